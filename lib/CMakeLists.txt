@@ -1,0 +1,8 @@
+# A folder uses only the folders above it.
+ki_library(base PUBLIC fmt::fmt Threads::Threads)
+ki_library(document PUBLIC ki_base system::rapidjson PRIVATE system::yaml system::zstd)
+
+
+file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*")
+ki_embed_files(ki_base ${embedded})
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS "KITOOLS_VERSION=\"${PROJECT_VERSION}\"")

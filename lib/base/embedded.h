@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace ki {
+
+/// The content of a file of schemas/ or data/, such as "data/gpus.tsv", as it was at build time.
+std::string_view embeddedFile(std::string_view path);
+
+}  // namespace ki

@@ -1,0 +1,130 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <utility>
+
+#include "base/error.h"
+
+namespace ki {
+namespace {
+
+constexpr size_t kCopyBlock = size_t{1} << 16U;
+
+/// Passes everything that can be read from a descriptor to `consume`.
+template <typename Consume>
+void drain(int descriptor, std::string_view name, const Consume& consume) {
+  std::string block(kCopyBlock, '\0');
+  while (true) {
+    const ssize_t count = ::read(descriptor, block.data(), block.size());
+    if (count == 0) return;
+    if (count > 0) {
+      consume(std::string_view(block.data(), count));
+    } else if (errno != EINTR) {
+      throw systemError("read", name);
+    }
+  }
+}
+
+}  // namespace
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File File::open(const std::string& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw systemError("read", path);
+  return {descriptor, path};
+}
+
+File File::spool(int descriptor, const std::string& name) {
+  const std::string directory = environmentVariable("TMPDIR").value_or("/tmp");
+  std::string path = directory + "/kitools-XXXXXX";
+  File copy(::mkostemp(path.data(), O_CLOEXEC), name);
+  if (copy.descriptor_ < 0) throw systemError("create a temporary file in", directory);
+  ::unlink(path.c_str());
+  const std::string copyName = fmt::format("a temporary copy of {} in {}", name, directory);
+  drain(descriptor, name, [&](std::string_view block) { writeAll(copy.descriptor_, block, copyName); });
+  return copy;
+}
+
+uint64_t File::size() const {
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0) throw systemError("read", name_);
+  return status.st_size;
+}
+
+size_t File::readAt(uint64_t offset, char* buffer, size_t count) const {
+  size_t done = 0;
+  while (done < count) {
+    const ssize_t got = ::pread(descriptor_, buffer + done, count - done, static_cast<off_t>(offset + done));
+    if (got == 0) break;
+    if (got > 0) {
+      done += got;
+    } else if (errno != EINTR) {
+      throw systemError("read", name_);
+    }
+  }
+  return done;
+}
+
+std::string readFile(const std::string& path) {
+  std::string bytes;
+  drain(File::open(path).descriptor(), path, [&](std::string_view block) { bytes.append(block); });
+  return bytes;
+}
+
+void writeAll(int descriptor, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno != EINTR) {
+      throw systemError("write", name);
+    }
+  }
+}
+
+void writeFileAtomically(const std::string& path, std::string_view bytes) {
+  struct stat old {};
+  const bool exists = ::stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {  // A device or a pipe cannot be replaced.
+    const File file(::open(path.c_str(), O_WRONLY | O_CLOEXEC), path);
+    if (file.descriptor() < 0) throw systemError("write", path);
+    writeAll(file.descriptor(), bytes, path);
+    return;
+  }
+  const std::filesystem::path target =
+      exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
+  // Hidden, so that a copy left by a crash is never taken for a record.
+  const std::string draft = target.parent_path() / fmt::format(".kitools-{}.tmp", ::getpid());
+  ::unlink(draft.c_str());
+  const File file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
+  if (file.descriptor() < 0) throw systemError("write", path);
+  try {
+    writeAll(file.descriptor(), bytes, path);
+    if ((exists && ::fchmod(file.descriptor(), old.st_mode & 07777U) != 0) ||
+        ::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
+      throw systemError("write", path);
+    }
+  } catch (const Error&) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+}
+
+std::optional<std::string> environmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return {};
+  return value;
+}
+
+}  // namespace ki

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/digest.h"
+#include "base/place.h"
+
+namespace ki {
+
+enum class Severity : uint8_t { warning, error };
+
+constexpr std::string_view nameOf(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
+
+/// A second place that explains a finding.
+struct Note {
+  std::string text;
+  Place place;
+  std::string path;
+  Position position;
+};
+
+struct Finding {
+  std::string_view rule;
+  Severity severity = Severity::error;
+  Place place;
+  /// The digest of what the finding is about, where one can be computed.
+  std::optional<Digest> subject;
+  std::string message;
+  std::string help;
+  std::shared_ptr<Note> note;
+
+  /// Worked out from `place` once all rules have run.
+  std::string path;
+  Position position;
+};
+
+}  // namespace ki

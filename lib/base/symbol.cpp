@@ -1,0 +1,22 @@
+#include "base/symbol.h"
+
+namespace ki {
+
+Symbol SymbolPool::intern(std::string_view text) {
+  if (text.empty()) return {};
+  if (const auto found = known_.find(text); found != known_.end()) return Symbol(found->data());
+  const Symbol symbol = store(text);
+  known_.insert(symbol.view());
+  return symbol;
+}
+
+Symbol SymbolPool::store(std::string_view text) {
+  if (text.empty()) return {};
+  const auto size = static_cast<uint32_t>(text.size());
+  char* block = static_cast<char*>(memory_.allocate(sizeof size + size, 1));
+  std::memcpy(block, &size, sizeof size);
+  text.copy(block + sizeof size, size);
+  return Symbol(block + sizeof size);
+}
+
+}  // namespace ki

@@ -1,0 +1,9 @@
+#include "base/version.h"
+
+namespace ki {
+
+std::string_view version() {
+  return KITOOLS_VERSION;
+}
+
+}  // namespace ki

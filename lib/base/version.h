@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace ki {
+
+/// The release of kitools, such as "0.1.0".
+std::string_view version();
+
+}  // namespace ki

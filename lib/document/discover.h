@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "document/input.h"
+
+namespace ki {
+
+struct Discovery {
+  /// In path order, each file once.
+  std::vector<Input> inputs;
+  /// Entries with a record's name that are not read: pipes, devices, and links that leave the tree.
+  std::vector<std::string> passedOver;
+};
+
+/// Turns files, directories and "-" into inputs. A path that is missing or unreadable is an Error.
+Discovery discover(const std::vector<std::string>& paths, const std::string& stdinName = "");
+
+}  // namespace ki

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/problem.h"
+
+namespace ki {
+
+/// Names the encoding or the compression of text that is not UTF-8.
+std::optional<Problem> findWrongEncoding(std::string_view text);
+
+/// Finds what git leaves in place of a file's content: an LFS pointer, or merge-conflict markers.
+std::optional<Problem> findGitLeftovers(std::string_view text);
+
+}  // namespace ki

@@ -1,0 +1,18 @@
+#include "document/input.h"
+
+#include "base/strings.h"
+
+namespace ki {
+
+Extension extensionOf(std::string_view name) {
+  constexpr size_t kLongestSuffix = 11;
+  const std::string lower = lowercase(name.substr(name.size() - std::min(name.size(), kLongestSuffix)));
+  std::string_view plain = lower;
+  if (plain.ends_with(".zst")) plain.remove_suffix(4);
+  if (plain.ends_with(".json")) return Extension::json;
+  if (plain.ends_with(".jsonl") || plain.ends_with(".ndjson")) return Extension::jsonLines;
+  if (plain.ends_with(".yaml") || plain.ends_with(".yml")) return Extension::yaml;
+  return plain.ends_with(".txt") ? Extension::text : Extension::other;
+}
+
+}  // namespace ki

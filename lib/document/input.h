@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+
+namespace ki {
+
+/// Bytes that can be read more than once: a file, a spooled pipe, or text in memory.
+struct Input {
+  /// What findings call it. It is also the path, unless `spool` or `bytes` is set.
+  std::string name;
+  /// The user asked for this very file, so it must be a record. A walk only came across the others.
+  bool named = false;
+  std::shared_ptr<const File> spool;
+  std::shared_ptr<const std::string> bytes;
+
+  static Input fromText(std::string name, std::string text) {
+    return {std::move(name), true, nullptr, std::make_shared<const std::string>(std::move(text))};
+  }
+};
+
+/// What a file's name suggests. The content decides; this settles doubts and words errors.
+enum class Extension : uint8_t { other, json, jsonLines, yaml, text };
+
+/// Ignores letter case and a final ".zst".
+Extension extensionOf(std::string_view name);
+
+}  // namespace ki

@@ -1,0 +1,139 @@
+#include "document/json.h"
+
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include "base/error.h"
+#include "base/number.h"
+#include "base/strings.h"
+#include "document/json_errors.h"
+#include "document/limits.h"
+
+namespace ki {
+namespace {
+
+using rapidjson::SizeType;
+
+// RapidJSON misrounds doubles, so it hands numbers over as text.
+constexpr unsigned kJsonFlags = rapidjson::kParseNumbersAsStringsFlag;
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON names its handlers' methods.
+
+/// Builds a RapidJSON document, with exact numbers and a bound on depth.
+class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonBuilder> {
+ public:
+  explicit JsonBuilder(rapidjson::Document& document) : document_(document) {}
+
+  bool Null() { return document_.Null(); }
+  bool Bool(bool value) { return document_.Bool(value); }
+  bool RawNumber(const char* text, SizeType size, bool /*copy*/) {
+    const double number = parseDecimal({text, size});
+    return isSafeInteger(number) ? document_.Int64(static_cast<int64_t>(number)) : document_.Double(number);
+  }
+  bool String(const char* text, SizeType size, bool /*copy*/) { return document_.String(text, size, false); }
+  bool StartObject() { return ++depth_ <= kMaxDepth && document_.StartObject(); }
+  bool StartArray() { return ++depth_ <= kMaxDepth && document_.StartArray(); }
+  bool EndObject(SizeType count) { return depth_-- > 0 && document_.EndObject(count); }
+  bool EndArray(SizeType count) { return depth_-- > 0 && document_.EndArray(count); }
+
+ private:
+  rapidjson::Document& document_;
+  size_t depth_ = 0;
+};
+
+/// Reports each token with its span, which RapidJSON leaves to be worked out from the stream.
+class JsonScanner : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonScanner> {
+ public:
+  JsonScanner(std::string_view text, const rapidjson::MemoryStream& stream, const TokenSink& sink)
+      : text_(text), stream_(stream), sink_(sink) {}
+
+  bool Null() { return send({Token::Type::null}); }
+  bool Bool(bool value) { return send({Token::Type::boolean, {}, value ? 1.0 : 0.0}); }
+  bool RawNumber(const char* text, SizeType size, bool /*copy*/) {
+    return send({Token::Type::number, {}, parseDecimal({text, size})});
+  }
+  bool String(const char* text, SizeType size, bool /*copy*/) {
+    return send({Token::Type::string, {text, size}});
+  }
+  bool Key(const char* text, SizeType size, bool /*copy*/) { return send({Token::Type::key, {text, size}}); }
+  bool StartObject() { return ++depth_ <= kMaxDepth && send({Token::Type::beginObject}); }
+  bool StartArray() { return ++depth_ <= kMaxDepth && send({Token::Type::beginArray}); }
+  bool EndObject(SizeType /*count*/) { return depth_-- > 0 && send({Token::Type::endObject}); }
+  bool EndArray(SizeType /*count*/) { return depth_-- > 0 && send({Token::Type::endArray}); }
+
+ private:
+  bool send(Token token) {
+    token.span = {text_.find_first_not_of(" \t\r\n,:", lastEnd_), stream_.Tell()};
+    lastEnd_ = token.span.end;
+    if (sink_) sink_(token);
+    return true;
+  }
+
+  std::string_view text_;
+  const rapidjson::MemoryStream& stream_;
+  const TokenSink& sink_;
+  size_t lastEnd_ = 0;
+  size_t depth_ = 0;
+};
+
+// NOLINTEND(readability-identifier-naming)
+
+/// RapidJSON refuses a high surrogate without its partner, but lets a low one through.
+size_t findLoneLowSurrogate(std::string_view text) {
+  constexpr size_t kEscapeSize = 6;
+  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at)) {
+    const std::string escape = text[at + 1] == 'u' ? lowercase(text.substr(at + 2, 2)) : "";
+    if (escape >= "dc" && escape <= "df") return at;
+    at += escape >= "d8" && escape <= "db" ? 2 * kEscapeSize : 2;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree) {
+  rapidjson::InsituStringStream stream(tree.keepPadded(text));
+  rapidjson::ParseResult result;
+  auto generate = [&](rapidjson::Document& target) {
+    JsonBuilder builder(target);
+    result = rapidjson::Reader().Parse<kJsonFlags | rapidjson::kParseInsituFlag>(stream, builder);
+    return !result.IsError();
+  };
+  constexpr size_t kStackBytes = 4096;
+  rapidjson::Document document(&tree.memory(), kStackBytes);
+  document.Populate(generate);
+
+  // RapidJSON takes a NUL for the end of the text.
+  if (!result.IsError() && stream.Tell() < text.size()) {
+    result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
+  }
+  if (!result.IsError()) {
+    const size_t at = findLoneLowSurrogate(text);
+    if (at != std::string_view::npos) result.Set(rapidjson::kParseErrorStringUnicodeSurrogateInvalid, at);
+  }
+  if (result.Code() == rapidjson::kParseErrorTermination) return JsonFailure{tooDeep(result.Offset() - 1)};
+  if (result.IsError()) {
+    return JsonFailure{explainJsonError(text, result), result.Code() == rapidjson::kParseErrorNumberTooBig};
+  }
+  tree.documents().emplace_back().Swap(document);
+  return {};
+}
+
+Node parseTrustedJson(std::string_view text, Tree& tree) {
+  if (const auto failure = parseJson(text, tree)) throw Error("internal error: {}", failure->problem.message);
+  // The list of documents moves as it grows, so the Node points to a value in the pool.
+  Json holder(rapidjson::kArrayType);
+  holder.Reserve(1, tree.memory()).PushBack(tree.documents().back(), tree.memory());
+  tree.documents().pop_back();
+  return holder[0];
+}
+
+std::optional<size_t> scanJson(std::string_view text, const TokenSink& sink) {
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  JsonScanner scanner(text, stream, sink);
+  if (rapidjson::Reader().Parse<kJsonFlags | rapidjson::kParseStopWhenDoneFlag>(stream, scanner).IsError())
+    return {};
+  return stream.Tell();
+}
+
+}  // namespace ki

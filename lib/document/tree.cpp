@@ -1,0 +1,99 @@
+#include "document/tree.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "base/number.h"
+#include "base/wording.h"
+#include "document/limits.h"
+#include "document/pointer.h"
+
+namespace ki {
+namespace {
+
+bool mayRepeatKeys(std::span<const Json::Member> members) {
+  constexpr size_t kQuadraticUpTo = 48;
+  if (members.size() > kQuadraticUpTo) return true;
+  for (size_t i = 1; i < members.size(); ++i) {
+    const std::string_view key = textOf(members[i].name);
+    for (size_t j = 0; j < i; ++j) {
+      if (key == textOf(members[j].name)) return true;
+    }
+  }
+  return false;
+}
+
+void reportRepeats(Node object, const Trail& trail, uint32_t part, Problems& problems) {
+  std::vector<std::string_view> keys;
+  for (const Field field : object.fields()) keys.push_back(field.key);
+  std::sort(keys.begin(), keys.end());
+  for (size_t i = 1; i < keys.size(); ++i) {
+    if (keys[i] != keys[i - 1] || (i > 1 && keys[i] == keys[i - 2])) continue;
+    problems.push_back(
+        {InputRule::duplicateKey,
+         {.part = part, .pointer = childPointer(trail.pointer(), keys[i]), .anchor = Anchor::repeatedKey},
+         fmt::format("the key {} is repeated", quote(keys[i])),
+         "keep one of them: readers disagree on which one counts"});
+  }
+}
+
+void walkForRepeats(Node node, const Trail& trail, uint32_t part, Problems& problems) {
+  if (mayRepeatKeys(node.fields())) reportRepeats(node, trail, part, problems);
+  for (const Field field : node.fields()) {
+    if (field.value.isObject() || field.value.isArray())
+      walkForRepeats(field.value, {&trail, field.key}, part, problems);
+  }
+  size_t index = 0;
+  for (const Node item : node.items()) {
+    if (item.isObject() || item.isArray()) walkForRepeats(item, {&trail, {}, index}, part, problems);
+    ++index;
+  }
+}
+
+}  // namespace
+
+Json numberValue(double number) {
+  return isSafeInteger(number) ? Json(static_cast<int64_t>(number)) : Json(number);
+}
+
+struct Tree::Block {
+  alignas(std::max_align_t) std::array<char, size_t{1} << 16U> bytes;
+};
+
+Tree::Tree()
+    : firstBlock_(std::make_unique_for_overwrite<Block>()),
+      memory_(std::make_unique<JsonMemory>(firstBlock_->bytes.data(), firstBlock_->bytes.size())) {}
+
+void Tree::clear() {
+  documents_.clear();
+  memory_->Clear();
+}
+
+char* Tree::keepPadded(std::string_view text) {
+  constexpr size_t kPadding = 32;
+  char* copy = static_cast<char*>(memory_->Malloc(text.size() + kPadding));
+  if (copy == nullptr) throw std::bad_alloc();
+  std::memset(copy + text.copy(copy, text.size()), 0, kPadding);
+  return copy;
+}
+
+std::string_view Tree::keep(std::string_view text) {
+  char* copy = static_cast<char*>(memory_->Malloc(text.size() + 1));
+  if (copy == nullptr) throw std::bad_alloc();
+  copy[text.copy(copy, text.size())] = '\0';
+  return {copy, text.size()};
+}
+
+void findRepeatedKeys(Node document, uint32_t part, Problems& problems) {
+  walkForRepeats(document, {}, part, problems);
+}
+
+Problem tooDeep(size_t offset) {
+  return problemAt(InputRule::limitExceeded, offset, fmt::format("nested over {} levels deep", kMaxDepth),
+                   "no record needs this depth: check that this is the file you meant");
+}
+
+}  // namespace ki

@@ -1,0 +1,99 @@
+#include "catalog/catalog.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/error.h"
+#include "catalog/forms/bench_record.h"
+#include "catalog/loader.h"
+#include "catalog/run_keys.h"
+#include "document/json.h"
+#include "identity/sha256.h"
+
+namespace ki {
+namespace {
+
+uint64_t documentId(const Origin& origin) {
+  return uint64_t{origin.file} << 32U | origin.part;
+}
+
+}  // namespace
+
+void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& options) {
+  const size_t firstFile = files_.size();
+  const size_t firstOccurrence = contents_.occurrences.size();
+  for (Input& input : inputs) files_.push_back({std::move(input), linted});
+  Loader loader(options);
+  loader.read(files_, firstFile, contents_);
+  for (auto& pool : loader.takePools()) pools_.push_back(std::move(pool));
+  index(firstOccurrence);
+}
+
+void Catalog::index(size_t firstOccurrence) {
+  byDigest_.reserve(contents_.owned.size());
+  for (Occurrence& occurrence : std::span(contents_.occurrences).subspan(firstOccurrence)) {
+    const auto [entry, isNew] = byDigest_.try_emplace(occurrence.record->digest, occurrence.record);
+    occurrence.record = entry->second;
+    if (occurrence.form == Form::benchRecord) benchRecords_.push_back(documentId(occurrence.origin));
+    if (!isNew) continue;
+    occurrence.record->name = occurrence.name;
+    occurrence.record->origin = occurrence.origin;
+    occurrence.record->linted = isLinted(occurrence.origin.file);
+    records_.push_back(occurrence.record);
+  }
+}
+
+void Catalog::link() {
+  for (Record* record : records_) {
+    const std::span<const Slot> slots = slotsOf(record->kind);
+    for (size_t slot = 0; slot < slots.size(); ++slot) {
+      const auto found = byDigest_.find(record->references[slot].digest);
+      if (found == byDigest_.end() || !slots[slot].kinds.has(found->second->kind)) continue;
+      record->references[slot].target = found->second;
+      found->second->referenced = true;
+    }
+    if (record->as<AnyRun>() == nullptr) continue;
+    auto& run = static_cast<AnyRun&>(*record);
+    if (const auto bytes = canonicalKey(run)) run.key = sha256(*bytes);
+  }
+
+  std::unordered_set<std::string_view> superseded;
+  for (const Listing& listing : contents_.listings) {
+    if (!listing.supersedes.empty()) superseded.insert(listing.supersedes);
+  }
+  for (const Listing& listing : contents_.listings) {
+    if (listing.withdrawn != nullptr) withdraw(listing.run, listing.withdrawn);
+    if (superseded.contains(listing.id)) withdraw(listing.run, "superseded");
+  }
+}
+
+void Catalog::withdraw(const Digest& run, const char* reason) {
+  const auto found = byDigest_.find(run);
+  if (found != byDigest_.end() && found->second->as<AnyRun>() != nullptr)
+    static_cast<AnyRun*>(found->second)->withdrawn = reason;
+}
+
+const Record* Catalog::find(const Digest& digest) const {
+  const auto found = byDigest_.find(digest);
+  return found == byDigest_.end() ? nullptr : found->second;
+}
+
+Place Catalog::placeOf(const Origin& origin, std::string_view field) const {
+  const bool flat = std::binary_search(benchRecords_.begin(), benchRecords_.end(), documentId(origin));
+  return {
+      origin.file, origin.part,
+      flat ? benchRecordPointer(origin.pointer, field) : std::string(origin.pointer.view()).append(field)};
+}
+
+Node Catalog::reread(const Record& record, Tree& tree) const {
+  const SourceFile& file = files_[record.origin.file];
+  Loader loader({.keepCanonical = true});
+  const Contents again = loader.readPart(file, record.origin.part);
+  for (size_t index = 0; index < again.occurrences.size(); ++index) {
+    if (again.occurrences[index].record->digest == record.digest)
+      return parseTrustedJson(again.canonical[index], tree);
+  }
+  throw Error("{} changed while it was being read", file.input.name);
+}
+
+}  // namespace ki

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "catalog/contents.h"
+#include "catalog/serving_records.h"
+#include "document/input.h"
+#include "document/parse.h"
+
+namespace ki {
+
+struct SourceFile {
+  Input input;
+  /// Its findings are reported. Otherwise it is only there for references to resolve to.
+  bool linted = true;
+  Syntax syntax = Syntax::none;
+  /// A walk came across it, and it shows no sign of being a record.
+  bool skipped = false;
+  bool compressed = false;
+};
+
+struct LoadOptions {
+  size_t jobs = 1;
+  /// Fills Contents::canonical.
+  bool keepCanonical = false;
+};
+
+/// The records of some inputs, indexed by digest.
+class Catalog {
+ public:
+  /// Reads more inputs. Those that are linted must be loaded first, so that their occurrences lead.
+  /// A file that cannot be read is an Error; what is wrong inside one is in contents().problems.
+  void load(std::vector<Input> inputs, bool linted, const LoadOptions& options = {});
+
+  /// Resolves references and computes keys. Call it after the last load().
+  void link();
+
+  /// Keeps a run out of the rankings.
+  void withdraw(const Digest& run, const char* reason);
+
+  const std::vector<SourceFile>& files() const { return files_; }
+  const Contents& contents() const { return contents_; }
+  /// Each digest once, in path order.
+  const std::vector<Record*>& records() const { return records_; }
+  const Record* find(const Digest& digest) const;
+  bool isLinted(uint32_t file) const { return files_[file].linted; }
+
+  /// The records of one type, in path order.
+  template <typename T>
+  std::vector<const T*> all(bool lintedOnly = false) const {
+    std::vector<const T*> found;
+    for (const Record* record : records_) {
+      if (record->as<T>() != nullptr && (record->linted || !lintedOnly)) found.push_back(record->as<T>());
+    }
+    return found;
+  }
+
+  /// The place of a field of the manifest at `origin`, given as a pointer from that manifest.
+  Place placeOf(const Origin& origin, std::string_view field = "") const;
+
+  /// Reads a record's apiVersion, kind and spec again, normalised, for the fields that typed records leave
+  /// out. It is an Error if the file has changed since.
+  Node reread(const Record& record, Tree& tree) const;
+
+ private:
+  void index(size_t firstOccurrence);
+
+  std::vector<SourceFile> files_;
+  std::vector<std::unique_ptr<SymbolPool>> pools_;
+  Contents contents_;
+  std::vector<Record*> records_;
+  std::unordered_map<Digest, Record*> byDigest_;
+  /// The documents that are flat bench records, as file << 32 | part, sorted.
+  std::vector<uint64_t> benchRecords_;
+};
+
+}  // namespace ki

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/problem.h"
+#include "catalog/kernel_records.h"
+
+namespace ki {
+
+enum class Form : uint8_t { manifest, bundle, submission, exportRow, apiResponse, page, benchRecord };
+
+/// One appearance of a valid manifest.
+struct Occurrence {
+  Record* record = nullptr;
+  Origin origin;
+  Symbol name;
+  Form form = Form::manifest;
+};
+
+/// Text that failed the input or schema rules, and the kinds of manifest that it may have held.
+struct Rejection {
+  uint32_t file = 0;
+  InputRule rule = InputRule::schema;
+  KindSet kinds;
+};
+
+/// A run bundle whose protocol or environment is not the one that its run names.
+struct BundleMismatch {
+  Origin runOrigin;
+  Digest run;
+  size_t slot = 0;
+  Origin bundledOrigin;
+  Digest bundled;
+};
+
+/// A stored or displayed value that differs from the manifest beside it.
+struct FalseClaim {
+  Place place;
+  Digest subject;
+  bool isDigest = false;
+  std::string message;
+};
+
+/// A claimed key. It can be checked only once references are linked.
+struct KeyClaim {
+  enum class Key : uint8_t { comparison, correctness };
+
+  Key key = Key::comparison;
+  Origin origin;
+  /// Set on a saved page, in place of the origin's pointer.
+  std::optional<Span> span;
+  Digest run;
+  Symbol claimed;
+  /// Only the first digits are shown.
+  bool shortened = false;
+};
+
+/// Claims about the manifests of linted files.
+struct ClaimCounts {
+  size_t digests = 0;
+  size_t values = 0;
+  /// Claims that a page should show, and does not.
+  size_t missingDigests = 0;
+  size_t missingKeys = 0;
+  size_t missingValues = 0;
+};
+
+/// What the registry's export or API says of a run, beside its manifest.
+struct Listing {
+  Digest run;
+  Symbol id;
+  Symbol supersedes;
+  const char* withdrawn = nullptr;
+};
+
+/// A row of `record_events` whose cause is `new_run`.
+struct RecordEvent {
+  Origin origin;
+  Symbol run;
+  Symbol previous;
+  Symbol key;
+};
+
+/// An implementation's `projectSlug`, and the names of its submission's projects.
+struct ProjectLink {
+  Origin origin;
+  Digest implementation;
+  Symbol slug;
+  /// Null where one of those projects is invalid.
+  std::shared_ptr<const std::vector<Symbol>> projects;
+};
+
+/// An artifact whose `uri` is a relative path.
+struct LocalArtifact {
+  Origin manifest;
+  Digest subject;
+  /// To the artifact, from its manifest.
+  Symbol pointer;
+  Symbol uri;
+  Digest digest;
+};
+
+/// Everything that reading some inputs gave.
+struct Contents {
+  /// Moves in what comes next in path order.
+  void append(Contents&& next);
+
+  std::vector<std::unique_ptr<Record>> owned;
+  std::vector<Occurrence> occurrences;
+  Problems problems;
+  std::vector<Rejection> rejections;
+  std::vector<BundleMismatch> bundleMismatches;
+  std::vector<FalseClaim> falseClaims;
+  std::vector<KeyClaim> keyClaims;
+  std::vector<Listing> listings;
+  std::vector<RecordEvent> events;
+  std::vector<ProjectLink> projectLinks;
+  std::vector<LocalArtifact> artifacts;
+  ClaimCounts claims;
+  /// In linted files: documents of a known form, and export rows that hold nothing to check.
+  size_t documents = 0;
+  size_t otherRows = 0;
+  /// Each occurrence's hashed bytes, where they were asked for.
+  std::vector<std::string> canonical;
+};
+
+}  // namespace ki

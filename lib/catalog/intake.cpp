@@ -1,0 +1,121 @@
+#include "catalog/intake.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "catalog/extract.h"
+#include "document/limits.h"
+#include "document/pointer.h"
+#include "identity/canonical.h"
+#include "identity/sha256.h"
+#include "schema/manifest.h"
+
+namespace ki {
+namespace {
+
+/// A reference with no scheme, no leading slash and no host.
+bool isRelativePath(std::string_view uri) {
+  return !uri.starts_with('/') && !contains(uri.substr(0, uri.find('/')), ":");
+}
+
+/// A bound from below on the text that a value takes, in JSON or YAML with its aliases written out.
+size_t leastTextSize(Node node) {
+  size_t size = 1 + node.text().size();
+  for (const Node item : node.items()) size += leastTextSize(item);
+  for (const Field field : node.fields()) size += field.key.size() + leastTextSize(field.value);
+  return size;
+}
+
+}  // namespace
+
+Intake::Intake(const Document& document, Workbench& bench, Contents& out)
+    : document_(document), bench_(bench), out_(out) {
+  for (const Problem& problem : document.parsed->problems) {
+    const bool spoils = problem.rule == InputRule::syntax || problem.rule == InputRule::duplicateKey;
+    if (spoils && problem.place.part == document.part) faults_.push_back(&problem);
+  }
+}
+
+void Intake::report(Problem problem, KindSet lost) {
+  problem.place.file = document_.file;
+  problem.place.part = document_.part;
+  if (!lost.empty()) out_.rejections.push_back({document_.file, problem.rule, lost});
+  out_.problems.push_back(std::move(problem));
+}
+
+const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allowed) {
+  const std::optional<Kind> kind = parseKind(node["kind"].text());
+  if (const auto failed = check(node, pointer, allowed); failed || !kind) {
+    KindSet lost = kind && allowed.has(*kind) ? KindSet() : allowed;
+    if (kind) lost.add({*kind});
+    out_.rejections.push_back({document_.file, failed.value_or(InputRule::schema), lost});
+    return nullptr;
+  }
+  normalise(*kind, const_cast<Json&>(node.json()));
+  bench_.bytes.clear();
+  appendIdentity(bench_.bytes, node);
+  const Digest digest = sha256(bench_.bytes);
+  if (bench_.keepCanonical) out_.canonical.push_back(bench_.bytes);
+
+  const bool shared = *kind == Kind::protocol || *kind == Kind::environment;
+  Record* own = nullptr;
+  Record*& record = shared ? bench_.shared[digest] : own;
+  if (record == nullptr) {
+    record = out_.owned.emplace_back(extractRecord(*kind, node, pool())).get();
+    record->digest = digest;
+  }
+  const std::string_view name = node["metadata"]["name"].text();
+  out_.occurrences.push_back(
+      {record, origin(pointer), shared ? pool().intern(name) : pool().store(name), form_});
+  if (document_.linted) noteArtifacts(*record, node["spec"], out_.occurrences.back().origin);
+  return record;
+}
+
+std::optional<InputRule> Intake::check(Node node, std::string_view pointer, KindSet allowed) {
+  if (exceedsSizeLimit(pointer, node)) {
+    report({InputRule::limitExceeded, place(std::string(pointer)),
+            "this manifest is over 1 MiB, the registry's limit",
+            "move bulky data to a file, and name it as an artifact"});
+    return InputRule::limitExceeded;
+  }
+  std::optional<InputRule> failed;
+  for (Problem& problem : validateManifest(node, allowed)) {
+    problem.place.pointer.insert(0, pointer);
+    report(std::move(problem));
+    failed = InputRule::schema;
+  }
+  for (const Problem* fault : faults_) {
+    if (isWithin(fault->place.pointer, pointer) || isWithin(pointer, fault->place.pointer))
+      return fault->rule;
+  }
+  return failed;
+}
+
+bool Intake::exceedsSizeLimit(std::string_view pointer, Node node) {
+  const Syntax syntax = document_.parsed->syntax;
+  const bool large = document_.text.size() > kMaxManifestBytes;
+  if (large && pointer.empty() && tree().documents().size() == 1) return true;
+  // Inside a form the registry never sees a manifest's own layout, so there its content is what counts.
+  return (large || syntax == Syntax::yaml) && leastTextSize(node) > kMaxManifestBytes;
+}
+
+void Intake::noteArtifacts(const Record& record, Node spec, const Origin& origin) {
+  const auto note = [&](Node artifact, std::string_view pointer) {
+    if (!artifact || !isRelativePath(artifact["uri"].text())) return;
+    out_.artifacts.push_back({origin, record.digest, pool().intern(pointer),
+                              pool().store(artifact["uri"].text()),
+                              Digest::parse(artifact["digest"].text()).value_or(Digest{})});
+  };
+  if (record.kind == Kind::run) {
+    note(spec["timing"]["rawSamples"], "/spec/timing/rawSamples");
+    note(spec["evidence"]["rawSamples"], "/spec/evidence/rawSamples");
+    note(spec["evidence"]["logs"], "/spec/evidence/logs");
+  }
+  if (record.kind == Kind::operation) note(spec["reference"]["artifact"], "/spec/reference/artifact");
+  for (const Field tensor : spec["tensors"].fields()) {
+    if (const Node artifact = tensor.value["data"]["artifact"])
+      note(artifact, childPointer("/spec/tensors", tensor.key) + "/data/artifact");
+  }
+}
+
+}  // namespace ki

@@ -1,0 +1,35 @@
+#include "catalog/run_keys.h"
+
+#include "identity/keys.h"
+
+namespace ki {
+
+std::optional<std::string> canonicalKey(const AnyRun& run) {
+  if (const auto* kernel = run.as<Run>()) {
+    const Workload* workload = kernel->workload();
+    if (workload == nullptr) return {};
+    return ComparisonKeyParts{workload->operationDigest(),
+                              workload->digest,
+                              run.references[Run::kProtocol].digest,
+                              run.references[Run::kEnvironment].digest,
+                              workload->correctnessKey,
+                              kernel->metricKey()}
+        .canonical();
+  }
+  const ServingRun& serving = *run.as<ServingRun>();
+  const Model* model = serving.model();
+  const ServingWorkload* workload = serving.workload();
+  if (model == nullptr || workload == nullptr) return {};
+  return ServingKeyParts{
+      model->digest,
+      model->tokenizer,
+      workload->digest,
+      fmt::format("{}/{}/{}", serving.harnessKey, workload->streaming ? "streaming" : "non_streaming",
+                  workload->loadGeneration),
+      serving.topologyKey,
+      serving.qualityPolicy,
+      serving.metricSetKey}
+      .canonical();
+}
+
+}  // namespace ki

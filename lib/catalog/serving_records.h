@@ -1,0 +1,34 @@
+#pragma once
+
+#include "catalog/kernel_records.h"
+
+namespace ki {
+
+struct Model : Described {
+  static constexpr KindSet kKinds = {Kind::model};
+
+  std::optional<Symbol> tokenizer;
+};
+
+struct ServingWorkload : Described {
+  static constexpr KindSet kKinds = {Kind::servingWorkload};
+
+  bool streaming = false;
+  Symbol loadGeneration;
+};
+
+struct ServingRun : AnyRun {
+  static constexpr KindSet kKinds = {Kind::servingRun};
+  enum SlotIndex : uint8_t { kModel, kConfiguration, kWorkload };
+
+  const Model* model() const { return target<Model>(kModel); }
+  const ServingWorkload* workload() const { return target<ServingWorkload>(kWorkload); }
+
+  /// The run's own parts of its cohort key.
+  Symbol harnessKey;
+  Symbol topologyKey;
+  Symbol metricSetKey;
+  Symbol qualityPolicy;
+};
+
+}  // namespace ki

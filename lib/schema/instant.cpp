@@ -1,0 +1,48 @@
+#include "schema/instant.h"
+
+#include <chrono>
+
+#include "base/strings.h"
+
+namespace ki {
+namespace {
+
+/// Takes `lead` and then exactly `count` digits. It gives -1 for anything else.
+int takeDatePart(std::string_view& text, std::string_view lead, size_t count) {
+  if (!takePrefix(text, lead)) return -1;
+  const std::string_view digits = takeDigits(text);
+  if (digits.size() != count) return -1;
+  int value = 0;
+  for (const char digit : digits) value = value * 10 + (digit - '0');
+  return value;
+}
+
+}  // namespace
+
+std::optional<int64_t> parseInstant(std::string_view text) {
+  const int year = takeDatePart(text, "", 4);
+  const int month = takeDatePart(text, "-", 2);
+  const int day = takeDatePart(text, "-", 2);
+  const int hour = takeDatePart(text, "T", 2);
+  const int minute = takeDatePart(text, ":", 2);
+  int second = 0;
+  int millisecond = 0;
+  if (text.starts_with(':')) {
+    second = takeDatePart(text, ":", 2);
+    if (takePrefix(text, ".")) {
+      const std::string_view fraction = takeDigits(text);
+      if (fraction.empty()) return {};
+      for (size_t i = 0; i < 3; ++i)
+        millisecond = millisecond * 10 + (i < fraction.size() ? fraction[i] - '0' : 0);
+    }
+  }
+  if (text != "Z" || std::min({year, month, day, hour, minute, second}) < 0 || hour > 23 || minute > 59 ||
+      second > 59)
+    return {};
+  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  if (!date.ok()) return {};
+  const int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
+  return (((days * 24 + hour) * 60 + minute) * 60 + second) * 1000 + millisecond;
+}
+
+}  // namespace ki

@@ -1,0 +1,131 @@
+#include "schema/patterns.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/number.h"
+#include "base/strings.h"
+#include "schema/duration.h"
+#include "schema/instant.h"
+#include "schema/url.h"
+
+namespace ki {
+namespace {
+
+bool isLowerAlnumOr(std::string_view text, std::string_view others) {
+  return std::all_of(text.begin(), text.end(), [&](char c) {
+    return isLower(c) || isDigit(c) || others.find(c) != std::string_view::npos;
+  });
+}
+
+bool startsAlnum(std::string_view text) {
+  return !text.empty() && (isLower(text[0]) || isDigit(text[0]));
+}
+
+bool isToken(std::string_view text) {
+  return !text.empty() && isLower(text[0]) && isLowerAlnumOr(text, "_");
+}
+bool isSlug(std::string_view text) {
+  return startsAlnum(text) && isLowerAlnumOr(text, "-");
+}
+bool isName(std::string_view text) {
+  return startsAlnum(text) && isLowerAlnumOr(text, "._-");
+}
+bool isExpression(std::string_view text) {
+  return !text.empty() && isLowerAlnumOr(text, "_+-*%/() ");
+}
+bool isDigest(std::string_view text) {
+  return Digest::parse(text).has_value();
+}
+bool isCommit(std::string_view text) {
+  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
+}
+bool isUrl(std::string_view text) {
+  return findUrlFault(text) == nullptr;
+}
+bool isInstant(std::string_view text) {
+  return parseInstant(text).has_value();
+}
+bool isDuration(std::string_view text) {
+  return isSafeInteger(parseDuration(text).value_or(0.5));
+}
+
+/// Offers the text in lower case, with `Joiner` for what it may not hold, if that is valid.
+template <bool (*Matches)(std::string_view), char Joiner>
+std::string offerSpelling(std::string_view text) {
+  if (text.size() > 100) return "";
+  std::string spelling = lowercase(trim(text));
+  std::replace_if(
+      spelling.begin(), spelling.end(),
+      [](char c) {
+        return !Matches(std::string{'a', c});
+      },
+      Joiner);
+  return Matches(spelling) ? fmt::format("write \"{}\"", spelling) : "start it with a letter";
+}
+
+std::string expressionHelp(std::string_view /*text*/) {
+  return "use integers, axis names, + - * % //, and parentheses";
+}
+
+std::string digestHelp(std::string_view text) {
+  if (text.starts_with("name:")) return "run kilint --fix to put the named manifest's digest here";
+  if (isDigest(lowercase(text))) return "write it in lower case";
+  if (isDigest(fmt::format("sha256:{}", text))) return "put sha256: before it";
+  return "kidigest prints the digest of a manifest, and sha256sum that of a file";
+}
+
+std::string commitHelp(std::string_view /*text*/) {
+  return "git rev-parse prints the full commit";
+}
+
+std::string urlHelp(std::string_view text) {
+  return findUrlFault(text);
+}
+
+std::string instantHelp(std::string_view text) {
+  if (text.size() > 16 && text.find_first_of("+-", 16) != std::string_view::npos) {
+    return "an offset is not allowed: convert the time to UTC, and end it with Z";
+  }
+  if (isInstant(fmt::format("{}Z", text))) return "end it with Z, if the time is in UTC";
+  return "write a date and time that exist, as in 2026-03-05T08:38:15Z";
+}
+
+std::string durationHelp(std::string_view text) {
+  if (const auto value = parseDuration(text)) {
+    if (*value > kMaxSafeInteger) return "a duration is at most 9007199254740991 ns";
+    return fmt::format("as a double it comes to {} ns, which is not whole: write {}", formatNumber(*value),
+                       formatNumber(std::round(*value)));
+  }
+  if (contains(text, ",")) return "write it with a decimal point, not a decimal comma, and no separators";
+  if (contains(text, "\u03BC")) return "write us: the Greek letter mu is not the micro sign";
+  if (parseDuration(fmt::format("{}ns", text))) return "add a unit, or remove the quotes to mean nanoseconds";
+  return "write whole nanoseconds, or a number and one of ns, us, ms and s";
+}
+
+constexpr auto kPatterns = std::to_array<Pattern>({
+    {"^[a-z][a-z0-9_]*$", "a lowercase word of letters, digits and _", isToken, offerSpelling<isToken, '_'>},
+    {"^[a-z0-9][a-z0-9-]*$", "a lowercase word of letters, digits and -", isSlug, offerSpelling<isSlug, '-'>},
+    {"^[a-z0-9][a-z0-9._-]*$", "a lowercase name of letters, digits, ., _ and -", isName,
+     offerSpelling<isName, '-'>},
+    {R"(^[a-z0-9_+\-*%/() ]+$)", "an axis expression", isExpression, expressionHelp},
+    {"^sha256:[0-9a-f]{64}$", "sha256: and 64 lowercase hex digits", isDigest, digestHelp},
+    {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommit, commitHelp},
+    {"^https://", "an https URL", isUrl, urlHelp},
+    {R"(^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?Z$)", "a date and time in UTC",
+     isInstant, instantHelp},
+    {R"(^[0-9]+(\.[0-9]+)?\s?(ns|us|µs|ms|s)$)", "a duration of whole nanoseconds", isDuration, durationHelp},
+});
+
+}  // namespace
+
+const Pattern& patternFor(std::string_view source) {
+  for (const Pattern& pattern : kPatterns) {
+    if (pattern.source == source) return pattern;
+  }
+  throw Error("internal error: the schema pattern {} has no matcher", source);
+}
+
+}  // namespace ki

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "document/node.h"
+#include "schema/kind.h"
+
+namespace ki {
+
+/// The file name in schemas/ without ".schema.json": "benchmark-run".
+std::string schemaName(Kind kind);
+
+/// An embedded schema as one self-contained document: the shared definitions that it uses are copied in.
+std::string bundleSchema(std::string_view name);
+
+/// The part of a bundled schema that describes what `pointer` points to, with `$ref` followed.
+Node subschemaAt(Node schema, std::string_view pointer);
+
+/// Follows the `$ref` of a part of a bundled schema, if it has one.
+Node resolveReference(Node schema, Node part);
+
+}  // namespace ki

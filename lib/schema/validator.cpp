@@ -1,0 +1,211 @@
+#include "schema/validator.h"
+
+#include <cmath>
+#include <valijson/adapters/rapidjson_adapter.hpp>
+#include <valijson/schema.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validation_visitor.hpp>
+
+#include "base/unicode.h"
+#include "document/json.h"
+#include "document/pointer.h"
+#include "schema/patterns.h"
+#include "schema/source.h"
+#include "schema/violation.h"
+
+namespace ki {
+namespace {
+
+namespace vj = valijson::constraints;
+using Adapter = valijson::adapters::RapidJsonAdapter;
+using StockVisitor = valijson::ValidationVisitor<Adapter>;
+
+/// Stands in for valijson's `pattern`, whose std::regex is slow, overflows the stack and is not thread-safe.
+class MatcherConstraint : public vj::PolyConstraint {
+ public:
+  explicit MatcherConstraint(const Pattern& pattern) : pattern_(&pattern) {}
+
+  bool matches(std::string_view text) const { return pattern_->matches(text); }
+  bool validate(const valijson::adapters::Adapter& target, const std::vector<std::string>& /*context*/,
+                valijson::ValidationResults* /*results*/) const override {
+    return !target.isString() || matches(target.asString());
+  }
+
+ private:
+  Constraint* cloneInto(void* memory) const override { return new (memory) MatcherConstraint(*this); }
+  size_t sizeOf() const override { return sizeof *this; }
+
+  const Pattern* pattern_;
+};
+
+class MatcherBuilder : public valijson::ConstraintBuilder {
+ public:
+  vj::Constraint* make(const valijson::adapters::Adapter& source) const override {
+    return new MatcherConstraint(patternFor(source.asString()));
+  }
+};
+
+/// What the visitors of one validation share.
+struct Validation {
+  std::vector<Violation> violations;
+  std::unordered_map<std::string, std::regex> unusedRegexes;
+};
+
+/// valijson's visitor for one value. It records each failure as data instead of building context strings,
+/// and corrects what valijson 1.0 gets wrong: string lengths, and all but the first unknown property.
+class Visitor final : public StockVisitor {
+  using Keyword = Violation::Keyword;
+
+ public:
+  Visitor(Node value, const Trail& trail, Validation& shared, bool inKey = false)
+      : StockVisitor(Adapter(value.json()), {}, true, nullptr, shared.unusedRegexes),
+        value_(value),
+        trail_(trail),
+        shared_(shared),
+        inKey_(inKey) {}
+
+  void check(const valijson::Subschema& schema) {
+    valijson::Subschema::ApplyFunction apply = [this](const vj::Constraint& constraint) {
+      return constraint.accept(*this);
+    };
+    schema.apply(apply);
+  }
+
+  using StockVisitor::visit;
+  bool visit(const vj::ConstConstraint& rule) override {
+    return expect(StockVisitor::visit(rule), Keyword::choice);
+  }
+  bool visit(const vj::EnumConstraint& rule) override {
+    return expect(StockVisitor::visit(rule), Keyword::choice);
+  }
+  bool visit(const vj::MinimumConstraint& rule) override {
+    return !value_.isNumber() || expect(StockVisitor::visit(rule), Keyword::range);
+  }
+  bool visit(const vj::MaximumConstraint& rule) override {
+    return !value_.isNumber() || expect(StockVisitor::visit(rule), Keyword::range);
+  }
+  bool visit(const vj::MinItemsConstraint& rule) override {
+    return expect(StockVisitor::visit(rule), Keyword::count);
+  }
+  bool visit(const vj::MaxItemsConstraint& rule) override {
+    return expect(StockVisitor::visit(rule), Keyword::count);
+  }
+  bool visit(const vj::PatternConstraint& /*rule*/) override { return true; }
+
+  bool visit(const vj::TypeConstraint& rule) override {
+    const bool finite = !value_.isNumber() || std::isfinite(*value_.figure());
+    if (finite && StockVisitor::visit(rule)) return true;
+    if (failed_)
+      shared_.violations.pop_back();  // The type is the cause; a range that failed before it is not.
+    failed_ = false;
+    return expect(false, Keyword::type);
+  }
+
+  bool visit(const vj::PolyConstraint& rule) override {
+    return expect(!value_.isString() || static_cast<const MatcherConstraint&>(rule).matches(value_.text()),
+                  Keyword::pattern);
+  }
+
+  bool visit(const vj::MaxLengthConstraint& rule) override {
+    const std::string_view text = value_.text();
+    return expect(text.size() <= rule.getMaxLength() || utf16Length(text) <= rule.getMaxLength(),
+                  Keyword::length);
+  }
+
+  /// In the schemas, each entry of `allOf` is one rule that ties fields together, and is reported as one.
+  bool visit(const vj::AllOfConstraint& rule) override {
+    if (!value_.isObject()) return true;
+    rule.applyToSubschemas([&](unsigned index, const valijson::Subschema* refinement) {
+      StockVisitor stock(Adapter(value_.json()), {}, true, nullptr, shared_.unusedRegexes);
+      if (!stock.validateSchema(*refinement))
+        shared_.violations.push_back({Keyword::refinement, trail_.pointer(), value_, false, index});
+      return true;
+    });
+    return true;
+  }
+
+  bool visit(const vj::SingularItemsConstraint& rule) override {
+    size_t index = 0;
+    for (const Node item : value_.items())
+      Visitor(item, {&trail_, {}, index++}, shared_).check(*rule.getItemsSubschema());
+    return true;
+  }
+
+  bool visit(const vj::PropertyNamesConstraint& rule) override {
+    for (const Json::Member& member : value_.fields()) {
+      Visitor(member.name, {&trail_, textOf(member.name)}, shared_, true).check(*rule.getSubschema());
+    }
+    return true;
+  }
+
+  bool visit(const vj::PropertiesConstraint& rule) override {
+    for (const Field field : value_.fields()) {
+      const valijson::Subschema* schema = rule.getAdditionalPropertiesSubschema();
+      rule.applyToProperties([&](const auto& name, const valijson::Subschema* candidate) {
+        const bool same = field.key == std::string_view(name.data(), name.size());
+        if (same) schema = candidate;
+        return !same;
+      });
+      if (schema == nullptr) {
+        shared_.violations.push_back({Keyword::unknown, childPointer(trail_.pointer(), field.key), value_});
+      } else {
+        Visitor(field.value, {&trail_, field.key}, shared_).check(*schema);
+      }
+    }
+    return true;
+  }
+
+  bool visit(const vj::RequiredConstraint& rule) override {
+    if (!value_.isObject()) return true;
+    rule.applyToRequiredProperties([&](const auto& name) {
+      const std::string_view key(name.data(), name.size());
+      if (!value_[key])
+        shared_.violations.push_back({Keyword::required, childPointer(trail_.pointer(), key), value_});
+      return true;
+    });
+    return true;
+  }
+
+ private:
+  /// Records a value's first failure only.
+  bool expect(bool holds, Keyword keyword) {
+    if (holds || failed_) return holds;
+    failed_ = true;
+    shared_.violations.push_back({keyword, trail_.pointer(), value_, inKey_});
+    return false;
+  }
+
+  Node value_;
+  const Trail& trail_;
+  Validation& shared_;
+  bool inKey_;
+  bool failed_ = false;
+};
+
+}  // namespace
+
+struct Validator::Compiled {
+  Tree tree;
+  Node source;
+  valijson::Schema schema;
+};
+
+Validator::Validator(std::string_view name) : compiled_(std::make_unique<Compiled>()) {
+  compiled_->source = parseTrustedJson(bundleSchema(name), compiled_->tree);
+  valijson::SchemaParser parser;
+  parser.addConstraintBuilder("pattern", new MatcherBuilder);  // The parser owns it.
+  parser.populateSchema(Adapter(compiled_->source.json()), compiled_->schema);
+}
+
+Validator::~Validator() = default;
+
+Problems Validator::validate(Node value) const {
+  Validation validation;
+  Visitor(value, {}, validation).check(compiled_->schema);
+  Problems problems;
+  for (const Violation& violation : validation.violations)
+    problems.push_back(explainViolation(violation, compiled_->source));
+  return problems;
+}
+
+}  // namespace ki

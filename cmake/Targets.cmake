@@ -12,5 +12,26 @@ function(ki_tool name)
   file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tools/${name}/*.cpp")
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ki_command ${ARGN})
+  add_dependencies(tools ${name})
   install(TARGETS ${name})
+endfunction()
+
+# Adds a GoogleTest program made of the files in these folders of tests/.
+function(ki_unit_tests name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/tests/\\1/*_test.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ki_test_support)
+  # Most of a test file's compile time goes to GoogleTest's headers, and to optimising its macros.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+# Adds a Python script of tests/ as a test, with the tools on PATH. Exit status 77 means skipped.
+function(ki_script_test name script)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter QUIET)
+  add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/${script}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()

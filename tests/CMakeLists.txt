@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(ki_test_support STATIC support/files.cpp support/linting.cpp support/sample.cpp)
+target_include_directories(ki_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(ki_test_support PRIVATE "KITOOLS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_link_libraries(ki_test_support PUBLIC ki_report GTest::gmock GTest::gtest_main PRIVATE system::zstd)
+set_target_properties(ki_test_support PROPERTIES UNITY_BUILD ON)
+
+ki_unit_tests(reading_tests base document schema identity)
+ki_unit_tests(checking_tests catalog rules lint report corpus)
+
+# One test for each transcript of commands and their output.
+file(GLOB transcripts CONFIGURE_DEPENDS cli/*.t)
+foreach(transcript IN LISTS transcripts)
+  get_filename_component(name "${transcript}" NAME_WE)
+  ki_script_test(cli.${name} cli/transcript.py "${transcript}")
+endforeach()
+
+add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
+target_link_libraries(floor PRIVATE ki_identity)

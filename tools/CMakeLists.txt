@@ -1,0 +1,8 @@
+add_custom_target(tools)
+
+add_library(ki_command STATIC common/command_line.cpp common/console.cpp)
+target_include_directories(ki_command PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(ki_command PUBLIC ki_report PRIVATE system::cli11)
+
+ki_tool(kilint)
+ki_tool(kidigest)

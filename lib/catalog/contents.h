@@ -47,6 +47,12 @@ struct FalseClaim {
 struct KeyClaim {
   enum class Key : uint8_t { comparison, correctness };
 
+  bool agreesWith(const Digest& actual) const {
+    constexpr size_t kShortest = Digest::kPrefix.size() + 8;
+    return shortened ? claimed.view().size() >= kShortest && actual.text().starts_with(claimed.view())
+                     : Digest::parse(claimed) == actual;
+  }
+
   Key key = Key::comparison;
   Origin origin;
   /// Set on a saved page, in place of the origin's pointer.

@@ -1,6 +1,7 @@
 #include "catalog/loader.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 

@@ -64,7 +64,7 @@ size_t YamlEvents::offsetOf(const yaml_mark_t& mark) {
     ++bytes_;
     while (bytes_ < text_.size() && isContinuationByte(text_[bytes_])) ++bytes_;
   }
-  for (; points_ > mark.index; --points_) {
+  for (; points_ > mark.index && bytes_ > 0; --points_) {
     --bytes_;
     while (bytes_ > 0 && isContinuationByte(text_[bytes_])) --bytes_;
   }

@@ -27,6 +27,8 @@ class YamlEvents {
   size_t offsetOf(const yaml_mark_t& mark);
 
   std::string_view text_;
+  /// The text with a final line feed, if it has none: the registry reads a last block scalar so.
+  std::string terminated_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   Span span_;

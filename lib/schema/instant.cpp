@@ -1,5 +1,6 @@
 #include "schema/instant.h"
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/strings.h"

@@ -42,6 +42,9 @@ bool isDigest(std::string_view text) {
 bool isCommit(std::string_view text) {
   return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
 }
+bool isKeptKey(std::string_view text) {
+  return text != "__proto__";
+}
 bool isUrl(std::string_view text) {
   return findUrlFault(text) == nullptr;
 }
@@ -81,6 +84,10 @@ std::string commitHelp(std::string_view /*text*/) {
   return "git rev-parse prints the full commit";
 }
 
+std::string keptKeyHelp(std::string_view /*text*/) {
+  return "rename it: the registry would drop it in silence";
+}
+
 std::string urlHelp(std::string_view text) {
   return findUrlFault(text);
 }
@@ -113,6 +120,7 @@ constexpr auto kPatterns = std::to_array<Pattern>({
     {R"(^[a-z0-9_+\-*%/() ]+$)", "an axis expression", isExpression, expressionHelp},
     {"^sha256:[0-9a-f]{64}$", "sha256: and 64 lowercase hex digits", isDigest, digestHelp},
     {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommit, commitHelp},
+    {"^(?!__proto__$)", "any name but __proto__", isKeptKey, keptKeyHelp},
     {"^https://", "an https URL", isUrl, urlHelp},
     {R"(^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?Z$)", "a date and time in UTC",
      isInstant, instantHelp},

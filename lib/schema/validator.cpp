@@ -1,5 +1,7 @@
 #include "schema/validator.h"
 
+// The adapter warns if this is defined, and then defines its own, which nothing below depends on.
+#undef RAPIDJSON_ASSERT
 #include <cmath>
 #include <valijson/adapters/rapidjson_adapter.hpp>
 #include <valijson/schema.hpp>

@@ -29,7 +29,8 @@ constexpr auto kTables = std::to_array<Table>({
     {"serving_runs", {Kind::servingRun}, "runDigest"},
 });
 
-/// A column that is a plain copy of a field of the row's manifest.
+/// A column that is a plain copy of a field of the row's manifest. Display names are not: the registry edits
+/// them.
 struct Copy {
   Kind kind;
   std::string_view column;
@@ -37,7 +38,6 @@ struct Copy {
 };
 
 constexpr auto kCopies = std::to_array<Copy>({
-    {Kind::project, "name", "/spec/name"},
     {Kind::operation, "family", "/spec/family"},
     {Kind::implementation, "language", "/spec/callable/language"},
     {Kind::implementation, "targetArchitectures", "/spec/support/hardwareArchitectures"},

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "document/discover.h"
+#include "lint/selection.h"
+#include "lint/summary.h"
+
+namespace ki {
+
+struct LintRequest {
+  /// The files to check.
+  Discovery files;
+  /// Files that references may resolve to.
+  std::vector<Input> catalog;
+  RuleSelection rules = selectRules();
+  LoadOptions load;
+  /// A KernelBench checkout to rebuild runs from, or empty.
+  std::string source;
+};
+
+struct LintResult {
+  /// Linked.
+  Catalog catalog;
+  Evidence evidence;
+  /// With positions, in path order.
+  std::vector<Finding> findings;
+  Summary summary;
+};
+
+/// Loads the files and runs the rules.
+LintResult lint(LintRequest request);
+
+/// Finding nothing to check is an Error. `paths` are what the user asked for.
+void requireSomethingChecked(const LintResult& result, const std::vector<std::string>& paths);
+
+}  // namespace ki

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "rules/context.h"
+
+namespace ki {
+
+/// What a lint looked at, and how much of it could be verified.
+struct Summary {
+  size_t files = 0;
+  size_t skippedFiles = 0;
+  /// Distinct digests.
+  size_t manifests = 0;
+  size_t runs = 0;
+  /// Manifests, lines and files that failed the input rules, and so got no others.
+  size_t rejected = 0;
+  /// Export rows of tables that hold no manifest.
+  size_t otherRows = 0;
+  /// Catalog files that have such failures.
+  size_t faultyCatalogFiles = 0;
+  size_t errors = 0;
+  size_t warnings = 0;
+
+  /// The digests by which runs name other manifests, and those that lead to the right one.
+  size_t digests = 0;
+  size_t verifiedDigests = 0;
+  /// Runs whose key was computed, and agrees with every claim of it.
+  size_t verifiedKeys = 0;
+  size_t intervals = 0;
+  size_t verifiedIntervals = 0;
+
+  /// The rules that ran, in the manual's order.
+  std::vector<std::pair<std::string_view, RuleCounts>> rules;
+};
+
+/// Fills in everything but the counts of findings, once `summary.rules` has run.
+void summarise(Context& context, Summary& summary);
+
+}  // namespace ki

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "base/finding.h"
+#include "catalog/catalog.h"
+#include "rules/rule.h"
+
+namespace ki {
+
+struct SourceEvidence;
+struct ArtifactEvidence;
+struct HistoryEvidence;
+
+/// What rules know besides the catalog. A rule opens no file: lint/ gathers these. Null means not asked for.
+struct Evidence {
+  /// The user asked about files alone, with no catalog and no repository to resolve references in.
+  bool alone = true;
+  /// Milliseconds since 1970.
+  int64_t now = 0;
+  std::shared_ptr<const ArtifactEvidence> artifacts;
+  std::shared_ptr<const SourceEvidence> source;
+  std::shared_ptr<const HistoryEvidence> history;
+};
+
+/// The rules that run, by name, each with the severity of its findings.
+using RuleSelection = std::map<std::string_view, Severity>;
+
+struct RuleCounts {
+  size_t checked = 0;
+  /// Things that the rule is about, but lacked the inputs to judge.
+  size_t skipped = 0;
+  size_t findings = 0;
+};
+
+/// All that a rule reads, and the one way that it reports.
+class Context {
+ public:
+  Context(const Catalog& catalog, const Evidence& evidence, const RuleSelection& selection)
+      : catalog_(catalog), evidence_(evidence), selection_(selection) {}
+
+  /// Runs one selected rule, and adds its findings to findings().
+  RuleCounts run(const Rule& rule);
+  std::vector<Finding>& findings() { return findings_; }
+
+  const Catalog& catalog() const { return catalog_; }
+  const Contents& contents() const { return catalog_.contents(); }
+  const Evidence& evidence() const { return evidence_; }
+  bool isSelected(std::string_view rule) const { return selection_.contains(rule); }
+  /// Whether a reported input error may have kept a manifest of one of these kinds from being read.
+  bool mayBeRejected(KindSet kinds);
+
+  /// The records of one type in the files that are being checked.
+  template <typename T>
+  const std::vector<const T*>& linted() {
+    return shared<Linted<T>>().records;
+  }
+
+  /// An analysis that several rules use. It is made once, as T(context).
+  template <typename T>
+  const T& shared() {
+    std::shared_ptr<void>& kept = shared_[typeid(T)];
+    if (!kept) kept = std::make_shared<T>(*this);
+    return *static_cast<const T*>(kept.get());
+  }
+
+  void checked(size_t count = 1) { counts_.checked += count; }
+  void skipped(size_t count = 1) { counts_.skipped += count; }
+  /// Counts one thing as checked if the rule has its inputs, else as skipped, and returns which.
+  bool canCheck(bool hasInputs) {
+    ++(hasInputs ? counts_.checked : counts_.skipped);
+    return hasInputs;
+  }
+
+  /// Reports a field of a record, given as a pointer from its manifest. The record is the subject.
+  Finding& report(const Record& record, std::string_view field, std::string message, std::string help);
+  Finding& report(Place place, std::optional<Digest> subject, std::string message, std::string help);
+  /// Points from the last finding to a field of another manifest.
+  void note(const Origin& origin, std::string_view field, std::string text);
+
+ private:
+  template <typename T>
+  struct Linted {
+    explicit Linted(Context& context) : records(context.catalog().all<T>(true)) {}
+    std::vector<const T*> records;
+  };
+
+  const Catalog& catalog_;
+  const Evidence& evidence_;
+  const RuleSelection& selection_;
+  std::map<std::type_index, std::shared_ptr<void>> shared_;
+  std::optional<KindSet> rejected_;
+  std::string_view rule_;
+  RuleCounts counts_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace ki

@@ -1,0 +1,38 @@
+#include "rules/context.h"
+
+namespace ki {
+namespace {
+
+void checkClaimMismatch(Context& context) {
+  constexpr const char* kHelp = "the manifest is what counts: get the record from the registry again";
+  const Contents& contents = context.contents();
+  context.checked(contents.claims.values);
+  context.skipped(contents.claims.missingValues);
+  for (const FalseClaim& claim : contents.falseClaims) {
+    if (!claim.isDigest) context.report(claim.place, claim.subject, claim.message, kHelp);
+  }
+  for (const KeyClaim& claim : contents.keyClaims) {
+    if (claim.key != KeyClaim::Key::correctness) continue;
+    const Workload* workload = context.catalog().find(claim.run)->as<Run>()->workload();
+    if (!context.canCheck(workload != nullptr) || claim.agreesWith(workload->correctnessKey)) continue;
+    context.report(context.catalog().placeOf(claim.origin), claim.run,
+                   fmt::format("correctnessKey is {}, but the workload gives {}", claim.claimed,
+                               workload->correctnessKey.text()),
+                   kHelp);
+  }
+}
+
+}  // namespace
+
+extern const Rule kClaimMismatch = {
+    "claim-mismatch",
+    Severity::error,
+    "A stored or displayed value differs from its manifest",
+    "People read a page's headline and sort by an export's columns, and no digest covers either. The rule "
+    "compares the columns of "
+    "an export row and the fields of an API response that repeat the manifest, and a page's headline value "
+    "and ± to the digits shown.",
+    "A page's headline reads 9.9ms, and the manifest below it has a mean of 10900000 ns.",
+    checkClaimMismatch};
+
+}  // namespace ki

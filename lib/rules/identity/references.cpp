@@ -1,0 +1,143 @@
+#include "rules/identity/references.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "base/wording.h"
+
+namespace ki {
+namespace {
+
+using Cause = BrokenReference::Cause;
+using ReferenceId = std::pair<const Record*, size_t>;
+
+/// What one file holds that a reference which resolves nowhere may have meant.
+class FileManifests {
+ public:
+  FileManifests(std::span<const Occurrence> occurrences, const std::unordered_set<const Record*>& bundled) {
+    for (const Occurrence& occurrence : occurrences) {
+      const Record* record = occurrence.record;
+      kindsByPart_[occurrence.origin.part].add({record->kind});
+      if (record->referenced || bundled.contains(record)) continue;
+      std::vector<const Occurrence*>& orphans = orphans_[record->kind];
+      if (orphans.empty() || (orphans.size() == 1 && orphans[0]->record != record))
+        orphans.push_back(&occurrence);
+    }
+  }
+
+  /// The one manifest of these kinds that nothing refers to, if there is exactly one.
+  const Occurrence* onlyOrphan(KindSet kinds) const {
+    std::vector<const Occurrence*> found;
+    for (const auto& [kind, orphans] : orphans_) {
+      if (kinds.has(kind)) found.insert(found.end(), orphans.begin(), orphans.end());
+    }
+    return found.size() == 1 ? found[0] : nullptr;
+  }
+
+  bool documentHolds(uint32_t part, KindSet kinds) const { return kindsByPart_.at(part).overlaps(kinds); }
+
+ private:
+  std::map<Kind, std::vector<const Occurrence*>> orphans_;
+  std::unordered_map<uint32_t, KindSet> kindsByPart_;
+};
+
+BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
+                         const FileManifests& manifests) {
+  BrokenReference broken{Cause::missing, at.record, at.origin, slot};
+  const KindSet kinds = broken.slot().kinds;
+  const SourceFile& file = context.catalog().files()[at.origin.file];
+  const bool byItself = at.form == Form::page || at.form == Form::apiResponse ||
+                        (file.input.named && file.syntax != Syntax::jsonLines);
+  if (context.catalog().find(broken.digest()) != nullptr) {
+    broken.cause = Cause::wrongKind;
+  } else if (context.mayBeRejected(kinds)) {
+    broken.cause = Cause::rejected;
+  }
+  if (broken.cause == Cause::wrongKind) return broken;
+  const bool sameFileRejected =
+      broken.cause == Cause::rejected && context.shared<RejectedByFile>().overlaps(at.origin.file, kinds);
+  if (const Occurrence* orphan = sameFileRejected ? nullptr : manifests.onlyOrphan(kinds)) {
+    return {Cause::mismatch, at.record, at.origin, slot, orphan->record, orphan->origin};
+  }
+  if (broken.cause == Cause::missing && context.evidence().alone && byItself &&
+      !manifests.documentHolds(at.origin.part, kinds)) {
+    broken.cause = Cause::unverified;
+  }
+  return broken;
+}
+
+/// Keeps one entry a reference. Of its occurrences, the one that says the most wins, and then the first.
+void keep(const BrokenReference& found, std::map<ReferenceId, size_t>& indexes,
+          std::vector<BrokenReference>& broken) {
+  const auto [entry, isNew] = indexes.try_emplace({found.from, found.slotIndex}, broken.size());
+  if (isNew) return broken.push_back(found);
+  if (found.cause < broken[entry->second].cause) broken[entry->second] = found;
+}
+
+}  // namespace
+
+References::References(Context& context) {
+  const Catalog& catalog = context.catalog();
+  std::map<ReferenceId, size_t> indexes;
+  std::unordered_set<const Record*> bundled;
+  std::set<std::pair<ReferenceId, const Record*>> seen;
+  for (const BundleMismatch& bundle : context.contents().bundleMismatches) {
+    if (!catalog.isLinted(bundle.runOrigin.file)) continue;
+    const BrokenReference found{Cause::mismatch, catalog.find(bundle.run),     bundle.runOrigin,
+                                bundle.slot,     catalog.find(bundle.bundled), bundle.bundledOrigin};
+    bundled.insert(found.match);
+    if (!seen.insert({{found.from, found.slotIndex}, found.match}).second) continue;
+    indexes.try_emplace({found.from, found.slotIndex}, broken.size());
+    broken.push_back(found);
+  }
+
+  for (std::span<const Occurrence> rest = context.contents().occurrences;
+       !rest.empty() && catalog.isLinted(rest[0].origin.file);) {
+    const auto end = std::partition_point(
+        rest.begin(), rest.end(), [&](const Occurrence& o) { return o.origin.file == rest[0].origin.file; });
+    const std::span<const Occurrence> file(rest.begin(), end);
+    rest = rest.subspan(file.size());
+    std::unique_ptr<FileManifests> manifests;
+    for (const Occurrence& occurrence : file) {
+      for (size_t slot = 0; slot < occurrence.record->references.size(); ++slot) {
+        if (occurrence.record->references[slot].target != nullptr) continue;
+        if (!manifests) manifests = std::make_unique<FileManifests>(file, bundled);
+        keep(classify(context, occurrence, slot, *manifests), indexes, broken);
+      }
+    }
+  }
+  for (const Record* record : catalog.records()) total += record->linted ? record->references.size() : 0;
+  sound = total - indexes.size();
+}
+
+void reportMissing(Context& context, Cause cause, std::string_view help) {
+  const std::vector<BrokenReference>& broken = context.shared<References>().broken;
+  std::unordered_map<Digest, size_t> uses;
+  std::unordered_set<Digest> errors;
+  for (const BrokenReference& reference : broken) {
+    if (reference.cause == cause) ++uses[reference.digest()];
+    if (reference.cause == Cause::missing) errors.insert(reference.digest());
+  }
+  for (const BrokenReference& reference : broken) {
+    if (reference.cause != cause || (cause == Cause::unverified && errors.contains(reference.digest())))
+      continue;
+    const size_t count = std::exchange(uses[reference.digest()], 0);
+    if (count == 0) continue;
+    const Slot& slot = reference.slot();
+    const Record* other = context.catalog().find(reference.digest());
+    std::string message =
+        other != nullptr
+            ? fmt::format("the {} {} is the {} {}, not a manifest of kind {}", slot.noun,
+                          other->digest.brief(), nameOf(other->kind), quote(other->name), slot.kinds.names())
+            : fmt::format("the {} {} {}", slot.noun, reference.digest().text(),
+                          cause == Cause::unverified ? "is not in this file, so it was not verified"
+                                                     : "is in none of the loaded files");
+    if (count > 1) message += fmt::format(" ({} name it)", counted(count, "manifest"));
+    context.report(context.catalog().placeOf(reference.origin, slot.pointer), reference.digest(), message,
+                   std::string(help));
+  }
+}
+
+}  // namespace ki

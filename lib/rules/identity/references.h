@@ -1,0 +1,62 @@
+#pragma once
+
+#include <unordered_set>
+#include <vector>
+
+#include "rules/context.h"
+
+namespace ki {
+
+/// A reference, in a linted file, that does not lead where it should.
+struct BrokenReference {
+  enum class Cause : uint8_t {
+    /// The manifest that it was meant to name is beside it, and has another digest.
+    mismatch,
+    missing,
+    wrongKind,
+    /// It is missing, but the user gave nowhere to look.
+    unverified,
+    /// It may name a manifest whose own errors are reported.
+    rejected,
+  };
+
+  const Slot& slot() const { return slotsOf(from->kind)[slotIndex]; }
+  const Digest& digest() const { return from->references[slotIndex].digest; }
+
+  Cause cause = Cause::missing;
+  const Record* from = nullptr;
+  Origin origin;
+  size_t slotIndex = 0;
+  /// For a mismatch, what it was meant to name.
+  const Record* match = nullptr;
+  Origin matchOrigin;
+};
+
+/// Sorts the references of the linted manifests by what is wrong with them.
+struct References {
+  explicit References(Context& context);
+
+  /// Each reference once, in path order within each cause.
+  std::vector<BrokenReference> broken;
+  /// The references of the linted records, and how many of them are sound.
+  size_t total = 0;
+  size_t sound = 0;
+};
+
+/// The kinds of manifest that each file may have held in text that was rejected.
+class RejectedByFile {
+ public:
+  explicit RejectedByFile(Context& context) : kinds_(context.catalog().files().size()) {
+    for (const Rejection& rejection : context.contents().rejections)
+      kinds_[rejection.file].add(rejection.kinds);
+  }
+  bool overlaps(uint32_t file, KindSet kinds) const { return kinds_[file].overlaps(kinds); }
+
+ private:
+  std::vector<KindSet> kinds_;
+};
+
+/// Reports each missing digest of one cause once. The digest is the subject.
+void reportMissing(Context& context, BrokenReference::Cause cause, std::string_view help);
+
+}  // namespace ki

@@ -1,0 +1,30 @@
+#include "rules/identity/references.h"
+
+namespace ki {
+namespace {
+
+void checkUnresolvedReference(Context& context) {
+  using Cause = BrokenReference::Cause;
+  const auto& references = context.shared<References>();
+  context.checked(references.sound);
+  for (const BrokenReference& reference : references.broken) {
+    context.canCheck(reference.cause != Cause::unverified && reference.cause != Cause::rejected);
+  }
+  reportMissing(context, Cause::missing, "add that manifest, or pass the file that holds it with --catalog");
+  reportMissing(context, Cause::wrongKind, "check that two digests were not swapped");
+}
+
+}  // namespace
+
+extern const Rule kUnresolvedReference = {"unresolved-reference",
+                                          Severity::error,
+                                          "A reference leads to no manifest, or to one of the wrong kind",
+                                          "A run cannot be judged or ranked without what it names. Each "
+                                          "missing digest is reported once, and is the finding's subject. "
+                                          "A run reference of a Comparison that matches no run, or several, "
+                                          "is reported too. A reference that may name a manifest with "
+                                          "errors of its own is counted as skipped.",
+                                          "A workload's file is deleted, and a run still names its digest.",
+                                          checkUnresolvedReference};
+
+}  // namespace ki

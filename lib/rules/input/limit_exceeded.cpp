@@ -1,0 +1,16 @@
+#include "rules/input/problems.h"
+
+namespace ki {
+
+extern const Rule kLimitExceeded = {
+    "limit-exceeded",
+    Severity::error,
+    "An input is larger or deeper than the limits allow",
+    "A manifest or a line of JSON Lines may take 1 MiB, and any other file 64 MiB once decompressed. Values "
+    "nest up to 64 levels, and a YAML anchor may be used 99 times, nested uses counted. The registry has the "
+    "first and the last of these limits; the others bound the time and memory that a stranger's file can "
+    "take.",
+    "A run holds a million raw samples as measurements.",
+    checkInput<InputRule::limitExceeded>};
+
+}  // namespace ki

@@ -1,0 +1,58 @@
+#include "rules/registry.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "base/wording.h"
+
+namespace ki {
+
+extern const Rule kSyntax, kDuplicateKey, kLimitExceeded, kMultipleDocuments, kNonStandardJson,
+    kUnrecognizedDocument, kSchema;
+extern const Rule kDigestMismatch, kUnresolvedReference, kUnverifiedReference, kUnreferencedManifest,
+    kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch;
+extern const Rule kCiMismatch, kCiUnverifiable;
+
+std::span<const Topic> topics() {
+  static const std::array kInput = {
+      &kSyntax,          &kDuplicateKey,         &kLimitExceeded, &kMultipleDocuments,
+      &kNonStandardJson, &kUnrecognizedDocument, &kSchema};
+  static const std::array kIdentity = {
+      &kDigestMismatch, &kUnresolvedReference,   &kUnverifiedReference,   &kUnreferencedManifest,
+      &kUnknownProject, &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch};
+  static const std::array kStatistics = {&kCiMismatch, &kCiUnverifiable};
+
+  static const std::array kTopics = {
+      Topic{"Input", kInput},
+      Topic{"Identity", kIdentity},
+      Topic{"Statistics", kStatistics},
+  };
+  return kTopics;
+}
+
+const std::vector<const Rule*>& allRules() {
+  static const std::vector<const Rule*> kRules = [] {
+    std::vector<const Rule*> rules;
+    for (const Topic& topic : topics()) rules.insert(rules.end(), topic.rules.begin(), topic.rules.end());
+    return rules;
+  }();
+  return kRules;
+}
+
+const Rule* findRule(std::string_view name) {
+  for (const Rule* rule : allRules()) {
+    if (rule->name == name) return rule;
+  }
+  return nullptr;
+}
+
+const Rule& requireRule(std::string_view name) {
+  if (const Rule* rule = findRule(name)) return *rule;
+  std::vector<std::string_view> names;
+  for (const Rule* rule : allRules()) names.push_back(rule->name);
+  const std::string guess = didYouMean(name, names);
+  throw Error("there is no rule {}; {}", quote(name),
+              guess.empty() ? "kilint --list-rules names them" : guess);
+}
+
+}  // namespace ki

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "rules/rule.h"
+
+namespace ki {
+
+/// Every rule, in the order of the manual. The first topic is the input rules.
+std::span<const Topic> topics();
+const std::vector<const Rule*>& allRules();
+
+const Rule* findRule(std::string_view name);
+/// An unknown name is an Error, which offers the nearest one.
+const Rule& requireRule(std::string_view name);
+
+}  // namespace ki

@@ -1,0 +1,63 @@
+#include "common/console.h"
+
+#include <unistd.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <cstdio>
+#include <mutex>
+
+#include "base/file.h"
+#include "base/wording.h"
+
+namespace ki {
+
+int runTool(std::string_view name, int (*body)(int, const char* const*), int argc, const char* const* argv) {
+  // A failed write then gives an error, in place of a signal that some callers take for success.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return body(argc, argv);
+  } catch (const std::exception& error) {
+    const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    writeDiagnostics(
+        fmt::format("{}: error: {}\n", name, memory ? "out of memory" : printable(error.what())));
+    return kExitTrouble;
+  }
+}
+
+void writeOutput(std::string_view text) {
+  writeAll(STDOUT_FILENO, text, "to standard output");
+}
+
+void writeDiagnostics(std::string_view text) {
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void warnOfFaultyCatalog(std::string_view tool, const Summary& summary) {
+  if (summary.faultyCatalogFiles == 0) return;
+  writeDiagnostics(fmt::format(
+      "{}: warning: some manifests could not be read from {}; run kilint on the catalog to see why\n", tool,
+      counted(summary.faultyCatalogFiles, "catalog file")));
+}
+
+Progress::Progress(std::string_view activity) {
+  if (::isatty(STDERR_FILENO) != 1) return;
+  thread_ = std::jthread([activity](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any wake;
+    std::unique_lock lock(mutex);
+    int seconds = 0;
+    while (!wake.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+      writeDiagnostics(fmt::format("\r{}… {} s", activity, ++seconds));
+    }
+    if (seconds > 0) writeDiagnostics("\r\x1B[K");
+  });
+}
+
+LintResult lintWithProgress(LintRequest request) {
+  const Progress progress("checking");
+  return lint(std::move(request));
+}
+
+}  // namespace ki

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string_view>
+#include <thread>
+
+#include "lint/lint.h"
+
+namespace ki {
+
+constexpr int kExitFine = 0;
+/// The records are at fault.
+constexpr int kExitFindings = 1;
+/// The tool could not do its job.
+constexpr int kExitTrouble = 2;
+
+/// Runs a tool's body, and turns any exception into one line on standard error and kExitTrouble.
+int runTool(std::string_view name, int (*body)(int, const char* const*), int argc, const char* const* argv);
+
+/// Writes to standard output. A full disk or a closed pipe is an Error.
+void writeOutput(std::string_view text);
+/// Writes to standard error, as far as it can.
+void writeDiagnostics(std::string_view text);
+
+/// Says in one line if some of the catalog could not be read.
+void warnOfFaultyCatalog(std::string_view tool, const Summary& summary);
+
+/// While it lives, and once a second has passed, shows on a terminal that the tool is at work.
+class Progress {
+ public:
+  explicit Progress(std::string_view activity);
+
+ private:
+  std::jthread thread_;
+};
+
+LintResult lintWithProgress(LintRequest request);
+
+}  // namespace ki

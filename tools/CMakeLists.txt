@@ -6,3 +6,4 @@ target_link_libraries(ki_command PUBLIC ki_report PRIVATE system::cli11)
 
 ki_tool(kilint)
 ki_tool(kidigest)
+ki_tool(kicompare)

@@ -65,7 +65,10 @@ void addPath(const std::string& path, Discovery& found) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) throw systemError("read", path, error.value());
-  if (fs::is_directory(status)) return Walk(path, found).enter(path);
+  if (fs::is_directory(status)) {
+    found.directories.push_back(path);
+    return Walk(path, found).enter(path);
+  }
   Input input{path, true};
   if (!fs::is_regular_file(status))
     input.spool = std::make_shared<File>(File::spool(File::open(path).descriptor(), path));
@@ -74,13 +77,17 @@ void addPath(const std::string& path, Discovery& found) {
 
 }  // namespace
 
+std::string inputName(const std::string& path) {
+  return path == "-" ? "<stdin>" : tidyPath(path);
+}
+
 Discovery discover(const std::vector<std::string>& paths, const std::string& stdinName) {
   Discovery found;
   for (const std::string& path : paths) {
     if (path != "-") addPath(tidyPath(path), found);
   }
   if (std::find(paths.begin(), paths.end(), "-") != paths.end()) {
-    const std::string name = stdinName.empty() ? "<stdin>" : tidyPath(stdinName);
+    const std::string name = inputName(stdinName.empty() ? "-" : stdinName);
     // What is piped in stands for the file of its name.
     std::erase_if(found.inputs, [&](const Input& input) { return input.name == name; });
     found.inputs.push_back({name, true, std::make_shared<File>(File::spool(STDIN_FILENO, "standard input"))});

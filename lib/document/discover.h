@@ -12,7 +12,12 @@ struct Discovery {
   std::vector<Input> inputs;
   /// Entries with a record's name that are not read: pipes, devices, and links that leave the tree.
   std::vector<std::string> passedOver;
+  /// The directories that were walked.
+  std::vector<std::string> directories;
 };
+
+/// The name that discover() gives to a file, or to "-".
+std::string inputName(const std::string& path);
 
 /// Turns files, directories and "-" into inputs. A path that is missing or unreadable is an Error.
 Discovery discover(const std::vector<std::string>& paths, const std::string& stdinName = "");

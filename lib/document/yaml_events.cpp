@@ -27,8 +27,8 @@ const char* yamlHelp(std::string_view problem, std::string_view at) {
 YamlEvents::YamlEvents(std::string_view text) : text_(text) {
   if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
   yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-  yaml_parser_set_input_string(
-      &parser_, reinterpret_cast<const unsigned char*>(text.empty() ? "" : text.data()), text.size());
+  if (!text.ends_with('\n')) text = terminated_.append(text).append("\n");
+  yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.data()), text.size());
 }
 
 YamlEvents::~YamlEvents() {

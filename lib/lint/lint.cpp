@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/wording.h"
+#include "lint/artifacts.h"
 #include "lint/positions.h"
 #include "lint/source.h"
 #include "rules/registry.h"
@@ -24,6 +25,9 @@ void loadAll(LintRequest& request, LintResult& result) {
   if (!request.source.empty())
     result.evidence.source = gatherSource(request.source, result.catalog, {request.load.jobs});
   result.catalog.link();
+  if (request.rules.contains("artifact-mismatch")) {
+    result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories, request.load.jobs);
+  }
 }
 
 }  // namespace

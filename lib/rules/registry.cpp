@@ -10,22 +10,41 @@ namespace ki {
 extern const Rule kSyntax, kDuplicateKey, kLimitExceeded, kMultipleDocuments, kNonStandardJson,
     kUnrecognizedDocument, kSchema;
 extern const Rule kDigestMismatch, kUnresolvedReference, kUnverifiedReference, kUnreferencedManifest,
-    kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch;
-extern const Rule kCiMismatch, kCiUnverifiable;
+    kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch, kArtifactMismatch;
+extern const Rule kCiMismatch, kCiUnverifiable, kDuplicateMeasurement, kStatisticOrder, kInfeasibleStatistics,
+    kNativeMetricMismatch, kPrimaryValueMissing, kImpreciseMean;
+extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch, kAxisUnbound,
+    kSuiteDuplicateId, kProtocolMismatch, kComparatorMismatch, kUnsupportedTarget, kHardwareMismatch,
+    kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kObservedInFuture, kFasterThanLight;
+extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
+    kCohortMixesHosts, kRerunDisagrees, kRecordOutlier;
 
 std::span<const Topic> topics() {
   static const std::array kInput = {
       &kSyntax,          &kDuplicateKey,         &kLimitExceeded, &kMultipleDocuments,
       &kNonStandardJson, &kUnrecognizedDocument, &kSchema};
   static const std::array kIdentity = {
-      &kDigestMismatch, &kUnresolvedReference,   &kUnverifiedReference,   &kUnreferencedManifest,
-      &kUnknownProject, &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch};
-  static const std::array kStatistics = {&kCiMismatch, &kCiUnverifiable};
+      &kDigestMismatch,        &kUnresolvedReference, &kUnverifiedReference,
+      &kUnreferencedManifest,  &kUnknownProject,      &kOperationNameConflict,
+      &kComparisonKeyMismatch, &kClaimMismatch,       &kArtifactMismatch};
+  static const std::array kStatistics = {
+      &kCiMismatch,           &kCiUnverifiable,       &kDuplicateMeasurement, &kStatisticOrder,
+      &kInfeasibleStatistics, &kNativeMetricMismatch, &kPrimaryValueMissing,  &kImpreciseMean};
+  static const std::array kConsistency = {
+      &kOperationMismatch, &kOperationInconsistent, &kWorkloadMismatch,   &kAxisUnbound,
+      &kSuiteDuplicateId,  &kProtocolMismatch,      &kComparatorMismatch, &kUnsupportedTarget,
+      &kHardwareMismatch,  &kArchitectureUnknown,   &kToleranceExceeded,  &kCorrectnessErrorMissing,
+      &kObservedInFuture,  &kFasterThanLight};
+  static const std::array kComparisons = {&kCrossHostComparison,  &kCrossFamilyComparison, &kIncomparableRuns,
+                                          &kComparisonClaimFalse, &kCohortMixesHosts,      &kRerunDisagrees,
+                                          &kRecordOutlier};
 
   static const std::array kTopics = {
       Topic{"Input", kInput},
       Topic{"Identity", kIdentity},
       Topic{"Statistics", kStatistics},
+      Topic{"Consistency", kConsistency},
+      Topic{"Comparisons", kComparisons},
   };
   return kTopics;
 }

@@ -1,17 +1,28 @@
+#include "rules/comparisons/claims.h"
 #include "rules/identity/references.h"
 
 namespace ki {
 namespace {
 
 void checkUnresolvedReference(Context& context) {
-  using Cause = BrokenReference::Cause;
   const auto& references = context.shared<References>();
   context.checked(references.sound);
   for (const BrokenReference& reference : references.broken) {
-    context.canCheck(reference.cause != Cause::unverified && reference.cause != Cause::rejected);
+    context.canCheck(reference.cause != BrokenReference::Cause::unverified &&
+                     reference.cause != BrokenReference::Cause::rejected);
   }
-  reportMissing(context, Cause::missing, "add that manifest, or pass the file that holds it with --catalog");
-  reportMissing(context, Cause::wrongKind, "check that two digests were not swapped");
+  reportMissing(context, BrokenReference::Cause::missing,
+                "add that manifest, or pass the file that holds it with --catalog");
+  reportMissing(context, BrokenReference::Cause::wrongKind, "check that two digests were not swapped");
+
+  const auto& comparisons = context.shared<StatedComparisons>();
+  context.checked(comparisons.soundReferences);
+  for (const StatedComparisons::Unresolved& reference : comparisons.unresolved) {
+    if (!context.canCheck(reference.ambiguous || !context.mayBeRejected(AnyRun::kKinds))) continue;
+    context.report(*reference.document, reference.field, reference.message,
+                   reference.ambiguous ? "name the run by its digest"
+                                       : "add the run, or pass the file that holds it with --catalog");
+  }
 }
 
 }  // namespace

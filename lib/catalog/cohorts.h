@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+
+namespace ki {
+
+struct Ranked {
+  const Run* run = nullptr;
+  /// Of the primary measurement.
+  double value = 0;
+  /// Dense, from 1.
+  size_t rank = 0;
+};
+
+/// The ranked runs that share a comparison key, best first.
+struct Cohort {
+  Digest key;
+  std::vector<Ranked> ranking;
+};
+
+/// Why the registry gives a run no rank, as the end of "it …"; empty if it gets one.
+std::string whyUnranked(const AnyRun& run);
+
+/// Ranks those of the runs that can be ranked, as one cohort: lowest value first, and equal ones by digest.
+std::vector<Ranked> rankRuns(std::span<const Run* const> runs);
+
+/// Every cohort of a linked catalog that has a ranked run, in the path order of their first runs.
+std::vector<Cohort> cohortsOf(const Catalog& catalog);
+/// Those of them with a run in a linted file.
+std::vector<Cohort> lintedCohortsOf(const Catalog& catalog);
+
+/// A primary value with its unit, as people read it: "10.9 ms".
+std::string formatValue(double value, std::string_view unit);
+std::string formatValue(const Ranked& ranked);
+
+}  // namespace ki

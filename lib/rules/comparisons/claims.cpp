@@ -1,0 +1,82 @@
+#include "rules/comparisons/claims.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "catalog/run_lookup.h"
+
+namespace ki {
+
+StatedComparisons::StatedComparisons(Context& context) {
+  if (!context.linted<Comparison>().empty()) addDocuments(context);
+  if (!context.contents().events.empty()) addEvents(context);
+}
+
+void StatedComparisons::addDocuments(Context& context) {
+  const RunLookup lookup(context.catalog());
+  for (const Comparison* document : context.linted<Comparison>()) {
+    const auto resolve = [&](Symbol reference, std::string field) -> const AnyRun* {
+      const std::vector<const AnyRun*> matches = lookup.find(reference);
+      soundReferences += matches.size() == 1 ? 1 : 0;
+      if (matches.size() == 1) return matches.front();
+      unresolved.push_back(
+          {document, std::move(field), lookup.explain(reference, matches), !matches.empty()});
+      return nullptr;
+    };
+    StatedComparison stated{document};
+    for (const Symbol reference : document->runs)
+      stated.runs.push_back(resolve(reference, fmt::format("/spec/runs/{}", stated.runs.size())));
+    if (document->fastest) {
+      const auto listed = std::ranges::find(document->runs, *document->fastest);
+      stated.fastest = listed != document->runs.end() ? stated.runs[listed - document->runs.begin()]
+                                                      : resolve(*document->fastest, "/spec/fastest");
+    }
+    if (std::ranges::count(stated.runs, nullptr) > 0) {
+      ++incomplete;
+      continue;
+    }
+    stated.obstacles = findObstacles(stated.runs);
+    resolved.push_back(std::move(stated));
+  }
+}
+
+void StatedComparisons::addEvents(Context& context) {
+  std::unordered_map<std::string_view, const Digest*> byId;
+  byId.reserve(context.contents().listings.size());
+  for (const Listing& listing : context.contents().listings) byId.emplace(listing.id, &listing.run);
+  const auto resolve = [&](Symbol id) {
+    const auto found = byId.find(id);
+    return id.empty() || found == byId.end() ? nullptr : context.catalog().find(*found->second)->as<AnyRun>();
+  };
+  for (const RecordEvent& event : context.contents().events) {
+    if (!context.catalog().isLinted(event.origin.file)) continue;
+    StatedComparison stated{nullptr, &event, {resolve(event.run)}};
+    if (!event.previous.empty()) stated.runs.push_back(resolve(event.previous));
+    if (std::ranges::count(stated.runs, nullptr) > 0) {
+      ++incomplete;
+      continue;
+    }
+    if (stated.runs.size() > 1) stated.obstacles = findObstacles(stated.runs, true);
+    resolved.push_back(std::move(stated));
+  }
+}
+
+void reportObstacles(Context& context, Obstacle::Kind kind, std::string_view help) {
+  const auto& comparisons = context.shared<StatedComparisons>();
+  context.skipped(comparisons.incomplete);
+  for (const StatedComparison& stated : comparisons.resolved) {
+    if (stated.runs.size() < 2) continue;
+    context.checked();
+    for (const Obstacle& obstacle : stated.obstacles) {
+      if (obstacle.kind != kind) continue;
+      if (stated.document != nullptr) {
+        context.report(*stated.document, "/spec/runs", obstacle.message, std::string(help));
+      } else {
+        context.report(context.catalog().placeOf(stated.event->origin, "/previousRunId"),
+                       stated.runs[0]->digest, obstacle.message, std::string(help));
+      }
+    }
+  }
+}
+
+}  // namespace ki

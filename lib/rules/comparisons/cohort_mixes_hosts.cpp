@@ -1,0 +1,41 @@
+#include <algorithm>
+#include <set>
+
+#include "base/wording.h"
+#include "rules/comparisons/claims.h"
+
+namespace ki {
+namespace {
+
+void checkCohortMixesHosts(Context& context) {
+  for (const Cohort& cohort : context.shared<LintedCohorts>().all) {
+    std::set<std::string_view> hosts;
+    const Run* shown = nullptr;
+    for (const Ranked& ranked : cohort.ranking) {
+      if (ranked.run->host.empty()) continue;
+      hosts.insert(ranked.run->host);
+      if (shown == nullptr && ranked.run->linted) shown = ranked.run;
+    }
+    if (!context.canCheck(shown != nullptr) || hosts.size() < 2) continue;
+    constexpr size_t kNamed = 4;
+    context.report(
+        context.catalog().placeOf(shown->origin, "/metadata/name"), cohort.key,
+        fmt::format("the cohort {} ranks runs from {}: {}", cohort.key.brief(), counted(hosts.size(), "host"),
+                    listOf({hosts.begin(), hosts.end()}, "and", kNamed)),
+        "if the machines differ, say how in their environments; until then, distrust small gaps in this "
+        "cohort");
+  }
+}
+
+}  // namespace
+
+extern const Rule kCohortMixesHosts = {
+    "cohort-mixes-hosts",
+    Severity::warning,
+    "The ranked runs of one cohort state different hosts",
+    "The comparison key sees only the environment, so machines that share a description are ranked as one. "
+    "The finding's subject is the key.",
+    "Two runs with one key have the labels worker: b200-1 and worker: b200-7.",
+    checkCohortMixesHosts};
+
+}  // namespace ki

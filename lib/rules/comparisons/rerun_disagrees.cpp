@@ -1,0 +1,49 @@
+#include <map>
+
+#include "rules/comparisons/claims.h"
+
+namespace ki {
+namespace {
+
+void checkRerunDisagrees(Context& context) {
+  for (const Cohort& cohort : context.shared<LintedCohorts>().all) {
+    context.checked();
+    if (cohort.ranking.back().value <= 2 * cohort.ranking.front().value) continue;
+    struct Spread {
+      const Ranked* fastest = nullptr;
+      const Ranked* slowest = nullptr;
+    };
+    std::map<Digest, Spread> byImplementation;
+    for (const Ranked& ranked : cohort.ranking) {
+      byImplementation.try_emplace(ranked.run->references[Run::kImplementation].digest, Spread{&ranked})
+          .first->second.slowest = &ranked;
+    }
+    for (const auto& [implementation, spread] : byImplementation) {
+      const Ranked& fastest = *spread.fastest;
+      const Ranked& slowest = *spread.slowest;
+      if (fastest.value <= 0 || slowest.value <= 2 * fastest.value ||
+          (!fastest.run->linted && !slowest.run->linted))
+        continue;
+      const bool atSlowest = slowest.run->linted;
+      context.report(context.catalog().placeOf((atSlowest ? slowest : fastest).run->origin, "/metadata/name"),
+                     slowest.run->digest,
+                     fmt::format("one implementation has runs of {} and {} in one cohort, {:.3g}× apart",
+                                 formatValue(fastest), formatValue(slowest), slowest.value / fastest.value),
+                     "something that the key does not record differed between them: measure again");
+      context.note((atSlowest ? fastest : slowest).run->origin, "/metadata/name", "the other run is here");
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kRerunDisagrees = {
+    "rerun-disagrees",
+    Severity::warning,
+    "One implementation's runs in one cohort differ by over 2×",
+    "The same code, input, protocol and machine should give about the same time, so at least one of the runs "
+    "is not what it says. The slowest is the finding's subject.",
+    "One kernel has runs of 1.6 ms and 4.0 ms under one key.",
+    checkRerunDisagrees};
+
+}  // namespace ki

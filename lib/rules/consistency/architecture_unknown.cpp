@@ -1,0 +1,29 @@
+#include "catalog/gpus.h"
+#include "rules/context.h"
+
+namespace ki {
+namespace {
+
+void checkArchitectureUnknown(Context& context) {
+  for (const Environment* environment : context.linted<Environment>()) {
+    const Gpu* gpu = findGpu(*environment);
+    if (!context.canCheck(gpu != nullptr) || environment->architecture != "unknown") continue;
+    context.report(
+        *environment, "/spec/hardware/architecture",
+        fmt::format("the architecture is unknown, but that of the {} is {}", gpu->product, gpu->architecture),
+        fmt::format("write {}", gpu->architecture));
+  }
+}
+
+}  // namespace
+
+extern const Rule kArchitectureUnknown = {
+    "architecture-unknown",
+    Severity::warning,
+    "An environment says unknown for the architecture of a known product",
+    "It has another digest than the same machine described in full, so its runs are ranked apart, and "
+    "unsupported-target cannot judge them.",
+    "NVIDIA B200 with the architecture unknown.",
+    checkArchitectureUnknown};
+
+}  // namespace ki

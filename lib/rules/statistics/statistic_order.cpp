@@ -1,0 +1,29 @@
+#include "rules/context.h"
+#include "rules/statistics/order.h"
+
+namespace ki {
+namespace {
+
+void checkStatisticOrder(Context& context) {
+  for (const Run* run : context.linted<Run>()) {
+    if (!context.canCheck(run->timing || run->stdNs())) continue;
+    for (Disorder& disorder : findDisorder(*run)) {
+      context.report(*run, disorder.field, std::move(disorder.message),
+                     "look for two figures that were swapped, or one in another unit");
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kStatisticOrder = {
+    "statistic-order",
+    Severity::error,
+    "A run's statistics are out of order",
+    "Any samples give minimum ≤ p05 ≤ median ≤ p95 ≤ maximum, a mean between minimum and maximum, an "
+    "interval that holds the primary value, and a std that is not negative. Figures that a run leaves out "
+    "are passed over.",
+    "mean 1600000 with maximum 1500000.",
+    checkStatisticOrder};
+
+}  // namespace ki

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/error.h"
+#include "base/wording.h"
+#include "catalog/run_lookup.h"
+#include "common/command_line.h"
+#include "common/console.h"
+#include "report/comparison.h"
+#include "report/interval_plot.h"
+#include "report/text.h"
+
+namespace ki {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  kicompare fused.yaml eager.yaml --plot race.svg  two files, each with one run
+  kicompare fused ec60d317 --catalog records/      runs by name and by digest prefix
+  kicompare --cohorts records/                     rank every cohort
+
+Exit status: 0 comparable, 1 not comparable or an invalid record, 2 kicompare could not do its job.)";
+
+struct Flags {
+  std::vector<std::string> arguments;
+  std::vector<std::string> catalog;
+  std::string plot;
+  bool cohorts = false;
+};
+
+bool isFileArgument(const std::string& argument) {
+  std::error_code error;
+  return argument == "-" ||
+         (std::filesystem::exists(argument, error) && !std::filesystem::is_directory(argument, error));
+}
+
+/// Shows why files could not be read, and says whether they all could.
+bool showInputFindings(const LintResult& result, const CommandLine& command) {
+  const RuleSelection rules = inputRules();
+  std::vector<Finding> findings;
+  std::ranges::copy_if(result.findings, std::back_inserter(findings),
+                       [&](const Finding& finding) { return rules.contains(finding.rule); });
+  warnOfFaultyCatalog("kicompare", result.summary);
+  writeDiagnostics(renderFindings(findings, command.palette(2)));
+  return std::ranges::count(findings, Severity::error, &Finding::severity) == 0;
+}
+
+const AnyRun& onlyRunOf(const Catalog& catalog, const std::string& argument) {
+  const std::string name = inputName(argument);
+  std::set<const AnyRun*> runs;
+  for (const Occurrence& occurrence : catalog.contents().occurrences) {
+    if (occurrence.record->as<AnyRun>() != nullptr &&
+        catalog.files()[occurrence.origin.file].input.name == name)
+      runs.insert(occurrence.record->as<AnyRun>());
+  }
+  if (runs.size() == 1) return **runs.begin();
+  throw Error("{} holds {}, not one; pass it as --catalog, and name runs by name or digest", name,
+              counted(runs.size(), "run"));
+}
+
+std::vector<const AnyRun*> resolveRuns(const Catalog& catalog, const Flags& flags) {
+  const RunLookup lookup(catalog);
+  std::vector<const AnyRun*> runs;
+  for (const std::string& argument : flags.arguments) {
+    if (isFileArgument(argument)) {
+      runs.push_back(&onlyRunOf(catalog, argument));
+    } else if (lookup.find(argument).empty()) {
+      throw Error("{} is neither a file nor a known run{}", quote(argument),
+                  flags.catalog.empty() ? "; pass --catalog to name runs" : "");
+    } else {
+      runs.push_back(&lookup.require(argument));
+    }
+  }
+  return runs;
+}
+
+/// A ranking takes records at their word, so it must not hide that one is unsound.
+void warnOfLintErrors(const LintResult& result, const std::vector<const AnyRun*>& runs) {
+  for (const AnyRun* run : runs) {
+    std::set<std::string> rules;
+    for (const Finding& finding : result.findings) {
+      if (finding.severity == Severity::error && finding.subject == run->digest) rules.emplace(finding.rule);
+    }
+    if (!rules.empty())
+      writeDiagnostics(fmt::format("kicompare: warning: {} fails {}; see kilint\n", run->name,
+                                   listOf({rules.begin(), rules.end()})));
+  }
+}
+
+int compare(const Flags& flags, const CommandLine& command) {
+  if (flags.arguments.size() < 2) throw Error("name two or more runs; see kicompare --help");
+  std::vector<std::string> files;
+  std::ranges::copy_if(flags.arguments, std::back_inserter(files), isFileArgument);
+  const LintResult result =
+      lintWithProgress({discover(files), discover(flags.catalog).inputs, selectRules(), {command.jobs()}});
+  if (!showInputFindings(result, command)) return kExitFindings;
+
+  const Standings standings = compareRuns(resolveRuns(result.catalog, flags));
+  warnOfLintErrors(result, standings.runs);
+  if (!flags.plot.empty() && standings.ranking.empty()) {
+    writeDiagnostics(
+        fmt::format("kicompare: {} was not written: there is no ranking to plot\n", printable(flags.plot)));
+  } else if (!flags.plot.empty()) {
+    writeFileAtomically(flags.plot, renderIntervalSvg(standings.ranking));
+  }
+  writeOutput(command.json() ? renderStandingsJson(standings)
+                             : renderStandings(standings, command.palette()));
+  return standings.comparable() ? kExitFine : kExitFindings;
+}
+
+int rankCohorts(const Flags& flags, const CommandLine& command) {
+  if (flags.arguments.empty()) throw Error("name a file, a directory or -; see kicompare --help");
+  const LintResult result = lintWithProgress(
+      {discover(flags.arguments), discover(flags.catalog).inputs, inputRules(), {command.jobs()}});
+  requireSomethingChecked(result, flags.arguments);
+  const bool valid = showInputFindings(result, command);
+  const auto keyless =
+      std::ranges::count_if(result.catalog.all<Run>(true), [](const Run* run) { return !run->key; });
+  if (keyless > 0)
+    writeDiagnostics(
+        fmt::format("kicompare: warning: left out {} whose workload is not loaded; pass --catalog\n",
+                    counted(keyless, "run")));
+
+  const std::vector<Cohort> cohorts = lintedCohortsOf(result.catalog);
+  writeOutput(command.json() ? renderCohortsJson(cohorts) : renderCohorts(cohorts, command.palette()));
+  return valid ? kExitFine : kExitFindings;
+}
+
+int run(int argc, const char* const* argv) {
+  CommandLine command("kicompare", "Says whether benchmark runs may be compared, and if so who wins.",
+                      kExamples);
+  Flags flags;
+  command.arguments("RUN", flags.arguments,
+                    "A file with one run, or a run's digest, name, externalId or registry id");
+  command.repeatable("--catalog", "PATH", flags.catalog,
+                     "Runs to name, and manifests that references may resolve to");
+  command.option("--plot", "FILE.svg", flags.plot, "Draw the values and their intervals");
+  command.flag("--cohorts", flags.cohorts, "Take paths in place of runs, and rank every cohort");
+  command.exclusive("--plot", "--cohorts");
+  command.acceptJobs();
+  if (!command.parse(argc, argv)) return kExitFine;
+  return flags.cohorts ? rankCohorts(flags, command) : compare(flags, command);
+}
+
+}  // namespace
+}  // namespace ki
+
+int main(int argc, char** argv) {
+  return ki::runTool("kicompare", ki::run, argc, argv);
+}

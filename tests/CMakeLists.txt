@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(ki_test_support STATIC support/files.cpp support/linting.cpp support/sample.cpp)
+add_library(ki_test_support STATIC support/export.cpp support/files.cpp support/linting.cpp support/sample.cpp)
 target_include_directories(ki_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(ki_test_support PRIVATE "KITOOLS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(ki_test_support PUBLIC ki_report GTest::gmock GTest::gtest_main PRIVATE system::zstd)

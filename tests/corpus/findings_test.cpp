@@ -1,0 +1,89 @@
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "base/strings.h"
+#include "catalog/cohorts.h"
+#include "report/lint_json.h"
+#include "support/files.h"
+#include "support/linting.h"
+
+namespace ki::test {
+namespace {
+
+std::vector<Strings> readTsv(const std::string& path) {
+  const std::string text = readFile(path);
+  std::string_view rest = text;
+  takeLine(rest);
+  std::vector<Strings> rows;
+  while (!rest.empty()) {
+    const std::vector<std::string_view> cells = split(takeLine(rest), '\t');
+    rows.emplace_back(cells.begin(), cells.end());
+  }
+  return rows;
+}
+
+class RealRecords : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!corpusPath("")) GTEST_SKIP() << kNoCorpus;
+  }
+  static std::string path(std::string_view name) { return corpusPath(name).value_or(""); }
+
+  static void expectListedFindings(const LintResult& result, std::string_view corpus) {
+    Strings expected;
+    for (const Strings& row : readTsv(path("expected-findings.tsv"))) {
+      if (row[0] == corpus) expected.push_back(row[1] + " " + row[2]);
+    }
+    Strings found;
+    for (const Finding& finding : result.findings)
+      found.push_back(fmt::format("{} {}", finding.rule, finding.subject.value_or(Digest{}).text()));
+    EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected));
+  }
+};
+
+TEST_F(RealRecords, TheExportsDigestsAndKeysAreReproducedAndItsFindingsAreThoseListed) {
+  const LintResult result = lintPaths({path("catalog.jsonl.zst")}, {}, 2);
+  EXPECT_EQ(result.summary.runs, 7857U + 722U);
+  EXPECT_EQ(result.summary.verifiedDigests, 4 * 7857U + 3 * 722U);
+  EXPECT_EQ(countsOf(result, "comparison-key-mismatch").checked, 7857U + 722U);
+  expectListedFindings(result, "catalog");
+
+  const LintResult serial = lintPaths({path("catalog.jsonl.zst")}, {}, 1);
+  EXPECT_TRUE(renderLintJson(serial.findings, serial.summary) ==
+              renderLintJson(result.findings, result.summary));
+}
+
+TEST_F(RealRecords, KernelBenchHasTheListedDigestsKeysRanksAndFindings) {
+  const LintResult result = lintPaths({path("kernelbench.jsonl.zst")});
+  expectListedFindings(result, "kernelbench");
+  std::map<std::string, Strings> rows;
+  for (const Cohort& cohort : cohortsOf(result.catalog)) {
+    for (const Ranked& ranked : cohort.ranking) {
+      const ki::Run& run = *ranked.run;
+      const std::string id(run.externalId.view());
+      rows[id] = {id,
+                  run.digest.text(),
+                  cohort.key.text(),
+                  run.workload()->operation()->digest.text(),
+                  run.workload()->digest.text(),
+                  run.implementation()->digest.text(),
+                  run.protocol()->digest.text(),
+                  run.environment()->digest.text(),
+                  std::to_string(ranked.rank)};
+    }
+  }
+  EXPECT_EQ(rows.size(), 988U);
+  for (const Strings& row : readTsv(path("kernelbench-expected.tsv"))) EXPECT_EQ(rows[row[0]], row);
+}
+
+TEST_F(RealRecords, EachSavedPageVerifiesAgainstThePublishedRecords) {
+  const LintResult result = lintPaths({path("pages")}, {sourcePath("fixtures/records")});
+  EXPECT_THAT(rulesOf(result), testing::IsEmpty());
+  EXPECT_EQ(result.summary.verifiedDigests, 20U);
+  EXPECT_EQ(countsOf(result, "comparison-key-mismatch").checked, 5U);
+  EXPECT_EQ(countsOf(result, "claim-mismatch").checked, 10U);
+}
+
+}  // namespace
+}  // namespace ki::test

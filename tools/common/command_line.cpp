@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -62,6 +63,8 @@ CommandLine::~CommandLine() = default;
 void CommandLine::arguments(const std::string& name, std::vector<std::string>& target,
                             const std::string& help) {
   // CLI11 splits a value such as "[a,b]" when it may take several, and a path must stay as it is.
+  // It then gives this option only the first, and parse() adds the others.
+  arguments_ = &target;
   app_->add_option(name, target, help)->option_text(" ")->allow_extra_args(false)->expected(1, 1 << 24);
 }
 
@@ -120,8 +123,13 @@ bool CommandLine::parse(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw Error("{}; see {} --help", error.what(), app_->get_name());
   }
+  bool optionsEnded = false;
   for (const std::string& extra : app_->remaining()) {
-    if (extra == "--") continue;
+    if (extra == "--" && !std::exchange(optionsEnded, true)) continue;
+    if (arguments_ != nullptr && (optionsEnded || extra == "-" || !extra.starts_with('-'))) {
+      arguments_->push_back(extra);
+      continue;
+    }
     std::vector<std::string> names;
     for (const CLI::Option* known : app_->get_options()) names.push_back(known->get_name());
     const std::string guess = didYouMean(extra.substr(0, extra.find('=')),

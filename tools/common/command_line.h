@@ -50,6 +50,7 @@ class CommandLine {
 
  private:
   std::unique_ptr<CLI::App> app_;
+  std::vector<std::string>* arguments_ = nullptr;
   std::string format_;
   std::string color_ = "auto";
   std::optional<uint64_t> jobs_;

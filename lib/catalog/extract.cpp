@@ -60,6 +60,7 @@ class Extractor {
 
   void fill(Operation& operation) {
     operation.family = word(spec_["family"]);
+    operation.referenceUri = word(spec_["reference"]["artifact"]["uri"]);
     operation.axes = convertAll(spec_["axes"].fields(), [&](Field field) {
       const Node axis = field.value;
       return Operation::Axis{pool_.intern(field.key), word(axis["role"]),       word(axis["expression"]),
@@ -114,6 +115,7 @@ class Extractor {
     run.source = word(spec_["sourceNative"]["source"]);
     run.externalId = pool_.store(spec_["sourceNative"]["externalId"].text());
     run.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
+    run.observedAtText = word(spec_["observedAt"]);
     run.measurements = convertAll(spec_["measurements"].items(), [&](Node node) {
       return Measurement{word(node["metric"]), word(node["statistic"]), word(node["unit"]),
                          *node["value"].figure(), node["sampleCount"].figure()};

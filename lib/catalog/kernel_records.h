@@ -34,6 +34,8 @@ struct Operation : Record {
   };
 
   Symbol family;
+  /// The `uri` of the reference code.
+  Symbol referenceUri;
   /// Sorted by name.
   std::vector<Axis> axes;
   std::vector<Argument> inputs;
@@ -121,6 +123,8 @@ struct AnyRun : Record {
   std::vector<Measurement> measurements;
   /// Milliseconds since 1970.
   int64_t observedAt = 0;
+  /// As it was written and hashed.
+  Symbol observedAtText;
   /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
   std::optional<Digest> key;
   /// Why the registry does not rank it, if it does not: "retracted", "superseded" or "unpublished".

@@ -1,23 +1,49 @@
 #include "catalog/forms/bench_record.h"
 
+#include "catalog/forms/bench_expansion.h"
+#include "catalog/forms/bench_fields.h"
 #include "catalog/forms/forms.h"
 
 namespace ki {
+namespace {
+
+constexpr KindSet kBenchKinds = {Kind::project,  Kind::workloadCase, Kind::implementation,
+                                 Kind::protocol, Kind::environment,  Kind::run};
+
+/// The parser's error in this document, if it has one. Any value may end up in the run's digest.
+const Problem* parserFault(const Document& document) {
+  for (const Problem& problem : document.parsed->problems) {
+    const bool spoils = problem.rule == InputRule::syntax || problem.rule == InputRule::duplicateKey;
+    if (spoils && problem.place.part == document.part) return &problem;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 bool isBenchRecord(Node root) {
-  return root["run"] && root["workload"] && root["implementation"] && !root["runs"] &&
-         !looksLikeManifest(root["run"]);
+  if (root["runs"] || looksLikeManifest(root["run"])) return false;
+  if (root["run"] && root["workload"] && root["implementation"]) return true;
+  // One that lacks one of those three is told so, and is not skipped as another tool's file.
+  return countBenchSections(root) >= 5 && !holdsManifest(root);
 }
 
 void readBenchRecord(Intake& intake) {
-  intake.report({InputRule::unrecognizedDocument,
-                 {},
-                 "flat bench records are not supported",
-                 "write it as a submission"},
-                KindSet::all());
+  intake.setForm(Form::benchRecord);
+  BenchExpansion expansion = expandBenchRecord(intake.root(), intake.tree().memory());
+  for (Problem& problem : expansion.problems) intake.report(std::move(problem), kBenchKinds);
+  if (const Problem* fault = parserFault(intake.document())) {
+    intake.out().rejections.push_back({intake.document().file, fault->rule, kBenchKinds});
+    return;
+  }
+  for (const auto& [kind, manifest] : expansion.manifests)
+    intake.manifest(manifest, pointerInBenchRecord(kind, ""));
 }
 
-std::string benchRecordPointer(std::string_view origin, std::string_view /*field*/) {
+std::string benchRecordPointer(std::string_view origin, std::string_view field) {
+  for (const BenchField& known : benchFields()) {
+    if (pointerInBenchRecord(known.kind, "") == origin) return pointerInBenchRecord(known.kind, field);
+  }
   return std::string(origin);
 }
 

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sources/git.h"
+#include "sources/kernelbench/layout.h"
+
+namespace ki::kernelbench {
+
+struct SourceFile {
+  /// Null where it cannot be read.
+  std::shared_ptr<const std::string> content;
+  std::string fault;
+  bool committed = false;
+};
+
+/// Modules and timing files, by their path in the checkout. A record's text is only ever a key into this,
+/// and never a path to open.
+using SourceFiles = std::map<std::string, SourceFile>;
+
+/// A clone of KernelBench, or a plain folder with its files. What it reads from git, it reads once.
+class Checkout {
+ public:
+  /// Throws an Error if the directory is no KernelBench checkout.
+  explicit Checkout(std::string directory);
+
+  const std::string& directory() const { return directory_; }
+  /// Null for a plain folder.
+  const Git* git() const { return git_ ? &*git_ : nullptr; }
+  /// Empty for a plain folder.
+  const std::string& head() const { return head_; }
+  /// Whether it has the commits before HEAD: neither a plain folder nor a shallow clone.
+  bool hasHistory() const { return hasHistory_; }
+
+  /// The files of a commit that the checkout has, with the timing files that were never committed.
+  SourceFiles filesAt(const std::string& commit);
+  /// The files in the folder now.
+  SourceFiles filesOnDisk() const;
+
+  /// The last commit, from `commit` back, that changed a file of that commit.
+  const std::string& lastChange(const std::string& commit, const std::string& path);
+  /// The id of a file's content in a commit. Empty where the commit has no such file.
+  std::string blobAt(const std::string& commit, const std::string& path);
+
+ private:
+  const std::map<std::string, TreeEntry>& tree(const std::string& commit);
+  std::vector<std::string> pathsOnDisk(std::string_view folder) const;
+  SourceFile readFromDisk(const std::string& path) const;
+
+  std::string directory_;
+  std::optional<Git> git_;
+  std::string head_;
+  bool hasHistory_ = false;
+  std::map<std::string, std::map<std::string, TreeEntry>> trees_;
+  std::map<std::string, std::shared_ptr<const std::string>> blobs_;
+  std::map<std::pair<std::string, std::string>, std::string> lastChanges_;
+};
+
+}  // namespace ki::kernelbench

@@ -1,0 +1,176 @@
+#include "sources/kernelbench/manifests.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/embedded.h"
+#include "base/strings.h"
+#include "document/json.h"
+#include "sources/kernelbench/family.h"
+
+namespace ki::kernelbench {
+namespace {
+
+std::string_view stemOf(const ProblemId& problem) {
+  return std::string_view(problem.fileName).substr(0, problem.fileName.rfind('.'));
+}
+
+/// "l3-27_RegNet"
+std::string shortName(const ProblemId& problem) {
+  return fmt::format("l{}-{}", problem.level.back(), stemOf(problem));
+}
+
+/// The file's name without its number.
+std::string titleOf(const ProblemId& problem) {
+  std::string_view stem = stemOf(problem);
+  if (std::string_view rest = stem; !takeDigits(rest).empty() && takePrefix(rest, "_")) stem = rest;
+  return std::string(trim(replaceAll(stem, "_", " ")));
+}
+
+void writeTensor(JsonWriter& json, const InputTensor& input, bool withAxes) {
+  json.beginObject().key("shape").beginArray();
+  for (const Dimension& dimension : input.shape) {
+    if (withAxes && !dimension.axis.empty()) {
+      json.string(dimension.axis);
+    } else {
+      json.count(dimension.size);
+    }
+  }
+  json.end().key("dtype").string(input.dtype).end();
+}
+
+void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars) {
+  json.key("scalars").beginObject();
+  for (const auto& [name, value] : scalars) {
+    json.key(name).beginObject().key("dtype").string(value == std::floor(value) ? "int32" : "fp32");
+    json.key("value").number(value).end();
+  }
+  json.end();
+}
+
+void writeTiming(JsonWriter& json, const Timing& timing) {
+  const double half = 1.96 * timing.deviation / std::sqrt(timing.trials);
+  json.key("timing")
+      .beginObject()
+      .key("primaryStatistic")
+      .string("mean")
+      .key("samples")
+      .number(timing.trials);
+  json.key("latencyNs").beginObject().key("mean").number(toNanoseconds(timing.mean));
+  json.key("minimum")
+      .number(toNanoseconds(timing.minimum))
+      .key("maximum")
+      .number(toNanoseconds(timing.maximum));
+  json.key("confidence95").beginArray().number(toNanoseconds(std::max(timing.mean - half, timing.minimum)));
+  json.number(toNanoseconds(timing.mean + half)).end().end().end();
+  json.key("measurements")
+      .beginArray()
+      .beginObject()
+      .key("metric")
+      .string("latency")
+      .key("unit")
+      .string("ns");
+  json.key("statistic").string("std").key("value").number(toNanoseconds(timing.deviation)).end().end();
+}
+
+void writeSourceNative(JsonWriter& json, const RunId& id, const Timing& timing) {
+  json.key("sourceNative").beginObject().key("source").string(kSourceName);
+  json.key("benchmark").string(fmt::format("{}/{}", id.timings.host, id.timings.mode->fileName));
+  json.key("externalId").string(id.externalId()).key("metrics").beginObject();
+  json.key("mean_ms").number(timing.mean).key("std_ms").number(timing.deviation);
+  json.key("min_ms").number(timing.minimum).key("max_ms").number(timing.maximum).end().end();
+}
+
+}  // namespace
+
+ManifestRef projectManifest() {
+  JsonWriter json = beginManifest(Kind::project, {"pytorch"}, "PyTorch");
+  json.key("name").string("PyTorch").key("kind").string("library");
+  json.key("repository").string("https://github.com/pytorch/pytorch");
+  json.key("host").beginObject().key("kind").string("github").key("id").string("pytorch/pytorch");
+  return sealManifest(json.finish());
+}
+
+ManifestRef protocolManifest() {
+  Tree tree;
+  return sealManifest(parseTrustedJson(embeddedFile("data/kernelbench-protocol.json"), tree));
+}
+
+ManifestRef environmentManifest(std::string_view host, const NamedDevice& device) {
+  JsonWriter json = beginManifest(Kind::environment, {kSourceName, host},
+                                  fmt::format("{} on KernelBench host {}", device.name, host));
+  json.key("hardware")
+      .beginObject()
+      .key("vendor")
+      .string(device.vendor)
+      .key("product")
+      .string(device.product);
+  json.key("architecture").string(device.architecture);
+  if (!device.formFactor.empty()) json.key("formFactor").string(device.formFactor);
+  json.end().key("software").beginObject();
+  return sealManifest(json.finish());
+}
+
+ManifestRef operationManifest(const ProblemSource& problem, const Module& module) {
+  constexpr std::string_view kVariable = R"({"role":"variable","type":"integer"})";
+  JsonWriter json = beginManifest(Kind::operation, {kSourceName, shortName(problem.id)}, titleOf(problem.id));
+  json.key("family").string(familyOf(problem.id.level, problem.id.fileName)).key("axes").beginObject();
+  for (const Dimension& dimension : module.axes) json.key(dimension.axis).raw(kVariable);
+  json.key("out").raw(kVariable).end().key("inputs").beginArray();
+  for (const InputTensor& input : module.inputs) {
+    writeTensor(json.beginObject().key("name").string(input.name).key("tensor"), input, true);
+    json.end();
+  }
+  json.end().key("outputs").raw(R"([{"name":"out","tensor":{"shape":["out"],"dtype":"float"}}])");
+  json.key("semantics").raw(R"({"mutation":"none","determinism":"unspecified"})");
+  json.key("reference").beginObject().key("language").string("python").key("artifact").beginObject();
+  json.key("uri").string(problem.id.url(problem.commit)).key("digest").string(problem.contentDigest.text());
+  return sealManifest(json.finish());
+}
+
+ManifestRef workloadManifest(const ProblemId& problem, const Module& module, const Digest& operation) {
+  JsonWriter json =
+      beginManifest(Kind::workloadCase, {kSourceName, shortName(problem), "case"}, titleOf(problem));
+  json.key("operationSpecDigest").string(operation.text()).key("axes").beginObject();
+  for (const Dimension& dimension : module.axes) json.key(dimension.axis).count(dimension.size);
+  json.end().key("tensors").beginObject();
+  for (const InputTensor& input : module.inputs) writeTensor(json.key(input.name), input, false);
+  json.end();
+  if (!module.scalars.empty()) writeScalars(json, module.scalars);
+  json.key("correctness").raw(R"({"comparator":"not_asserted"})");
+  return sealManifest(json.finish());
+}
+
+ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation) {
+  JsonWriter json = beginManifest(Kind::implementation, {kSourceName, shortName(problem.id), mode.name},
+                                  fmt::format("{}, {}", titleOf(problem.id), mode.title));
+  json.key("projectRevision").raw("{}");
+  json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
+  json.key("callable").beginObject().key("language").string("python").key("symbol").string("Model.forward");
+  json.key("interface").string(mode.interface).end();
+  json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
+  json.key("source").beginObject().key("contentDigest").string(problem.contentDigest.text());
+  json.key("fileName").string(problem.id.fileName).key("sizeBytes").count(problem.sizeBytes).end();
+  json.key("licensing").raw(R"({"declared":"MIT","concluded":"MIT"})");
+  return sealManifest(json.finish());
+}
+
+ManifestRef runManifest(const RunId& id, const Timing& timing, const RunManifests& parts,
+                        std::string_view observedAt) {
+  const auto& [host, mode] = id.timings;
+  JsonWriter json = beginManifest(Kind::run, {kSourceName, host, mode->name, shortName(id.problem)},
+                                  fmt::format("{}, {}, on {}", titleOf(id.problem), mode->title, host));
+  json.key("implementationDigest").string(parts.implementation->digest.text());
+  json.key("workloadDigest").string(parts.workload->digest.text());
+  json.key("protocolDigest").string(parts.protocol->digest.text());
+  json.key("environmentDigest").string(parts.environment->digest.text());
+  json.key("status").string("passed");
+  writeTiming(json, timing);
+  writeSourceNative(json, id, timing);
+  json.key("observedAt").string(observedAt);
+  return sealManifest(json.finish());
+}
+
+}  // namespace ki::kernelbench

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "sources/kernelbench/snapshot.h"
+
+namespace ki::kernelbench {
+
+/// What a run says of where it came from.
+struct RunClaim {
+  std::string_view externalId;
+  std::string_view observedAt;
+  /// The commit that its operation cites, if that is loaded.
+  std::optional<std::string> commit;
+  Digest run;
+  Digest workload;
+  Digest implementation;
+};
+
+struct Rebuilt {
+  /// The commit that was read, or empty for the files of a plain folder.
+  std::string commit;
+  /// Why the checkout gives no such run, if it gives none. Nothing below is set then.
+  std::string failure;
+  /// With the claim's `observedAt`, so the digests are equal if all else is.
+  RunManifests manifests;
+  /// No commit was known, so the claim's workload and implementation digests were taken on trust.
+  /// `manifests` has no operation, workload or implementation.
+  bool partial = false;
+  /// The last commit that changed the timing file. Empty where history cannot tell.
+  std::string timedAt;
+  /// The module was another at `timedAt`.
+  bool stale = false;
+};
+
+/// Rebuilds runs from a checkout. It starts git for each commit and timing file, and never for a run.
+class Rebuilder {
+ public:
+  explicit Rebuilder(std::string directory) : checkout_(std::move(directory)) {}
+
+  Rebuilt rebuild(const RunClaim& claim);
+
+ private:
+  Rebuilt rebuildCited(const RunId& id, const RunClaim& claim);
+  Rebuilt rebuildUncited(const RunId& id, const RunClaim& claim);
+  Rebuilt buildFrom(const std::string& read, const std::string& cited, const RunId& id,
+                    const RunClaim& claim);
+  bool hasCommit(const std::string& commit);
+  std::vector<std::string> commitsMadeAt(std::string_view instant);
+
+  Checkout checkout_;
+  /// By the commit that they cite.
+  std::map<std::string, Snapshot> snapshots_;
+  std::map<std::string, bool> hasCommit_;
+  std::optional<SourceFiles> filesOnDisk_;
+  /// By their time.
+  std::map<std::string, std::vector<std::string>, std::less<>> commits_;
+};
+
+}  // namespace ki::kernelbench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/digest.h"
+#include "document/json_writer.h"
+#include "schema/kind.h"
+
+namespace ki {
+
+/// A manifest that kitools made.
+struct MadeManifest {
+  Kind kind = Kind::run;
+  std::string name;
+  /// On one line.
+  std::string json;
+  Digest digest;
+  /// Why the registry would refuse it, if it would. There is then no digest.
+  std::string fault;
+};
+
+using ManifestRef = std::shared_ptr<const MadeManifest>;
+
+/// Writes a manifest up to the inside of its `spec`. The parts of its name and its title may be any text.
+JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
+
+/// Validates a manifest's JSON, and takes its digest.
+ManifestRef sealManifest(std::string json);
+ManifestRef sealManifest(Node manifest);
+
+/// What an import gives: the manifests of one project's runs, each once.
+struct Submission {
+  struct Bundle {
+    ManifestRef run;
+    ManifestRef protocol;
+    ManifestRef environment;
+  };
+
+  ManifestRef project;
+  std::vector<ManifestRef> operations;
+  std::vector<ManifestRef> workloads;
+  std::vector<ManifestRef> implementations;
+  std::vector<Bundle> runs;
+
+  /// Each distinct manifest, after all that it refers to.
+  std::vector<ManifestRef> manifests() const;
+};
+
+}  // namespace ki

@@ -1,0 +1,36 @@
+#include "rules/source/evidence.h"
+
+namespace ki {
+namespace {
+
+void checkStaleSource(Context& context) {
+  for (const Run* run : context.linted<Run>()) {
+    if (!isFromKernelBench(*run)) continue;
+    const Staleness staleness = stalenessOf(context.evidence(), *run);
+    if (!context.canCheck(staleness != Staleness::unknown) || staleness == Staleness::fresh) continue;
+    const kernelbench::Rebuilt& rebuilt = sourceOf(context.evidence(), *run)->rebuilt;
+    const kernelbench::RunId id = kernelbench::RunId::parse(run->externalId).value();
+    context.report(
+        *run, "/spec/implementationDigest",
+        fmt::format("this run cites {} as of {:.8}, but the module was another at {:.8}, where its "
+                    "timing file last changed",
+                    id.problem.path(), rebuilt.commit, rebuilt.timedAt),
+        fmt::format("time the module again, or import the run with --commit {:.8}", rebuilt.timedAt));
+  }
+}
+
+}  // namespace
+
+extern const Rule kStaleSource = {
+    "stale-source",
+    Severity::warning,
+    "A KernelBench run cites code that changed after it was timed",
+    "The figures then describe other code than the record names, and no rerun can verify them. With "
+    "--source, "
+    "the module at the cited commit is compared with the module in the last commit that changed the run's "
+    "timing "
+    "file. A shallow clone, a plain folder and an uncommitted timing file cannot tell, and count as skipped.",
+    "A problem's batch size is doubled, and the baseline timings are not taken again.",
+    checkStaleSource};
+
+}  // namespace ki

@@ -12,6 +12,7 @@ extern const Rule kSyntax, kDuplicateKey, kLimitExceeded, kMultipleDocuments, kN
 extern const Rule kDigestMismatch, kUnresolvedReference, kUnverifiedReference, kUnreferencedManifest,
     kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch;
 extern const Rule kCiMismatch, kCiUnverifiable;
+extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
   static const std::array kInput = {
@@ -21,11 +22,13 @@ std::span<const Topic> topics() {
       &kDigestMismatch, &kUnresolvedReference,   &kUnverifiedReference,   &kUnreferencedManifest,
       &kUnknownProject, &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch};
   static const std::array kStatistics = {&kCiMismatch, &kCiUnverifiable};
+  static const std::array kSource = {&kSourceMismatch, &kStaleSource};
 
   static const std::array kTopics = {
       Topic{"Input", kInput},
       Topic{"Identity", kIdentity},
       Topic{"Statistics", kStatistics},
+      Topic{"Source", kSource},
   };
   return kTopics;
 }

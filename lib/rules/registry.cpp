@@ -18,6 +18,7 @@ extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch,
     kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kObservedInFuture, kFasterThanLight;
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
     kCohortMixesHosts, kRerunDisagrees, kRecordOutlier;
+extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
   static const std::array kInput = {
@@ -38,6 +39,7 @@ std::span<const Topic> topics() {
   static const std::array kComparisons = {&kCrossHostComparison,  &kCrossFamilyComparison, &kIncomparableRuns,
                                           &kComparisonClaimFalse, &kCohortMixesHosts,      &kRerunDisagrees,
                                           &kRecordOutlier};
+  static const std::array kSource = {&kSourceMismatch, &kStaleSource};
 
   static const std::array kTopics = {
       Topic{"Input", kInput},
@@ -45,6 +47,7 @@ std::span<const Topic> topics() {
       Topic{"Statistics", kStatistics},
       Topic{"Consistency", kConsistency},
       Topic{"Comparisons", kComparisons},
+      Topic{"Source", kSource},
   };
   return kTopics;
 }

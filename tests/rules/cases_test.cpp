@@ -81,7 +81,7 @@ void checkCase(const Rule& rule, Node example) {
 std::vector<std::string> rulesWithCases() {
   std::vector<std::string> names;
   for (const Topic& topic : topics()) {
-    if (contains(topic.title, "History") || contains(topic.title, "ource")) continue;
+    if (contains(topic.title, "History") || contains(topic.title, "Source")) continue;
     for (const Rule* rule : topic.rules) names.emplace_back(rule->name);
   }
   return names;

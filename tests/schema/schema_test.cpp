@@ -33,7 +33,7 @@ TEST(Schema, EachClassOfViolationSaysWhatWasFoundAndWhatToDo) {
        "expected a whole number, found the string \"12\" | remove the quotes"},
       {"          samples: 100", "          samples: 1.5", "round it to 2"},
       {"          samples: 100", "          samples: 0", "expected at least 1, found the number 0"},
-      {"          samples: 100", "          samples: 9007199254740992", "expected at most 9007199254740991"},
+      {"          samples: 100", "          samples: 9007199254740992", "at most 9007199254740991"},
       {"{version: \"1.0\"}", "{commit: 61e9540}", "| quote it"},
       {"\"580.1\"", "580.1", "expected a string, found the number 580.1 | quote it"},
       {"\"580.1\"", "~", "null is never a value"},

@@ -22,7 +22,8 @@ std::string sealed(std::string submission) {
       submission =
           replaceAll(submission, fmt::format("\"@{}\"", occurrence.name), occurrence.record->digest.text());
     }
-    if (submission == before) throw Error("cannot seal the submission: {}", result.findings.front().message);
+    if (submission == before)
+      throw Error("cannot seal the submission: {}", fmt::join(pointersOf(result), ", "));
   }
   return submission;
 }

@@ -36,6 +36,15 @@ std::optional<Problem> findWrongEncoding(std::string_view text) {
                    "save it as UTF-8, or convert it with: iconv -f WINDOWS-1252 -t UTF-8");
 }
 
+std::optional<Problem> findBareCarriageReturn(std::string_view text) {
+  for (size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
+    if (text.substr(at, 2) == "\r\n") continue;
+    return problemAt(InputRule::syntax, at, "a carriage return ends this line, without a line feed",
+                     "save the file with LF or CRLF line ends");
+  }
+  return {};
+}
+
 std::optional<Problem> findGitLeftovers(std::string_view text) {
   if (text.starts_with("version https://git-lfs.")) {
     return problemAt(InputRule::syntax, 0, "this is a Git LFS pointer, not the file itself",

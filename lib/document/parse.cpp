@@ -71,7 +71,10 @@ Parsed parseUnchecked(std::string_view text, Extension extension, Tree& tree) {
             problemAt(InputRule::syntax, 0, "the file is empty", "add a record, or remove the file")};
   }
   const auto failure = parseJson(text, tree);
-  if (!failure) return {Syntax::json};
+  if (!failure) {
+    auto lineEnd = findBareCarriageReturn(text);
+    return {Syntax::json, {}, lineEnd ? Problems{std::move(*lineEnd)} : Problems{}};
+  }
   if (failure->problem.rule == InputRule::limitExceeded) return {Syntax::none, failure->problem};
   return parseOtherThanJson(text, extension, *failure, tree);
 }

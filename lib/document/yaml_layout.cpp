@@ -1,6 +1,7 @@
 #include "document/yaml_layout.h"
 
 #include "base/strings.h"
+#include "document/foreign_text.h"
 
 namespace ki {
 namespace {
@@ -20,6 +21,10 @@ bool isScalarStyle(const yaml_event_t& event, yaml_scalar_style_t style) {
   return event.type == YAML_SCALAR_EVENT && event.data.scalar.style == style;
 }
 
+bool isBlockScalar(const yaml_event_t& event) {
+  return isScalarStyle(event, YAML_LITERAL_SCALAR_STYLE) || isScalarStyle(event, YAML_FOLDED_SCALAR_STYLE);
+}
+
 bool isQuoted(const yaml_event_t& event) {
   return isScalarStyle(event, YAML_SINGLE_QUOTED_SCALAR_STYLE) ||
          isScalarStyle(event, YAML_DOUBLE_QUOTED_SCALAR_STYLE);
@@ -31,11 +36,12 @@ std::optional<Problem> YamlLayout::check(const yaml_event_t& event, Span span) {
   std::optional<Problem> problem =
       event.type == YAML_STREAM_START_EVENT ? checkLineBreaks() : checkIndentation(event, span);
   if (!problem) problem = checkSpacing(event, span);
+  if (!problem) problem = checkIndicators(event, span);
   track(event, span);
   return problem;
 }
 
-/// libyaml follows YAML 1.1, where these end a line.
+/// libyaml follows YAML 1.1, where these end a line, and skips a BOM at the start of any.
 std::optional<Problem> YamlLayout::checkLineBreaks() const {
   for (const std::string_view separator : {"\u0085", "\u2028", "\u2029"}) {
     if (const size_t at = text_.find(separator); at != std::string_view::npos) {
@@ -43,12 +49,10 @@ std::optional<Problem> YamlLayout::checkLineBreaks() const {
                        "remove it, or write it as an escape in double quotes");
     }
   }
-  for (size_t at = text_.find('\r'); at != std::string_view::npos; at = text_.find('\r', at + 1)) {
-    if (text_.substr(at, 2) == "\r\n") continue;
-    return problemAt(InputRule::syntax, at, "a carriage return ends this line, without a line feed",
-                     "save the file with LF or CRLF line ends");
+  if (const size_t at = text_.find("\n\uFEFF"); at != std::string_view::npos) {
+    return problemAt(InputRule::syntax, at + 1, "a byte order mark stands inside the file", "remove it");
   }
-  return {};
+  return findBareCarriageReturn(text_);
 }
 
 /// Lines that continue brackets or quotes must be indented more than the block that holds them.
@@ -69,8 +73,7 @@ std::optional<Problem> YamlLayout::checkIndentation(const yaml_event_t& event, S
 }
 
 std::optional<Problem> YamlLayout::checkSpacing(const yaml_event_t& event, Span span) const {
-  const bool block =
-      isScalarStyle(event, YAML_LITERAL_SCALAR_STYLE) || isScalarStyle(event, YAML_FOLDED_SCALAR_STYLE);
+  const bool block = isBlockScalar(event);
   // A comment can start in the gap before an event, and after the header of a block scalar.
   const size_t end = block ? std::min(text_.find('\n', span.begin), span.end) : span.begin;
   const std::string_view gap = text_.substr(0, end);
@@ -78,6 +81,30 @@ std::optional<Problem> YamlLayout::checkSpacing(const yaml_event_t& event, Span 
        at = gap.find('#', gap.find('\n', at))) {
     if (at == 0 || contains(kWhitespace, text_.substr(at - 1, 1))) continue;
     return problemAt(InputRule::syntax, at, "a YAML comment needs a space before its #", "add the space");
+  }
+  return {};
+}
+
+std::optional<Problem> YamlLayout::checkIndicators(const yaml_event_t& event, Span span) const {
+  if (event.type != YAML_SCALAR_EVENT) return {};
+  if (flowDepth_ > 0 && span.begin > lastEnd_ && text_[span.begin - 1] == '?') {
+    return problemAt(InputRule::syntax, span.begin - 1, "YAML readers disagree on whether this ? is text",
+                     "quote the text, or remove the ?");
+  }
+  if (isBlockScalar(event) && !indents_.empty() && event.start_mark.column <= indents_.back()) {
+    return problemAt(InputRule::syntax, span.begin, "this block of text is not indented under its key",
+                     "move its | or > to the key's line");
+  }
+  if (!isScalarStyle(event, YAML_DOUBLE_QUOTED_SCALAR_STYLE)) return {};
+  std::string_view rest = text_.substr(span.begin, span.end - span.begin);
+  for (bool escaped = false; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    if (escaped && trim(line).empty()) {
+      return problemAt(InputRule::syntax, line.data() - text_.data(),
+                       "YAML readers disagree on a blank line after a backslash",
+                       "write the line break as \\n");
+    }
+    escaped = line.ends_with('\\');
   }
   return {};
 }

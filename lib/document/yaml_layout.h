@@ -22,6 +22,7 @@ class YamlLayout {
   std::optional<Problem> checkLineBreaks() const;
   std::optional<Problem> checkIndentation(const yaml_event_t& event, Span span) const;
   std::optional<Problem> checkSpacing(const yaml_event_t& event, Span span) const;
+  std::optional<Problem> checkIndicators(const yaml_event_t& event, Span span) const;
   void track(const yaml_event_t& event, Span span);
 
   std::string_view text_;

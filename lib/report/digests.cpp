@@ -50,7 +50,9 @@ std::string renderDigests(const Catalog& catalog, const DigestOptions& options) 
   const Contents& contents = catalog.contents();
   std::set<uint32_t> refused;
   for (const Problem& problem : contents.problems) {
-    if (problem.rule == InputRule::multipleDocuments) refused.insert(problem.place.file);
+    // Anything that follows a YAML file's first document makes the registry refuse the whole file.
+    const bool later = catalog.files()[problem.place.file].syntax == Syntax::yaml && problem.place.part > 0;
+    if (later) refused.insert(problem.place.file);
   }
   std::string out;
   for (size_t index = 0; index < contents.occurrences.size(); ++index) {

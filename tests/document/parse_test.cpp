@@ -80,7 +80,8 @@ TEST(Yaml, AnAnchorHas99Uses) {
 }
 
 TEST(Yaml, WhatTheRegistryReadsOtherwiseIsRefused) {
-  for (const char* text : {"a: !!int '1'", "%YAML 1.1\n---\na: 1", "a: b\u2028c", "a: 1\rb: 2", "a: 'x'#c",
+  for (const char* text : {"a: !!int '1'", "%YAML 1.1\n---\na: 1", "a: b\u2028c", "a: 1\rb: 2", "{?a: 1}",
+                           "a:\n>\n b", "a: \"b\\\n\n c\"", "{\r\"a\": 1}", "a: [1,\n\uFEFF 2]", "a: 'x'#c",
                            "a:\n  b: [1,\n  2]", "a:\n  b: 'x\n  y'"}) {
     EXPECT_THAT(readAs(text), HasSubstr("refused")) << text;
   }

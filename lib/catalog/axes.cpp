@@ -6,6 +6,15 @@
 
 namespace ki {
 
+bool isSolvable(const Workload& workload) {
+  constexpr size_t kMostSteps = 1000000;
+  const Operation* operation = workload.operation();
+  if (operation == nullptr) return false;
+  size_t steps = operation->axes.size();
+  for (const Operation::Argument& input : operation->inputs) steps += 1 + input.shape.size();
+  return steps * workload.cases.size() <= kMostSteps;
+}
+
 AxisSolver::AxisSolver(const Operation& operation)
     : operation_(operation), expressions_(operation.axes.size()) {
   const size_t count = operation.axes.size();

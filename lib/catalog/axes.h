@@ -9,6 +9,10 @@
 
 namespace ki {
 
+/// Whether a workload's operation is loaded, and its cases can be solved in bounded time. No real suite comes
+/// near the bound, which is a million axes and dimensions over all cases.
+bool isSolvable(const Workload& workload);
+
 /// The value of each axis of an operation in one case of a workload.
 struct AxisValues {
   struct Fault {

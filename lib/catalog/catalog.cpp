@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
 #include "catalog/run_keys.h"
@@ -15,6 +16,14 @@ namespace {
 
 uint64_t documentId(const Origin& origin) {
   return uint64_t{origin.file} << 32U | origin.part;
+}
+
+/// A host label is outside the digest, so copies of a run may differ in it. None of them may hide another's.
+void mergeHost(Run& kept, const Run& copy, SymbolPool& pool) {
+  constexpr std::string_view kJoiner = " or ";
+  if (copy.host.empty() || copy.host == kept.host || contains(kept.host, kJoiner)) return;
+  kept.host =
+      kept.host.empty() ? copy.host : pool.intern(fmt::format("{}{}{}", kept.host, kJoiner, copy.host));
 }
 
 }  // namespace
@@ -33,6 +42,9 @@ void Catalog::index(size_t firstOccurrence) {
   byDigest_.reserve(contents_.owned.size());
   for (Occurrence& occurrence : std::span(contents_.occurrences).subspan(firstOccurrence)) {
     const auto [entry, isNew] = byDigest_.try_emplace(occurrence.record->digest, occurrence.record);
+    if (!isNew && occurrence.record->kind == Kind::run) {
+      mergeHost(static_cast<Run&>(*entry->second), *occurrence.record->as<Run>(), *pools_.back());
+    }
     occurrence.record = entry->second;
     if (occurrence.form == Form::benchRecord) benchRecords_.push_back(documentId(occurrence.origin));
     if (!isNew) continue;

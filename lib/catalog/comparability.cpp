@@ -33,21 +33,25 @@ class Contrast {
     return clauses;
   }
 
-  /// A manifest that the runs name. `counts` picks the pairs to tell of.
+  /// A manifest that the runs name, among the runs that `counts` picks.
   template <typename Counts>
   Clauses named(size_t slot, const Counts& counts) const {
     Clauses clauses;
-    forEachPair([&](const RunType& run) { return std::optional(run.references[slot].digest); },
-                [&](const RunType& a, const RunType& b) {
-                  if (!counts(a, b)) return;
-                  for (const Difference& difference : differences(a.references[slot], b.references[slot]))
-                    clauses.push_back(clause(difference, a, b));
-                });
+    forEachPair(
+        [&](const RunType& run) {
+          return counts(run) ? std::optional(run.references[slot].digest) : std::nullopt;
+        },
+        [&](const RunType& a, const RunType& b) {
+          for (const Difference& difference : differences(a.references[slot], b.references[slot]))
+            clauses.push_back(clause(difference, a, b));
+        });
     return clauses;
   }
   Clauses named(size_t slot) const {
-    return named(slot, [](const RunType& /*a*/, const RunType& /*b*/) { return true; });
+    return named(slot, [](const RunType& /*run*/) { return true; });
   }
+
+  const std::vector<const RunType*>& runs() const { return runs_; }
 
  private:
   template <typename Get, typename Visit>
@@ -104,6 +108,19 @@ std::optional<std::string_view> familyOf(const Run& run) {
   return run.protocol()->family.empty() ? "not stated" : run.protocol()->family.view();
 }
 
+/// If a protocol is not loaded, its family is unknown, and all of them are contrasted.
+Clauses protocolsWithinFamilies(const Contrast<Run>& runs) {
+  std::set<std::optional<std::string_view>> families;
+  for (const Run* run : runs.runs()) families.insert(familyOf(*run));
+  if (families.contains(std::nullopt)) return runs.named(Run::kProtocol);
+  Clauses clauses;
+  for (const auto& family : families) {
+    const Clauses own = runs.named(Run::kProtocol, [&](const Run& run) { return familyOf(run) == family; });
+    clauses.insert(clauses.end(), own.begin(), own.end());
+  }
+  return clauses;
+}
+
 void contrastKernelRuns(const Contrast<Run>& runs, bool digestsAlone, std::vector<Obstacle>& obstacles) {
   Clauses hosts = runs.named(Run::kEnvironment);
   const auto hostOf = [&](const Run& run) {
@@ -113,10 +130,7 @@ void contrastKernelRuns(const Contrast<Run>& runs, bool digestsAlone, std::vecto
   addObstacle(obstacles, Obstacle::Kind::host, "hosts", hosts);
   addObstacle(obstacles, Obstacle::Kind::family, "protocol families",
               runs.stated("comparability.family", familyOf));
-  addObstacle(obstacles, Obstacle::Kind::other, "protocols",
-              runs.named(Run::kProtocol, [](const Run& a, const Run& b) {
-                return !familyOf(a) || !familyOf(b) || familyOf(a) == familyOf(b);
-              }));
+  addObstacle(obstacles, Obstacle::Kind::other, "protocols", protocolsWithinFamilies(runs));
   addObstacle(obstacles, Obstacle::Kind::other, "workloads", runs.named(Run::kWorkload));
   addObstacle(obstacles, Obstacle::Kind::other, "metrics",
               runs.stated("the primary measurement", [](const Run& run) {

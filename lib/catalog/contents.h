@@ -45,7 +45,7 @@ struct FalseClaim {
 
 /// A claimed key. It can be checked only once references are linked.
 struct KeyClaim {
-  enum class Key : uint8_t { comparison, correctness };
+  enum class Key : uint8_t { comparison, correctness, servingProtocol };
 
   bool agreesWith(const Digest& actual) const {
     constexpr size_t kShortest = Digest::kPrefix.size() + 8;
@@ -67,7 +67,7 @@ struct KeyClaim {
 struct ClaimCounts {
   size_t digests = 0;
   size_t values = 0;
-  /// Claims that a page should show, and does not.
+  /// Claims that a form should make, and does not.
   size_t missingDigests = 0;
   size_t missingKeys = 0;
   size_t missingValues = 0;

@@ -107,7 +107,6 @@ class Extractor {
     environment.product = word(hardware["product"]);
     environment.architecture = word(hardware["architecture"]);
     environment.formFactor = word(hardware["formFactor"]);
-    environment.count = hardware["count"].figure();
   }
 
   void fillShared(AnyRun& run) {

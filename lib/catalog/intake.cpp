@@ -26,13 +26,20 @@ size_t leastTextSize(Node node) {
   return size;
 }
 
+std::span<const Problem> problemsOfPart(const Problems& problems, uint32_t part) {
+  const auto first = std::partition_point(problems.begin(), problems.end(),
+                                          [&](const Problem& one) { return one.place.part < part; });
+  return {first, std::partition_point(first, problems.end(),
+                                      [&](const Problem& one) { return one.place.part == part; })};
+}
+
 }  // namespace
 
 Intake::Intake(const Document& document, Workbench& bench, Contents& out)
     : document_(document), bench_(bench), out_(out) {
-  for (const Problem& problem : document.parsed->problems) {
+  for (const Problem& problem : problemsOfPart(document.parsed->problems, document.part)) {
     const bool spoils = problem.rule == InputRule::syntax || problem.rule == InputRule::duplicateKey;
-    if (spoils && problem.place.part == document.part) faults_.push_back(&problem);
+    if (spoils) faults_.emplace(problem.place.pointer, problem.rule);
   }
 }
 
@@ -84,11 +91,17 @@ std::optional<InputRule> Intake::check(Node node, std::string_view pointer, Kind
     report(std::move(problem));
     failed = InputRule::schema;
   }
-  for (const Problem* fault : faults_) {
-    if (isWithin(fault->place.pointer, pointer) || isWithin(pointer, fault->place.pointer))
-      return fault->rule;
+  const auto fault = faults_.empty() ? std::nullopt : faultAround(pointer);
+  return fault ? fault : failed;
+}
+
+std::optional<InputRule> Intake::faultAround(std::string_view pointer) const {
+  const auto inside = faults_.lower_bound(fmt::format("{}/", pointer));
+  if (inside != faults_.end() && isWithin(inside->first, pointer)) return inside->second;
+  for (std::string_view outer = pointer;; outer = outer.substr(0, outer.rfind('/'))) {
+    if (const auto found = faults_.find(outer); found != faults_.end()) return found->second;
+    if (!contains(outer, "/")) return {};
   }
-  return failed;
 }
 
 bool Intake::exceedsSizeLimit(std::string_view pointer, Node node) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -55,6 +56,7 @@ class Intake {
 
  private:
   std::optional<InputRule> check(Node node, std::string_view pointer, KindSet allowed);
+  std::optional<InputRule> faultAround(std::string_view pointer) const;
   bool exceedsSizeLimit(std::string_view pointer, Node node);
   void noteArtifacts(const Record& record, Node spec, const Origin& origin);
 
@@ -62,8 +64,8 @@ class Intake {
   Workbench& bench_;
   Contents& out_;
   Form form_ = Form::manifest;
-  /// The parser's errors in this document.
-  std::vector<const Problem*> faults_;
+  /// The parser's errors in this document, by pointer.
+  std::map<std::string_view, InputRule> faults_;
 };
 
 }  // namespace ki

@@ -101,7 +101,6 @@ struct Environment : Described {
   Symbol product;
   Symbol architecture;
   Symbol formFactor;
-  Figure count;
 };
 
 struct Measurement {

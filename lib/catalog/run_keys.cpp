@@ -20,15 +20,9 @@ std::optional<std::string> canonicalKey(const AnyRun& run) {
   const Model* model = serving.model();
   const ServingWorkload* workload = serving.workload();
   if (model == nullptr || workload == nullptr) return {};
-  return ServingKeyParts{
-      model->digest,
-      model->tokenizer,
-      workload->digest,
-      fmt::format("{}/{}/{}", serving.harnessKey, workload->streaming ? "streaming" : "non_streaming",
-                  workload->loadGeneration),
-      serving.topologyKey,
-      serving.qualityPolicy,
-      serving.metricSetKey}
+  return ServingKeyParts{model->digest,         model->tokenizer,    workload->digest,
+                         serving.protocolKey(), serving.topologyKey, serving.qualityPolicy,
+                         serving.metricSetKey}
       .canonical();
 }
 

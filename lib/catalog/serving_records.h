@@ -24,6 +24,12 @@ struct ServingRun : AnyRun {
   const Model* model() const { return target<Model>(kModel); }
   const ServingWorkload* workload() const { return target<ServingWorkload>(kWorkload); }
 
+  /// The protocol's part of the cohort key. The workload must be loaded.
+  std::string protocolKey() const {
+    return fmt::format("{}/{}/{}", harnessKey, workload()->streaming ? "streaming" : "non_streaming",
+                       workload()->loadGeneration);
+  }
+
   /// The run's own parts of its cohort key.
   Symbol harnessKey;
   Symbol topologyKey;

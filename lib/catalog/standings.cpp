@@ -20,7 +20,7 @@ double relativeUncertainty(const Standing& standing) {
 Standing standingOf(const Ranked& ranked) {
   Standing standing{ranked, ranked.run->primary().value_or(Run::Primary{}).unit};
   const std::optional<Timing>& timing = ranked.run->timing;
-  if (timing && timing->low) {
+  if (timing && *timing->low <= *timing->high) {
     standing.low = timing->low;
     standing.high = timing->high;
   } else if (const Figure half = halfWidthOf(*ranked.run);
@@ -39,9 +39,9 @@ void markNeighbours(Standing& better, Standing& worse) {
 
 }  // namespace
 
-Standings compareRuns(std::vector<const AnyRun*> runs) {
-  Standings standings{std::move(runs)};
-  standings.obstacles = findObstacles(standings.runs);
+Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known) {
+  Standings standings{std::move(runs), std::move(known)};
+  for (Obstacle& obstacle : findObstacles(standings.runs)) standings.obstacles.push_back(std::move(obstacle));
   if (!standings.comparable()) return standings;
   standings.key = standings.runs.front()->key;
 

@@ -36,6 +36,7 @@ struct Standings {
   std::vector<Standing> ranking;
 };
 
-Standings compareRuns(std::vector<const AnyRun*> runs);
+/// `known` are obstacles that the caller has found already.
+Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known = {});
 
 }  // namespace ki

@@ -31,6 +31,10 @@ std::optional<JsonAdvice> adviceFromText(std::string_view before, std::string_vi
   if (after.starts_with('\'') || after.starts_with("“") || after.starts_with("”")) {
     return JsonAdvice{"JSON strings are in straight double quotes", "replace the quotes with \""};
   }
+  if (after.starts_with("\u00A0"))
+    return JsonAdvice{"this is a no-break space", "replace each one with a plain space"};
+  if (after.starts_with("```"))
+    return JsonAdvice{"this is a Markdown code fence", "remove the fences around the JSON"};
   if (after.starts_with("NaN") || after.starts_with("Inf")) {
     return JsonAdvice{"JSON has no NaN or Infinity", "give a finite number, or leave the field out"};
   }

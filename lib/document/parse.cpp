@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/strings.h"
 #include "document/foreign_text.h"
 #include "document/json.h"
@@ -86,6 +88,8 @@ Parsed parseText(std::string_view text, Extension extension, Tree& tree) {
   Parsed parsed = parseUnchecked(text, extension, tree);
   uint32_t part = 0;
   for (const Json& document : tree.documents()) findRepeatedKeys(document, part++, parsed.problems);
+  std::stable_sort(parsed.problems.begin(), parsed.problems.end(),
+                   [](const Problem& a, const Problem& b) { return a.place.part < b.place.part; });
   return parsed;
 }
 

@@ -17,7 +17,7 @@ struct Parsed {
   Syntax syntax = Syntax::none;
   /// What stopped the reading. Documents before it, if any, are in the tree.
   std::optional<Problem> failure;
-  /// Faults of documents that did parse. They matter only if those documents are records.
+  /// Faults of documents that did parse, in their order. They matter only if those documents are records.
   Problems problems;
 };
 

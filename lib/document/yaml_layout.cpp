@@ -62,7 +62,10 @@ std::optional<Problem> YamlLayout::checkIndentation(const yaml_event_t& event, S
   const std::string_view stretch = text_.substr(0, span.end);
   for (size_t at = stretch.find('\n', from); at != std::string_view::npos; at = stretch.find('\n', at + 1)) {
     const size_t first = text_.find_first_not_of(" \t\r", at + 1);
-    if (first >= span.end || text_[first] == '\n' || (text_[first] == '#' && first < span.begin)) continue;
+    if (first >= span.end || (text_[first] == '#' && first < span.begin)) continue;
+    // A blank line is free, but between quotes it may not have a tab where its indentation should be.
+    if (text_[first] == '\n' && (first < span.begin || !contains(text_.substr(at, first - at), "\t")))
+      continue;
     const size_t indent = text_.find_first_not_of(' ', at + 1) - at - 1;
     const bool lastBracket = endsCollection(event) && flowDepth_ == 1 && first == span.begin;
     if (indent + (lastBracket ? 1 : 0) > indents_.back()) continue;

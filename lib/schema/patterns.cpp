@@ -96,6 +96,7 @@ std::string instantHelp(std::string_view text) {
   if (text.size() > 16 && text.find_first_of("+-", 16) != std::string_view::npos) {
     return "an offset is not allowed: convert the time to UTC, and end it with Z";
   }
+  if (text.size() > 10 && text[10] == ' ') return "put a T between the date and the time, and end it with Z";
   if (isInstant(fmt::format("{}Z", text))) return "end it with Z, if the time is in UTC";
   return "write a date and time that exist, as in 2026-03-05T08:38:15Z";
 }

@@ -67,6 +67,9 @@ TEST_F(Forms, EachThingThatAPageShowsIsChecked) {
   EXPECT_THAT(after("1.60ms", "1.59ms"), ElementsAre("claim-mismatch 4:1"));
   EXPECT_THAT(after("1.60ms", "1.60µs"), testing::Contains("claim-mismatch 4:1"));
   EXPECT_THAT(after("±0.00", "±0.01"), ElementsAre("claim-mismatch 4:8"));
+  EXPECT_THAT(after("±0.00", "+/-9.00"), ElementsAre("claim-mismatch 4:10"));
+  EXPECT_THAT(after("1.60ms", "0,90ms"), ElementsAre("claim-mismatch 4:1"));
+  EXPECT_THAT(after("Canonical", "the same comparison key as sha256:01234567\nCanonical"), IsEmpty());
   EXPECT_THAT(after("6bda1acf", "6bda1ace"), ElementsAre("comparison-key-mismatch 5:15"));
   EXPECT_THAT(after("845552c…", "845552d…"), ElementsAre("digest-mismatch 6:1"));
   EXPECT_THAT(after("\"passed\"", "\"passed\" x"), ElementsAre(testing::StartsWith("syntax 18:")));

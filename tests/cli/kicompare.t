@@ -82,8 +82,15 @@ One key does not make one host.
   $ kicompare here there --catalog . | grep error
   error[cross-host-comparison]: different hosts: the host is a in one and b in the other
 
-A record that kilint faults is ranked with a warning, and one that is invalid not at all.
+A copy of a run without its label does not hide the host.
 
+  $ sed 's/"host": "a"//' runs/here.txt > runs/a-copy.txt && kicompare here there --catalog . | grep -c cross-host
+  1
+
+A record that kilint faults is ranked with a warning; one that is tampered with or invalid, not at all.
+
+  $ sed 's/"PCIe"/"SXM"/' regnet.json | kicompare - runs/fused.txt | grep -c 'fails digest-mismatch'
+  1
   $ sed 's/1602822/1609999/' regnet.json | kicompare - regnet.json > /dev/null
   kicompare: warning: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet fails ci-mismatch; see kilint
   $ sed 's/"passed"/"pased"/' regnet.json | kicompare - regnet.json 2>&1 | head -1

@@ -74,17 +74,24 @@ std::vector<const AnyRun*> resolveRuns(const Catalog& catalog, const Flags& flag
   return runs;
 }
 
-/// A ranking takes records at their word, so it must not hide that one is unsound.
-void warnOfLintErrors(const LintResult& result, const std::vector<const AnyRun*>& runs) {
-  for (const AnyRun* run : runs) {
-    std::set<std::string> rules;
-    for (const Finding& finding : result.findings) {
-      if (finding.severity == Severity::error && finding.subject == run->digest) rules.emplace(finding.rule);
+/// A run that is not what its file shows, or has no sound value, cannot be ranked. Any other error of a run
+/// is a warning here: the ranking takes the record at its word.
+std::vector<Obstacle> judgeLintErrors(const LintResult& result, const std::vector<const AnyRun*>& runs) {
+  std::vector<Obstacle> obstacles;
+  for (const Finding& finding : result.findings) {
+    const auto run =
+        std::ranges::find_if(runs, [&](const AnyRun* one) { return finding.subject == one->digest; });
+    if (finding.severity != Severity::error || run == runs.end()) continue;
+    if (finding.rule == "digest-mismatch" || finding.rule == "primary-value-missing") {
+      obstacles.push_back(
+          {Obstacle::Kind::other, fmt::format("{} fails {} at {}:{}: {}", (*run)->name, finding.rule,
+                                              finding.path, finding.position.line, finding.message)});
+    } else {
+      writeDiagnostics(
+          fmt::format("kicompare: warning: {} fails {}; see kilint\n", (*run)->name, finding.rule));
     }
-    if (!rules.empty())
-      writeDiagnostics(fmt::format("kicompare: warning: {} fails {}; see kilint\n", run->name,
-                                   listOf({rules.begin(), rules.end()})));
   }
+  return obstacles;
 }
 
 int compare(const Flags& flags, const CommandLine& command) {
@@ -95,8 +102,8 @@ int compare(const Flags& flags, const CommandLine& command) {
       lintWithProgress({discover(files), discover(flags.catalog).inputs, selectRules(), {command.jobs()}});
   if (!showInputFindings(result, command)) return kExitFindings;
 
-  const Standings standings = compareRuns(resolveRuns(result.catalog, flags));
-  warnOfLintErrors(result, standings.runs);
+  const std::vector<const AnyRun*> runs = resolveRuns(result.catalog, flags);
+  const Standings standings = compareRuns(runs, judgeLintErrors(result, runs));
   if (!flags.plot.empty() && standings.ranking.empty()) {
     writeDiagnostics(
         fmt::format("kicompare: {} was not written: there is no ranking to plot\n", printable(flags.plot)));
@@ -120,6 +127,11 @@ int rankCohorts(const Flags& flags, const CommandLine& command) {
     writeDiagnostics(
         fmt::format("kicompare: warning: left out {} whose workload is not loaded; pass --catalog\n",
                     counted(keyless, "run")));
+
+  if (const size_t serving = result.catalog.all<ServingRun>(true).size(); serving > 0) {
+    writeDiagnostics(
+        fmt::format("kicompare: left out {}, which get no rank\n", counted(serving, "serving run")));
+  }
 
   const std::vector<Cohort> cohorts = lintedCohortsOf(result.catalog);
   writeOutput(command.json() ? renderCohortsJson(cohorts) : renderCohorts(cohorts, command.palette()));

@@ -30,7 +30,11 @@ void Claims::digest(std::string_view key, const Digest& actual) {
 
 void Claims::key(std::string_view key, KeyClaim::Key which) {
   const Node claimed = object_[key];
-  if (!claimed || !intake_.document().linted) return;
+  if (!intake_.document().linted) return;
+  if (!claimed) {
+    intake_.out().claims.missingKeys += which == KeyClaim::Key::comparison ? 1 : 0;
+    return;
+  }
   const Symbol text =
       claimed.isString() ? intake_.pool().intern(claimed.text()) : intake_.pool().intern(shownValue(claimed));
   intake_.out().keyClaims.push_back(

@@ -114,6 +114,8 @@ void checkColumns(Intake& intake, const Table& table, const Record& record, Node
     checkAnyRun(intake, claims, *run, spec);
     claims.key("cohortKey", KeyClaim::Key::comparison);
     claims.text("metricSetKey", run->metricSetKey);
+    claims.key("protocolKey", KeyClaim::Key::servingProtocol);
+    if (const Node scenario = spec["sourceNative"]["scenario"]) claims.value("scenario", scenario);
     claims.number("totalAccelerators", *spec["topology"]["acceleratorsPerNode"].figure() *
                                            *spec["topology"]["nodeCount"].figure());
   }
@@ -144,6 +146,8 @@ void readExportRow(Intake& intake) {
                                    pool.intern(row["comparisonKey"].text())});
   } else if (parseKind(manifest["kind"].text())) {
     intake.manifest(manifest, "/row/manifest");
+  } else if (parseKind(manifest["run"]["kind"].text()) == Kind::run) {
+    readBundle(intake, manifest, "/row/manifest");
   } else if (intake.document().linted) {
     ++intake.out().otherRows;
   }

@@ -39,8 +39,7 @@ class PageClaims {
 
   /// The key follows its label, and the run's digest is the next one on the page.
   void checkDigests() {
-    const size_t label = lowercase(prose_).rfind("comparison key");
-    const std::string_view key = digestFrom(label);
+    const std::string_view key = digestFrom(afterLabel("comparison key"));
     if (key.empty()) {
       ++counts().missingKeys;
     } else {
@@ -59,9 +58,8 @@ class PageClaims {
 
   /// The headline reads "10.9ms±0.21".
   void checkHeadline() {
-    constexpr std::string_view kHeading = "primary measurement";
-    const size_t heading = lowercase(prose_).find(kHeading);
-    std::string_view rest = heading == std::string::npos ? "" : prose_.substr(heading + kHeading.size());
+    const size_t heading = afterLabel("primary measurement");
+    std::string_view rest = prose_.substr(std::min(heading, prose_.size()));
     skipBlanks(rest);
     const std::string_view number = takeDecimal(rest);
     skipBlanks(rest);
@@ -69,15 +67,20 @@ class PageClaims {
     for (const std::string_view name : {"ns", "us", "\u00B5s", "ms", "s"}) {
       if (!unit && takePrefix(rest, name)) unit = nanosecondsIn(name);
     }
+    if (!unit && takePrefix(rest, "\u03BCs")) unit = nanosecondsIn("us");
     const auto primary = run_.primary();
     const auto scale = primary ? nanosecondsIn(primary->unit) : std::nullopt;
-    if (number.empty() || !unit || !scale) {
+    if (number.empty() || !scale) {
       ++counts().missingValues;
       return;
     }
+    if (!unit) {
+      ++counts().values;
+      return refute(number, false, "the headline is not a number with a decimal point and a unit of time");
+    }
     checkShown(number, *unit, primary->value * *scale, "the headline");
     skipBlanks(rest);
-    if (!takePrefix(rest, "±")) return;
+    if (!takePrefix(rest, "±") && !takePrefix(rest, "+/-")) return;
     skipBlanks(rest);
     const Figure half = run_.timing ? (*run_.timing->high - *run_.timing->low) / 2 : Figure();
     checkShown(takeDecimal(rest), *unit, half, "the headline's ±");
@@ -91,8 +94,18 @@ class PageClaims {
     return {begin, begin + part.size()};
   }
 
+  /// The offset just past the first line that starts with a label, or else past its first mention; or npos.
+  size_t afterLabel(std::string_view label) const {
+    const size_t first = lowerProse_.find(label);
+    for (size_t at = first; at != std::string::npos; at = lowerProse_.find(label, at + 1)) {
+      if (at == 0 || prose_[std::min(prose_.find_last_not_of(" \t", at - 1), at)] == '\n')
+        return at + label.size();
+    }
+    return first == std::string::npos ? first : first + label.size();
+  }
+
   std::string_view digestFrom(size_t offset) const {
-    const size_t begin = prose_.find(Digest::kPrefix, offset);
+    const size_t begin = lowerProse_.find(Digest::kPrefix, offset);
     if (begin == std::string_view::npos) return {};
     size_t end = begin + Digest::kPrefix.size();
     while (end < prose_.size() && (isDigit(prose_[end]) || isLower(prose_[end]) || isUpper(prose_[end])))
@@ -117,6 +130,7 @@ class PageClaims {
   Intake& intake_;
   const Run& run_;
   std::string_view prose_;
+  std::string lowerProse_ = lowercase(prose_);
 };
 
 }  // namespace

@@ -51,11 +51,10 @@ void StatedComparisons::addEvents(Context& context) {
   for (const RecordEvent& event : context.contents().events) {
     if (!context.catalog().isLinted(event.origin.file)) continue;
     StatedComparison stated{nullptr, &event, {resolve(event.run)}};
-    if (!event.previous.empty()) stated.runs.push_back(resolve(event.previous));
-    if (std::ranges::count(stated.runs, nullptr) > 0) {
-      ++incomplete;
-      continue;
-    }
+    const AnyRun* previous = resolve(event.previous);
+    if (stated.runs[0] == nullptr || (previous == nullptr && !event.previous.empty())) ++incomplete;
+    if (stated.runs[0] == nullptr) continue;
+    if (previous != nullptr) stated.runs.push_back(previous);
     if (stated.runs.size() > 1) stated.obstacles = findObstacles(stated.runs, true);
     resolved.push_back(std::move(stated));
   }

@@ -13,7 +13,7 @@ struct StatedComparison {
   /// One of the two is set.
   const Comparison* document = nullptr;
   const RecordEvent* event = nullptr;
-  /// For an event: its run, then its predecessor if it has one.
+  /// For an event: its run, then its predecessor if that is loaded.
   std::vector<const AnyRun*> runs;
   const AnyRun* fastest = nullptr;
   std::vector<Obstacle> obstacles;

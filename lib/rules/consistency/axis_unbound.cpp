@@ -19,7 +19,7 @@ std::vector<std::string> unboundAxes(const Operation& operation, const AxisSolve
 
 void checkAxisUnbound(Context& context) {
   for (const Workload* workload : context.linted<Workload>()) {
-    if (!context.canCheck(workload->operation() != nullptr)) continue;
+    if (!context.canCheck(isSolvable(*workload))) continue;
     const AxisSolver& solver = context.shared<Solvers>().of(*workload->operation());
     if (!solver.isSound()) continue;
     for (size_t index = 0; index < workload->cases.size(); ++index) {

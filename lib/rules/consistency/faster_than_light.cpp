@@ -15,11 +15,11 @@ void checkFasterThanLight(Context& context) {
     const Gpu* gpu = run.environment() == nullptr ? nullptr : findGpu(*run.environment());
     if (gpu == nullptr || workload == nullptr || workload->operation() == nullptr) return Figure();
     const auto [entry, isNew] = floors.try_emplace({workload, gpu, statistic});
-    if (isNew && readsAllInput(*workload->operation())) {
+    if (isNew && isSolvable(*workload) && readsAllInput(*workload->operation())) {
       entry->second =
           timeFloor(*workload, context.shared<Solvers>().of(*workload->operation()), *gpu, statistic);
     }
-    return Figure(*entry->second / run.environment()->count.orElse(1));
+    return entry->second;
   };
 
   for (const Run* run : context.linted<Run>()) {
@@ -45,13 +45,13 @@ extern const Rule kFasterThanLight = {
     Severity::warning,
     "A run is faster than its GPU can be",
     "The floor is the greater of (input bytes − cache)/bandwidth and FLOPs/peak, from the datasheet figures "
-    "in data/gpus.tsv, divided by hardware.count. A passed run is reported if 1.05 × its time is under it. "
-    "Only the families gemm, gemv, rmsnorm, elementwise, activation, reduction, scan, sort, histogram and "
-    "conv are judged, and not an operation whose name holds diagonal, triangular, symmetric, sparse, "
-    "group-gemm, grouped-gemm, masked, embedding or gather: those need not read all their input. FLOPs count "
-    "for gemm alone, as 2·|A|·N for the smallest N that the first two tensors fit, at the 16-bit peak unless "
-    "a dtype or the name says 8 or 4 bits. A suite's floors are combined by the run's mean or geomean, or "
-    "else the least counts. An unknown GPU or dimension skips the run.",
+    "in data/gpus.tsv. A passed run is reported if 1.05 × its time is under it. Only the families gemm, "
+    "gemv, rmsnorm, elementwise, activation, reduction, scan, sort, histogram and conv are judged, and not "
+    "an operation whose name holds diagonal, triangular, symmetric, sparse, group-gemm, grouped-gemm, "
+    "masked, embedding or gather: those need not read all their input. FLOPs count for gemm alone, as "
+    "2·|A|·N for the smallest N that the first two tensors fit, at the 16-bit peak unless a dtype or the "
+    "name says 8 or 4 bits. A suite's floors are combined by the run's mean or geomean, or else the least "
+    "counts. An unknown GPU or dimension skips the run.",
     "A sum over 1 GiB takes 20 µs on an H100, which needs 300 µs to read it.",
     checkFasterThanLight};
 

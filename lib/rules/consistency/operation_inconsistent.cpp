@@ -65,7 +65,7 @@ class OperationCheck {
     for (size_t index = 0; index < std::min(operation_.axes.size(), kMostSuggested); ++index)
       declared.push_back(operation_.axes[index].name);
     const std::string guess = didYouMean(axis, declared);
-    context_.report(operation_, field, fmt::format("the axis {} is not declared", axis),
+    context_.report(operation_, field, fmt::format("the axis {} is not declared", quote(axis)),
                     guess.empty() ? "add it under spec.axes" : guess);
   }
 

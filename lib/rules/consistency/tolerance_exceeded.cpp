@@ -32,12 +32,17 @@ void checkTolerance(Context& context, const Run& run, const Workload& workload) 
   }
 }
 
+bool givesEveryLimitedError(const Run& run, const Workload& workload) {
+  return (workload.maxAbsoluteError || workload.maxRelativeError) &&
+         (!workload.maxAbsoluteError || run.absoluteError) &&
+         (!workload.maxRelativeError || run.relativeError);
+}
+
 void checkToleranceExceeded(Context& context) {
   for (const Run* run : context.linted<Run>()) {
     const Workload* workload = run->workload();
     const bool comparable = workload != nullptr && ((run->matchedRatio && workload->requiredMatchedRatio) ||
-                                                    (run->absoluteError && workload->maxAbsoluteError) ||
-                                                    (run->relativeError && workload->maxRelativeError));
+                                                    givesEveryLimitedError(*run, *workload));
     if (context.canCheck(run->passed() && comparable)) checkTolerance(context, *run, *workload);
   }
 }

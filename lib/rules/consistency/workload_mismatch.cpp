@@ -66,7 +66,7 @@ void checkTensors(Context& context, const Workload& workload, const AxisValues& 
 
 void checkWorkloadMismatch(Context& context) {
   for (const Workload* workload : context.linted<Workload>()) {
-    if (!context.canCheck(workload->operation() != nullptr)) continue;
+    if (!context.canCheck(isSolvable(*workload))) continue;
     const AxisSolver& solver = context.shared<Solvers>().of(*workload->operation());
     // An axis is reported in the first case that gets it wrong, and not at all if the operation is at fault.
     std::set<std::string> known;

@@ -1,7 +1,18 @@
+#include "base/wording.h"
+#include "document/pointer.h"
 #include "rules/context.h"
 
 namespace ki {
 namespace {
+
+/// The part of a run's key that an export has a column for, and that needs the run's workload.
+std::optional<std::string> partOfKey(const Record& run) {
+  if (const auto* kernel = run.as<Run>(); kernel != nullptr && kernel->workload() != nullptr)
+    return kernel->workload()->correctnessKey.text();
+  if (const auto* serving = run.as<ServingRun>(); serving != nullptr && serving->workload() != nullptr)
+    return serving->protocolKey();
+  return {};
+}
 
 void checkClaimMismatch(Context& context) {
   constexpr const char* kHelp = "the manifest is what counts: get the record from the registry again";
@@ -12,12 +23,12 @@ void checkClaimMismatch(Context& context) {
     if (!claim.isDigest) context.report(claim.place, claim.subject, claim.message, kHelp);
   }
   for (const KeyClaim& claim : contents.keyClaims) {
-    if (claim.key != KeyClaim::Key::correctness) continue;
-    const Workload* workload = context.catalog().find(claim.run)->as<Run>()->workload();
-    if (!context.canCheck(workload != nullptr) || claim.agreesWith(workload->correctnessKey)) continue;
+    if (claim.key == KeyClaim::Key::comparison) continue;
+    const auto actual = partOfKey(*context.catalog().find(claim.run));
+    if (!context.canCheck(actual.has_value()) || claim.claimed == *actual) continue;
     context.report(context.catalog().placeOf(claim.origin), claim.run,
-                   fmt::format("correctnessKey is {}, but the workload gives {}", claim.claimed,
-                               workload->correctnessKey.text()),
+                   fmt::format("{} is {}, but the manifests give {}", dottedPath(claim.origin.pointer),
+                               quote(claim.claimed), *actual),
                    kHelp);
   }
 }

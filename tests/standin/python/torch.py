@@ -1,0 +1,108 @@
+"""As much of a CUDA build of PyTorch as the worker uses, on top of the stand-in driver."""
+
+import contextlib
+import ctypes
+import os
+import sys
+from types import SimpleNamespace
+
+__version__ = "2.9.0+standin"
+version = SimpleNamespace(cuda="12.8")
+
+_driver = ctypes.CDLL("libcuda.so.1")
+_driver.standinWork.argtypes = (ctypes.c_void_p, ctypes.c_double)
+_driver.standinSideStream.restype = ctypes.c_void_p
+_stream = ctypes.c_void_p()
+_counters = {"stats": {"unique_graphs": 0}}
+sys.modules["torch._dynamo.utils"] = SimpleNamespace(counters=_counters)
+
+
+def _log(line):
+    if "STANDIN_LOG" in os.environ:
+        with open(os.environ["STANDIN_LOG"], "a") as log:
+            print(line, file=log)
+
+
+def _set_device(device):
+    context = ctypes.c_void_p()
+    assert _driver.cuInit(0) == 0
+    assert _driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), device) == 0
+    assert _driver.cuCtxSetCurrent(context) == 0
+    # Not the default stream, nor in step with it: events on any stream but this one would miss the work.
+    assert _driver.cuStreamCreate(ctypes.byref(_stream), 1) == 0
+
+
+class _Event:
+    def __init__(self, enable_timing):
+        self.handle = ctypes.c_void_p()
+        assert _driver.cuEventCreate(ctypes.byref(self.handle), 0 if enable_timing else 2) == 0
+
+    def record(self):
+        assert _driver.cuEventRecord(self.handle, _stream) == 0
+
+    def elapsed_time(self, stop):
+        milliseconds = ctypes.c_float()
+        assert _driver.cuEventElapsedTime_v2(ctypes.byref(milliseconds), self.handle, stop.handle) == 0
+        return milliseconds.value
+
+
+cuda = SimpleNamespace(
+    Event=_Event,
+    is_available=lambda: True,
+    set_device=_set_device,
+    synchronize=_driver.cuCtxSynchronize,
+    current_stream=lambda: SimpleNamespace(cuda_stream=_stream.value),
+    empty_cache=lambda: _log("empty-cache"),
+)
+no_grad = contextlib.nullcontext
+
+
+def manual_seed(seed):
+    _log(f"seed {seed}")
+
+
+class Module:
+    device = "cpu"
+
+    def to(self, device):
+        self.device = device
+        return self
+
+    def __call__(self, *inputs):
+        assert all(item.device == self.device for item in inputs)
+        return self.forward(*inputs)
+
+
+class Tensor(Module):
+    def __init__(self, *shape, dtype="float32"):
+        self.shape = shape
+        self.dtype = f"torch.{dtype}"
+
+
+class _Linear(Module):
+    def __init__(self, inputs, outputs):
+        self.nanoseconds = inputs * outputs / 8
+
+    def forward(self, _x):
+        work(self.nanoseconds)
+
+
+rand = Tensor
+nn = SimpleNamespace(Linear=_Linear)
+
+
+def compile(model, backend, mode):
+    _log(f"compile {backend} {mode}")
+    add_graph()
+    return model
+
+
+# The rest is for the tests' modules.
+
+
+def add_graph():
+    _counters["stats"]["unique_graphs"] += 1
+
+
+def work(nanoseconds, side_stream=False):
+    _driver.standinWork(_driver.standinSideStream() if side_stream else _stream, nanoseconds)

@@ -1,0 +1,11 @@
+/// What a test's kernel calls in place of a launch. The stand-in driver exports it.
+#pragma once
+
+extern "C" {
+
+/// Queues work of this length, scaled by STANDIN_SPEED and the noise of this process.
+void standinWork(void* stream, double nanoseconds);
+
+/// A stream that does not keep in step with any other.
+void* standinSideStream();
+}

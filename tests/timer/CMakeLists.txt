@@ -1,0 +1,5 @@
+find_package(GTest REQUIRED)
+add_executable(timer_test timer_test.cpp)
+target_link_libraries(timer_test PRIVATE kitimer standin_driver ki_document GTest::gmock_main)
+add_test(NAME timer COMMAND timer_test)
+set_tests_properties(timer PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/standin/new")

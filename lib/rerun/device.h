@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/figure.h"
+#include "document/node.h"
+
+namespace ki {
+
+/// The device number of `--device cpu`.
+constexpr int kHostDevice = -1;
+
+/// A GPU, as the timing library describes it.
+struct Device {
+  std::string name;
+  std::string uuid;
+  /// Such as "sm_90".
+  std::string architecture;
+  double memoryBytes = 0;
+  double peakBytesPerSecond = 0;
+  bool mig = false;
+  std::string driver;
+};
+
+Device readDevice(Node description);
+
+/// A GPU, as a record names it.
+struct RecordedHardware {
+  std::string product;
+  std::string formFactor;
+  std::string architecture;
+  Figure memoryBytes;
+  Figure count;
+};
+
+/// Splits a device's name by a table of exact names. Any other name is all product.
+RecordedHardware hardwareNamed(std::string_view deviceName);
+
+/// Why a record's hardware can match no device at all, if so.
+std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded);
+
+/// Why `device` is not a record's hardware, if it is not.
+std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, const Device& device);
+
+}  // namespace ki

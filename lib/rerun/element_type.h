@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace ki {
+
+/// A dtype that the CUDA runner can fill.
+struct ElementType {
+  std::string_view name;
+  uint8_t bytes = 0;
+  /// Both are 0 for whole numbers.
+  uint8_t exponentBits = 0;
+  uint8_t fractionBits = 0;
+  /// Values beyond these are stored as these.
+  double lowest = 0;
+  double highest = 0;
+
+  bool isWhole() const { return exponentBits == 0; }
+  /// The bits of the nearest value, ties to even. A whole type rounds down.
+  uint64_t encode(double value) const;
+};
+
+/// Null for any other dtype.
+const ElementType* findElementType(std::string_view name);
+
+}  // namespace ki

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/digest.h"
+#include "document/node.h"
+#include "rerun/outcome.h"
+#include "rerun/timing_plan.h"
+#include "rerun/workload.h"
+
+namespace ki {
+
+enum class Interface : uint8_t { torchEager, torchCompile, cuda };
+
+/// As `callable.interface` spells it.
+std::string_view nameOf(Interface interface);
+
+/// The code of an implementation, with its inputs and the way to time it.
+struct Job {
+  Interface interface = Interface::torchEager;
+  /// The function that the CUDA runner calls.
+  std::string symbol;
+  /// The workload's `spec` as JSON, from which the CUDA runner makes its arguments.
+  std::string workload;
+  /// What a module's get_inputs() must build.
+  std::vector<TensorSpec> inputs;
+  TimingPlan timing;
+
+  std::string sourcePath;
+  /// The bytes that were hashed. The file is not read again.
+  std::string sourceBytes;
+};
+
+/// Valid, normalised manifests. The operation and the run may be absent.
+struct JobManifests {
+  Node implementation;
+  Node workload;
+  Node protocol;
+  Node operation;
+  Node run;
+};
+
+/// The job, as yet without its source, or a `no-runner` refusal.
+OrOutcome<Job> readJob(const JobManifests& manifests);
+
+}  // namespace ki

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "rerun/scratch.h"
+#include "rerun/workers.h"
+
+namespace ki {
+
+/// Runs the rounds of one job, from a private copy of the bytes that were hashed.
+class Runner {
+ public:
+  Runner(const Job& job, Workers& workers) : workers_(workers), request_{.job = job} {}
+
+  /// A round of the job's own code, inputs and device, whose events saw all its work; else why there is
+  /// none. The first call compiles what needs compiling.
+  OrOutcome<Round> nextRound();
+
+ private:
+  std::optional<Outcome> prepare();
+  std::optional<Outcome> compileKernel(const Device& device);
+  std::optional<Outcome> inspect(const Round& round);
+
+  Workers& workers_;
+  WorkerRequest request_;
+  ScratchDirectory scratch_;
+  Toolchain compiledWith_;
+};
+
+}  // namespace ki

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rerun/workers.h"
+
+namespace ki {
+
+struct SelfCheck {
+  std::string name;
+  bool passed = false;
+  std::string message;
+  Figure measuredNs;
+};
+
+struct SelfTest {
+  std::optional<Device> device;
+  std::vector<SelfCheck> checks;
+  std::vector<std::string> notes;
+  /// Set where the checks could not be run, or were disturbed.
+  std::optional<Outcome> obstacle;
+
+  /// The obstacle's, else 1 if a check failed.
+  int exitCode() const;
+};
+
+/// Times a spin of known length and a large copy, and sees that work on a side stream is caught.
+SelfTest runSelfTest(Workers& workers);
+
+}  // namespace ki

@@ -1,0 +1,100 @@
+#include "rerun/timing_plan.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "base/wording.h"
+
+namespace ki {
+namespace {
+
+/// Twice the largest L2 cache of the data sheets.
+constexpr uint64_t kFlushBytes = 256U << 20U;
+
+/// KernelBench's protocol states no counts. These are inferred from the history of its timing scripts.
+TimingPlan kernelBenchProfile(std::string_view host) {
+  if (host == "H100_PCIe_LambdaLabs") return {.profile = std::string(host), .torch = "2.5"};
+  TimingPlan plan{.emptyCache = true, .discarded = 1, .flushBytes = kFlushBytes, .profile = "H100_Modal"};
+  if (host == plan.profile) {
+    plan.torch = "2.9";
+  } else {
+    plan.notes.push_back(
+        fmt::format("how the host {} was timed is not known, so the newest profile, {}, is used", quote(host),
+                    plan.profile));
+  }
+  return plan;
+}
+
+std::optional<std::string> protocolObstacle(Node measurement) {
+  const std::string_view timer = measurement["timer"].text();
+  if (timer != "cuda_events" && timer != "cuda_event") {
+    return fmt::format("the protocol's timer is {}, and kiverify times with cuda_events", quote(timer));
+  }
+  for (const std::string_view key : {"compileIncluded", "setupIncluded"}) {
+    if (measurement[key].isTrue())
+      return fmt::format("the protocol has {}, and kiverify times only the call", key);
+  }
+  return {};
+}
+
+void noteDepartures(Node protocol, TimingPlan& plan) {
+  const Node measurement = protocol["measurement"];
+  const std::string_view regeneration = measurement["inputRegeneration"].text("none");
+  if (regeneration != "none") {
+    plan.notes.push_back(fmt::format(
+        "the protocol's inputRegeneration is {}; every trial here has the same inputs", regeneration));
+  }
+  if (measurement["outlierPolicy"].text("none") != "none") {
+    plan.notes.emplace_back("the protocol has an outlier policy; no sample is dropped here");
+  }
+  if (protocol["devicePolicy"]["clocksLocked"].isTrue() || protocol["devicePolicy"]["powerLimitWatts"]) {
+    plan.notes.emplace_back("the protocol sets clocks or a power limit; kiverify leaves the device as it is");
+  }
+  if (measurement["measuredIterations"].figure().orElse(plan.trials) != plan.trials) {
+    plan.notes.emplace_back(
+        "the protocol's measuredIterations is not its samples; a sample here is one call");
+  }
+}
+
+}  // namespace
+
+std::string TimingPlan::describe() const {
+  std::string text = counted(warmups, "warm-up");
+  if (warmupNs > 0) text += fmt::format(" and at least {} of them", formatTime(warmupNs));
+  if (discarded > 0) text += fmt::format(", {} discarded", discarded);
+  return fmt::format("{}, {}, {}", text, counted(trials, "trial"),
+                     flushBytes > 0 ? "L2 flushed before each" : "no L2 flush");
+}
+
+OrOutcome<TimingPlan> planTiming(Node protocol, Node run) {
+  const Node measurement = protocol["measurement"];
+  if (auto obstacle = protocolObstacle(measurement)) return Outcome::because(Reason::noRunner, *obstacle);
+
+  TimingPlan plan;
+  if (run["sourceNative"]["source"].text() == "kernelbench") {
+    const std::string_view benchmark = run["sourceNative"]["benchmark"].text();
+    plan = kernelBenchProfile(benchmark.substr(0, benchmark.find('/')));
+  } else if (!measurement["warmupIterations"] && !measurement["warmupDuration"]) {
+    plan.notes.push_back(fmt::format("the protocol states no warm-up, so {} calls are made", plan.warmups));
+  }
+  const double warmups = measurement["warmupIterations"].figure().orElse(plan.warmups);
+  const double trials = measurement["samples"]
+                            .figure()
+                            .orElse(run["timing"]["samples"].figure())
+                            .orElse(measurement["measuredIterations"].figure())
+                            .orElse(plan.trials);
+  if (std::max(warmups, trials) > kMostTrials) {
+    return Outcome::because(
+        Reason::noRunner,
+        fmt::format("a round has at most {} warm-ups and as many trials", grouped(kMostTrials)));
+  }
+  plan.warmups = static_cast<int>(warmups);
+  plan.trials = static_cast<int>(trials);
+  plan.warmupNs = measurement["warmupDuration"].figure().orElse(0);
+  if (measurement["synchronization"].text() == "device_sync_l2_flush") plan.flushBytes = kFlushBytes;
+  noteDepartures(protocol, plan);
+  return plan;
+}
+
+}  // namespace ki

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "document/node.h"
+#include "rerun/outcome.h"
+
+namespace ki {
+
+constexpr int kMostTrials = 100000;
+
+/// What one round does.
+struct TimingPlan {
+  int warmups = 3;
+  double warmupNs = 0;
+  /// Has PyTorch return its cached memory after the warm-up.
+  bool emptyCache = false;
+  int discarded = 0;
+  int trials = 100;
+  uint64_t flushBytes = 0;
+  /// The KernelBench host whose profile this is, and the torch version that it had.
+  std::string profile;
+  std::string torch;
+  /// What had to be assumed.
+  std::vector<std::string> notes;
+
+  /// "3 warm-ups, 100 trials, no L2 flush".
+  std::string describe() const;
+};
+
+/// From the `spec` of a protocol, and that of its run where there is one. Refuses a protocol that times
+/// something else than a warm call between CUDA events.
+OrOutcome<TimingPlan> planTiming(Node protocol, Node run);
+
+}  // namespace ki

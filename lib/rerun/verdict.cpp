@@ -1,0 +1,118 @@
+#include "rerun/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/wording.h"
+
+namespace ki {
+namespace {
+
+struct Look {
+  size_t rounds;
+  /// Student's t with rounds - 1 degrees of freedom, one-sided at 0.05 / 4.
+  double t;
+};
+constexpr std::array<Look, 4> kLooks{{{3, 6.205}, {5, 3.495}, {8, 2.841}, {12, 2.593}}};
+
+// Some code has fast and slow processes, above all a model that waits on the host. The speeds are taken
+// to be under this factor apart, and both to show within this many rounds.
+constexpr double kTwoSpeedFactor = 2.5;
+constexpr size_t kTwoSpeedRounds = 8;
+constexpr double kLaunchBoundShare = 0.8;
+
+}  // namespace
+
+bool TimingClaim::isImprecise() const {
+  return !isMedian && 1.96 * deviation / std::sqrt(samples) > 0.1 * value;
+}
+
+std::optional<Outcome> StoppingRule::add(const SampleSummary& round, double hostNs) {
+  values_.push_back(claim_.isMedian ? round.median : round.mean);
+  withinVariance_ += round.variance() / static_cast<double>(round.count);
+  launchBound_ = launchBound_ || hostNs > kLaunchBoundShare * round.mean;
+
+  const auto* const due =
+      std::find_if(kLooks.begin(), kLooks.end(), [&](const Look& at) { return at.rounds == values_.size(); });
+  if (due == kLooks.end()) return {};
+  const double reach = due->t * standardError();
+  interval_ = {std::max(0.0, *estimate() - reach), *estimate() + reach};
+  if (launchBound_ && values_.size() < kTwoSpeedRounds) return {};
+  return look(due == &kLooks.back());
+}
+
+Figure StoppingRule::estimate() const {
+  return values_.empty() ? Figure() : summarizeSamples(values_).mean;
+}
+
+double StoppingRule::standardError() const {
+  // Three rounds can agree by luck, so their spread counts as at least what the samples imply.
+  const auto rounds = static_cast<double>(values_.size());
+  return std::sqrt(std::max(summarizeSamples(values_).variance(), withinVariance_ / rounds) / rounds);
+}
+
+std::optional<Outcome> StoppingRule::look(bool last) const {
+  const auto [low, high] = *interval_;
+  const double least = claim_.value - claim_.slack;
+  const double most = claim_.value + claim_.slack;
+  if (low >= most * (1 - tolerance_) && high <= least * (1 + tolerance_)) {
+    return Outcome{Verdict::reproduced, Reason::none,
+                   fmt::format("{}, within the {:g}% tolerance", distance(), tolerance_ * 100)};
+  }
+  // The record's own sampling error excuses a miss, but a large std cannot excuse any miss.
+  const double allowance =
+      std::min(3 * claim_.deviation / std::sqrt(claim_.samples), tolerance_ * claim_.value);
+  if (!mayBeAnotherSpeed()) {
+    if (low > most * (1 + tolerance_) + allowance) return miss(Reason::slower);
+    if (high < least * (1 - tolerance_) - allowance) return miss(Reason::faster);
+  }
+  if (!last) return {};
+  if (claim_.isImprecise() && high < least) return impreciseRecord();
+  return Outcome::because(
+      Reason::undecided,
+      fmt::format("{}; {} rounds put it neither inside the {:g}% tolerance nor clear of it", distance(),
+                  values_.size(), tolerance_ * 100));
+}
+
+bool StoppingRule::mayBeAnotherSpeed() const {
+  if (values_.size() < kTwoSpeedRounds && missFactor() < kTwoSpeedFactor) return true;
+  return std::any_of(values_.begin(), values_.end(), [&](double value) {
+    return std::abs(value - claim_.value) <= tolerance_ * claim_.value;
+  });
+}
+
+double StoppingRule::missFactor() const {
+  return std::max(*estimate() / claim_.value, claim_.value / *estimate());
+}
+
+Outcome StoppingRule::miss(Reason direction) const {
+  if (direction == Reason::faster && claim_.isImprecise()) return impreciseRecord();
+  if (launchBound_ && missFactor() < kTwoSpeedFactor) {
+    return Outcome::because(Reason::launchBound,
+                            fmt::format("{}, but the time is spent on the host, where a miss of under {}× "
+                                        "says more of the processor than of the record",
+                                        distance(), kTwoSpeedFactor));
+  }
+  return Outcome::because(direction,
+                          fmt::format("{}, outside the {:g}% tolerance", distance(), tolerance_ * 100));
+}
+
+Outcome StoppingRule::impreciseRecord() const {
+  std::string message = distance() + ", but the record's own mean is imprecise";
+  if (claim_.maximum && claim_.samples > 1) {
+    const double rest = (claim_.value * claim_.samples - *claim_.maximum) / (claim_.samples - 1);
+    message += fmt::format(": without its slowest trial it is {}", formatTime(rest));
+  }
+  return Outcome::because(Reason::impreciseRecord, message);
+}
+
+std::string StoppingRule::distance() const {
+  const double change = *estimate() / claim_.value - 1;
+  return fmt::format("the rerun took {:.1f}% {} than reported", std::abs(change) * 100,
+                     change < 0 ? "less time" : "more time");
+}
+
+}  // namespace ki

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "base/process.h"
+#include "document/tree.h"
+#include "rerun/request.h"
+#include "rerun/round.h"
+#include "rerun/stop_signal.h"
+
+namespace ki {
+
+struct WorkerSettings {
+  /// As CUDA numbers them, or kHostDevice.
+  int device = 0;
+  std::string python = "python3";
+  std::string nvcc;
+  /// For one round or one compilation.
+  double timeLimitSeconds = 600;
+  /// For everything together.
+  double budgetSeconds = std::numeric_limits<double>::infinity();
+};
+
+/// Starts the processes that touch the device or a record's code. This process never does either, so no
+/// crash or hang of theirs can lose a result.
+class Workers {
+ public:
+  explicit Workers(const WorkerSettings& settings) : settings_(settings), stop_(settings.budgetSeconds) {}
+
+  const WorkerSettings& settings() const { return settings_; }
+  bool onHost() const { return settings_.device == kHostDevice; }
+
+  /// The GPU, or `no-gpu`. It is looked for once.
+  const OrOutcome<Device>& device();
+
+  OrOutcome<Round> runRound(const WorkerRequest& request) const;
+
+  /// Runs a program under the time limit. `role` names it in the outcome of a failure.
+  OrOutcome<ProcessResult> run(Subprocess process, std::string_view role) const;
+
+ private:
+  /// The reply lives in `tree`.
+  OrOutcome<Node> ask(const WorkerRequest& request, Tree& tree) const;
+
+  WorkerSettings settings_;
+  StopSignal stop_;
+  std::optional<OrOutcome<Device>> device_;
+};
+
+}  // namespace ki

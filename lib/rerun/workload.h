@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/node.h"
+
+namespace ki {
+
+/// A tensor of a WorkloadCase, or one that a module built.
+struct TensorSpec {
+  std::string name;
+  std::string dtype;
+  std::vector<int64_t> shape;
+  /// Empty for row-major.
+  std::vector<int64_t> strides;
+  uint64_t alignmentBytes = 1;
+  std::string generator;
+  std::optional<uint64_t> seed;
+  std::map<std::string, double> parameters;
+};
+
+struct ScalarSpec {
+  std::string name;
+  std::string dtype;
+  double value = 0;
+};
+
+/// Both lists are sorted by name, because the order in the manifest is no part of its digest.
+struct WorkloadData {
+  std::vector<TensorSpec> tensors;
+  std::vector<ScalarSpec> scalars;
+};
+
+TensorSpec readTensorSpec(std::string_view name, Node tensor);
+
+/// From the `spec` of a valid WorkloadCase.
+WorkloadData readWorkloadData(Node spec);
+
+/// How the tensors that a module built differ from the workload's, if they do. A module's inputs have no
+/// names, so shapes and dtypes are matched in any order. A workload cannot state 0-d tensors.
+std::optional<std::string> inputDifference(const std::vector<TensorSpec>& expected,
+                                           const std::vector<TensorSpec>& built);
+
+}  // namespace ki

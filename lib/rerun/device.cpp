@@ -23,12 +23,11 @@ constexpr std::array<DeviceName, 3> kDeviceNames{{
     {"NVIDIA A100-SXM4-80GB", "NVIDIA A100", "SXM4-80GB"},
 }};
 
-std::string fullName(const RecordedHardware& hardware) {
-  return hardware.formFactor.empty() ? hardware.product
-                                     : fmt::format("{} ({})", hardware.product, hardware.formFactor);
-}
-
 }  // namespace
+
+std::string RecordedHardware::describe() const {
+  return formFactor.empty() ? product : fmt::format("{} ({})", product, formFactor);
+}
 
 Device readDevice(Node description) {
   const auto number = [&](std::string_view key) { return description[key].figure().orElse(0); };
@@ -54,7 +53,7 @@ std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
                   [&](const DeviceName& known) { return known.product == recorded.product; });
   if (hasVariants && (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
     return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
-                       fullName(recorded));
+                       recorded.describe());
   }
   if (recorded.count.orElse(1) > 1) {
     return fmt::format("the record ran on {} devices, and kiverify times one", grouped(*recorded.count));
@@ -68,7 +67,7 @@ std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, 
   const RecordedHardware local = hardwareNamed(device.name);
   const bool sameVariant = recorded.product == local.product && recorded.formFactor == local.formFactor;
   if (recorded.product != device.name && !sameVariant) {
-    return fmt::format("the record ran on {}, and this is {}", fullName(recorded), fullName(local));
+    return fmt::format("the record ran on {}, and this is {}", recorded.describe(), local.describe());
   }
   // The suffix of sm_90a or sm_100f names a compiler target of the same chip.
   const std::string_view chip =

@@ -33,6 +33,9 @@ struct RecordedHardware {
   std::string architecture;
   Figure memoryBytes;
   Figure count;
+
+  /// "NVIDIA H100 (PCIe)".
+  std::string describe() const;
 };
 
 /// Splits a device's name by a table of exact names. Any other name is all product.

@@ -5,7 +5,7 @@
 namespace ki {
 
 std::string_view nameOf(Verdict verdict) {
-  constexpr std::array kNames{"ready", "reproduced", "not-reproduced", "inconclusive", "refused"};
+  constexpr std::array kNames{"ready", "recorded", "reproduced", "not-reproduced", "inconclusive", "refused"};
   return kNames.at(static_cast<size_t>(verdict));
 }
 
@@ -45,7 +45,7 @@ Outcome Outcome::because(Reason reason, std::string message, std::string log) {
 }
 
 int exitCodeOf(Verdict verdict) {
-  constexpr std::array kCodes{0, 0, 1, 3, 4};
+  constexpr std::array kCodes{0, 0, 0, 1, 3, 4};
   return kCodes.at(static_cast<size_t>(verdict));
 }
 

@@ -8,10 +8,11 @@
 
 namespace ki {
 
-enum class Verdict : uint8_t { ready, reproduced, notReproduced, inconclusive, refused };
+/// `recorded` is the success of --record.
+enum class Verdict : uint8_t { ready, recorded, reproduced, notReproduced, inconclusive, refused };
 
-constexpr std::array kVerdicts{Verdict::ready, Verdict::reproduced, Verdict::notReproduced,
-                               Verdict::inconclusive, Verdict::refused};
+inline constexpr std::array kVerdicts{Verdict::ready,         Verdict::recorded,     Verdict::reproduced,
+                                      Verdict::notReproduced, Verdict::inconclusive, Verdict::refused};
 
 enum class Reason : uint8_t {
   none,

@@ -26,10 +26,6 @@ constexpr double kLaunchBoundShare = 0.8;
 
 }  // namespace
 
-bool TimingClaim::isImprecise() const {
-  return !isMedian && 1.96 * deviation / std::sqrt(samples) > 0.1 * value;
-}
-
 std::optional<Outcome> StoppingRule::add(const SampleSummary& round, double hostNs) {
   values_.push_back(claim_.isMedian ? round.median : round.mean);
   withinVariance_ += round.variance() / static_cast<double>(round.count);
@@ -70,7 +66,7 @@ std::optional<Outcome> StoppingRule::look(bool last) const {
     if (high < least * (1 - tolerance_) - allowance) return miss(Reason::faster);
   }
   if (!last) return {};
-  if (claim_.isImprecise() && high < least) return impreciseRecord();
+  if (claim_.isImprecise && high < least) return impreciseRecord();
   return Outcome::because(
       Reason::undecided,
       fmt::format("{}; {} rounds put it neither inside the {:g}% tolerance nor clear of it", distance(),
@@ -89,7 +85,7 @@ double StoppingRule::missFactor() const {
 }
 
 Outcome StoppingRule::miss(Reason direction) const {
-  if (direction == Reason::faster && claim_.isImprecise()) return impreciseRecord();
+  if (direction == Reason::faster && claim_.isImprecise) return impreciseRecord();
   if (launchBound_ && missFactor() < kTwoSpeedFactor) {
     return Outcome::because(Reason::launchBound,
                             fmt::format("{}, but the time is spent on the host, where a miss of under {}× "

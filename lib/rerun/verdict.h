@@ -20,9 +20,8 @@ struct TimingClaim {
   double deviation = 0;
   double samples = 1;
   Figure maximum;
-
-  /// Whether its mean is too uncertain to be contradicted by a faster rerun, as in `imprecise-mean`.
-  bool isImprecise() const;
+  /// It has `imprecise-mean`, so a faster rerun does not contradict it.
+  bool isImprecise = false;
 };
 
 struct TimeInterval {

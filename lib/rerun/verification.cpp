@@ -39,7 +39,7 @@ void checkHardware(Verification& verification, Workers& workers) {
 void rerun(Verification& verification, Workers& workers, const RerunSettings& settings) {
   checkHardware(verification, workers);
   if (!verification.isReady()) return;
-  if (settings.trials) verification.job->timing.trials = *settings.trials;
+  adaptToRehearsal(verification.job->timing, workers, settings);
   StoppingRule rule(verification.claim, settings.tolerance);
   verification.outcome = runRounds(verification, workers, settings, rule);
   verification.measuredNs = rule.estimate();
@@ -49,6 +49,11 @@ void rerun(Verification& verification, Workers& workers, const RerunSettings& se
   if (rule.isLaunchBound() && !workers.onHost()) {
     verification.notes.emplace_back("the call held the host for over 80% of its time, so it is launch-bound");
   }
+}
+
+void adaptToRehearsal(TimingPlan& timing, const Workers& workers, const RerunSettings& settings) {
+  timing.trials = settings.trials.value_or(timing.trials);
+  if (workers.onHost()) timing.flushBytes = 0;
 }
 
 std::optional<Outcome> rehearsalOutcome(const Workers& workers, const RerunSettings& settings) {

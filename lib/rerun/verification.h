@@ -53,6 +53,9 @@ void checkHardware(Verification& verification, Workers& workers);
 /// Measures a ready run until it has an outcome.
 void rerun(Verification& verification, Workers& workers, const RerunSettings& settings);
 
+/// Applies --trials, and drops the L2 flush on the CPU.
+void adaptToRehearsal(TimingPlan& timing, const Workers& workers, const RerunSettings& settings);
+
 /// The outcome that a rehearsal or a shortened run gets in place of a verdict, if this is one.
 std::optional<Outcome> rehearsalOutcome(const Workers& workers, const RerunSettings& settings);
 

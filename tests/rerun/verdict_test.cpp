@@ -73,7 +73,9 @@ TEST(StoppingRule, AMedianIsComparedWithMedians) {
 
 TEST(StoppingRule, AFasterRerunOfAnImpreciseRecordShowsItsOtherTrials) {
   const Outcome outcome =
-      decide({.value = 2000, .deviation = 9950, .samples = 100, .maximum = 101000}, {1000}).outcome;
+      decide({.value = 2000, .deviation = 9950, .samples = 100, .maximum = 101000, .isImprecise = true},
+             {1000})
+          .outcome;
   EXPECT_EQ(outcome.verdict, Verdict::inconclusive);
   EXPECT_EQ(outcome.reason, Reason::impreciseRecord);
   EXPECT_THAT(outcome.message, HasSubstr("without its slowest trial it is 1 µs"));

@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 add_executable(timer_test timer_test.cpp)
 target_link_libraries(timer_test PRIVATE kitimer standin_driver ki_document GTest::gmock_main)
+target_compile_options(timer_test PRIVATE -O0)
+set_target_properties(timer_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 add_test(NAME timer COMMAND timer_test)
 set_tests_properties(timer PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/standin/new")

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "rerun/scratch.h"
+#include "support/files.h"
 
 namespace ki {
 namespace {
@@ -40,7 +40,7 @@ TEST(Process, SaysHowItEnded) {
 }
 
 TEST(Process, TakesItsChildrenWithIt) {
-  const ScratchDirectory scratch;
+  const test::TemporaryDirectory scratch;
   const std::string lock = scratch.write("lock", "");
   ASSERT_TRUE(
       runProcess({.arguments = {"sh", "-c", R"(exec 4<"$0"; flock 4; sleep 9000 &)", lock}}).succeeded());

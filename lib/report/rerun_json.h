@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rerun/selftest.h"
+#include "rerun/verification.h"
+
+namespace ki {
+
+/// Of every JSON document that kiverify prints or keeps.
+constexpr int kRerunFormatVersion = 1;
+
+/// {version, results, summary}.
+std::string rerunJson(const std::vector<Verification>& verifications);
+
+/// One run's samples, round by round, with the state of the device.
+std::string rerunSamplesJson(const Verification& verification);
+
+std::string selfTestJson(const SelfTest& test);
+
+}  // namespace ki

@@ -1,0 +1,106 @@
+#include "rerun/plan.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "catalog/precision.h"
+#include "catalog/run_lookup.h"
+
+namespace ki {
+namespace {
+
+TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
+  const double value = run.primary()->value;
+  return {.value = value,
+          .isMedian = run.timing->statistic == "median",
+          .slack = roundingSlack(value),
+          .deviation = run.stdNs().orElse(0),
+          .samples = run.timing->samples.orElse(plan.trials),
+          .maximum = run.timing->maximum,
+          .isImprecise = hasImpreciseMean(run)};
+}
+
+void readEnvironment(Node spec, Verification& verification) {
+  const Node hardware = spec["hardware"];
+  verification.hardware = {.product = std::string(hardware["product"].text()),
+                           .formFactor = std::string(hardware["formFactor"].text()),
+                           .architecture = std::string(hardware["architecture"].text()),
+                           .memoryBytes = hardware["memoryBytes"].figure(),
+                           .count = hardware["count"].figure()};
+  const Node framework = spec["software"]["framework"];
+  const bool isTorch = framework["name"].text() == "pytorch" || framework["name"].text() == "torch";
+  verification.recordedTorch = isTorch ? framework["version"].text() : verification.job->timing.torch;
+}
+
+/// Fills in what a rerun needs, or says why there can be none.
+std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
+                                  const SourceFolder& sources, Verification& verification) {
+  if (auto fault = records.faultOf(any)) return fault;
+  const Run* run = any.as<Run>();
+  if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
+  if (!run->passed()) {
+    return Outcome::because(Reason::invalidRecord,
+                            fmt::format("the run's status is {}, not passed", run->status));
+  }
+  std::deque<Tree> trees;
+  OrOutcome<Job> job = sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
+                                        .workload = records.manifestOf(run->workload(), trees),
+                                        .protocol = records.manifestOf(run->protocol(), trees),
+                                        .operation = records.manifestOf(run->workload()->operation(), trees),
+                                        .run = records.manifestOf(run, trees)});
+  if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
+  verification.job = std::get<Job>(std::move(job));
+  verification.notes = verification.job->timing.notes;
+  verification.claim = claimOf(*run, verification.job->timing);
+  readEnvironment(records.manifestOf(run->environment(), trees)["spec"], verification);
+  return {};
+}
+
+Verification planRun(const CheckedRecords& records, const AnyRun& run, const SourceFolder& sources,
+                     bool rehearsal) {
+  Verification verification{.run = run.digest, .name = std::string(run.name.view())};
+  const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
+  if (primary && primary->unit == "ns") verification.reportedNs = primary->value;
+
+  if (auto refusal = prepareRun(records, run, sources, verification)) {
+    verification.outcome = *refusal;
+  } else if (auto obstacle = hardwareObstacle(verification.hardware); obstacle && !rehearsal) {
+    verification.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle);
+  } else {
+    verification.outcome.message = "it can be rerun on " + verification.hardware.describe();
+  }
+  return verification;
+}
+
+}  // namespace
+
+std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
+                                      const std::vector<std::string>& references) {
+  std::vector<const AnyRun*> runs;
+  std::unordered_set<const AnyRun*> seen;
+  if (references.empty()) {
+    runs = records.catalog().all<AnyRun>();
+    std::erase_if(runs, [&](const AnyRun* run) { return !records.isAsked(run->origin.file); });
+    return runs;
+  }
+  const RunLookup lookup(records.catalog());
+  for (const std::string& reference : references) {
+    const AnyRun* run = &lookup.require(reference);
+    if (seen.insert(run).second) runs.push_back(run);
+  }
+  return runs;
+}
+
+std::vector<Verification> planRuns(const CheckedRecords& records, const std::vector<const AnyRun*>& runs,
+                                   const SourceFolder& sources, bool rehearsal) {
+  std::vector<Verification> plan;
+  for (const Finding* finding : records.unreadable()) {
+    if (records.isAsked(finding->place.file))
+      plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
+  }
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, rehearsal));
+  return plan;
+}
+
+}  // namespace ki

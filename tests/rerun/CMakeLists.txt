@@ -1,5 +1,0 @@
-find_package(GTest REQUIRED)
-add_executable(rerun_test inputs_test.cpp process_test.cpp simulation_test.cpp verdict_test.cpp)
-target_link_libraries(rerun_test PRIVATE ki_rerun GTest::gmock_main)
-target_compile_definitions(rerun_test PRIVATE "KIVERIFY_METHOD_PAGE=\"${PROJECT_SOURCE_DIR}/docs/kiverify-method.md\"")
-add_test(NAME rerun COMMAND rerun_test)

@@ -1,0 +1,132 @@
+#include "options.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/wording.h"
+#include "rerun/installation.h"
+
+namespace ki {
+namespace {
+
+/// The flags that are checked or converted before they become options.
+struct RawFlags {
+  std::string device = "0";
+  std::string shard;
+  std::optional<double> tolerance;
+  std::optional<double> budget;
+  std::optional<double> timeout;
+  std::optional<uint64_t> trials;
+  std::optional<uint64_t> seed;
+};
+
+void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
+  command.arguments("PATH", options.paths, "Files or directories with runs, or - for standard input");
+  command.repeatable("--catalog", "PATH", options.manifests.catalog,
+                     "Manifests that references may resolve to");
+  command.option("--source", "DIR", options.source, "Where the records' source files are");
+  command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
+  command.flag("--rerun", options.rerun, "Run the code and measure; without this, only plan");
+  command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
+  command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
+  command.option("--python", "EXE", options.workers.python, "The Python with PyTorch (default: python3)");
+  command.option("--nvcc", "EXE", options.workers.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
+  command.option("--sample", "N", options.sample, "A seeded draw from the runs that can be rerun here");
+  command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0)");
+  command.option("--shard", "I/N", raw.shard, "Part I of N, from 1");
+  command.option("--budget", "SECONDS", raw.budget, "Stop measuring after this long in all");
+  command.option("--timeout", "SECONDS", raw.timeout, "The limit for one round (default: 600)");
+  command.option("--trials", "N", raw.trials, "Rehearse with one round of N trials");
+  command.option("--out", "DIR", options.out, "Keep samples, plots and attestations, or the new record");
+  command.flag("--record", options.record, "Measure, and write a new record of these four manifests:");
+  command.option("--project", "FILE", options.manifests.project, "Its SoftwareProject");
+  command.option("--workload", "FILE", options.manifests.workload, "Its WorkloadCase");
+  command.option("--implementation", "FILE", options.manifests.implementation, "Its ImplementationRevision");
+  command.option("--protocol", "FILE", options.manifests.protocol, "Its BenchmarkProtocol");
+  command.flag("--selftest", options.selftest, "Check the timer and the card with built-in kernels");
+  command.acceptJobs();
+}
+
+int parseDevice(const std::string& text) {
+  if (text == "cpu") return kHostDevice;
+  if (text.size() > 4 || !std::all_of(text.begin(), text.end(), isDigit)) {
+    throw Error("--device takes a device's number or cpu, not {}", quote(text));
+  }
+  return std::stoi(text);
+}
+
+void convertFlags(const RawFlags& raw, VerifyOptions& options) {
+  if (raw.tolerance && (*raw.tolerance <= 0 || *raw.tolerance >= 100)) {
+    throw Error("--tolerance takes a percentage above 0 and below 100");
+  }
+  if (raw.budget.value_or(1) <= 0) throw Error("--budget takes a number of seconds above 0");
+  if (raw.timeout.value_or(1) <= 0) throw Error("--timeout takes a number of seconds above 0");
+  if (raw.trials == 0U || raw.trials > uint64_t{kMostTrials})
+    throw Error("--trials takes a number from 1 to {}", kMostTrials);
+  if (options.sample == 0U) throw Error("--sample takes a number from 1");
+  if (raw.seed && !options.sample) throw Error("--seed needs --sample");
+
+  options.seed = raw.seed.value_or(0);
+  if (!raw.shard.empty()) options.shard = Shard::parse(raw.shard);
+  if (raw.tolerance) options.measuring.tolerance = *raw.tolerance / 100;
+  if (raw.trials) options.measuring.trials = static_cast<int>(*raw.trials);
+  WorkerSettings& workers = options.workers;
+  workers.device = parseDevice(raw.device);
+  workers.budgetSeconds = raw.budget.value_or(workers.budgetSeconds);
+  workers.timeLimitSeconds = raw.timeout.value_or(workers.timeLimitSeconds);
+  if (workers.nvcc.empty()) workers.nvcc = defaultNvcc();
+}
+
+void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
+  const auto reject = [](const char* mode, std::initializer_list<std::pair<const char*, bool>> flags) {
+    for (const auto& [flag, given] : flags) {
+      if (given) throw Error("{} cannot be used with {}", mode, flag);
+    }
+  };
+  if (!options.record && !options.selftest) return;
+  reject(options.record ? "--record" : "--selftest", {{"a PATH", !options.paths.empty()},
+                                                      {"--run", !options.runs.empty()},
+                                                      {"--rerun", options.rerun},
+                                                      {"--tolerance", raw.tolerance.has_value()},
+                                                      {"--sample", options.sample.has_value()},
+                                                      {"--shard", !raw.shard.empty()}});
+  if (!options.selftest) return;
+  reject("--selftest", {{"--record", options.record},
+                        {"--trials", raw.trials.has_value()},
+                        {"--out", !options.out.empty()},
+                        {"--device cpu", raw.device == "cpu"}});
+}
+
+void requireNeededFlags(const VerifyOptions& options) {
+  const RecordPaths& files = options.manifests;
+  std::vector<std::string> missing;
+  for (const auto& [flag, value] : {std::pair{"--project", files.project},
+                                    {"--workload", files.workload},
+                                    {"--implementation", files.implementation},
+                                    {"--protocol", files.protocol}}) {
+    if (!value.empty() && !options.record) throw Error("{} needs --record", flag);
+    if (value.empty()) missing.emplace_back(flag);
+  }
+  if (options.source.empty()) missing.emplace_back("--source");
+  if (options.out.empty()) missing.emplace_back("--out");
+  if (options.record && !missing.empty()) throw Error("--record needs {}", listOf(missing));
+  if (options.record || options.selftest) return;
+  if (options.paths.empty()) throw Error("name the records to verify; see kiverify --help");
+  if (!options.out.empty() && !options.rerun) throw Error("--out needs --rerun or --record");
+}
+
+}  // namespace
+
+std::optional<VerifyOptions> parseVerifyOptions(CommandLine& command, int argc, const char* const* argv) {
+  VerifyOptions options;
+  RawFlags raw;
+  declareFlags(command, options, raw);
+  if (!command.parse(argc, argv)) return {};
+  convertFlags(raw, options);
+  rejectIdleFlags(options, raw);
+  requireNeededFlags(options);
+  return options;
+}
+
+}  // namespace ki

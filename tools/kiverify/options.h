@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/command_line.h"
+#include "rerun/record_inputs.h"
+#include "rerun/selection.h"
+
+namespace ki {
+
+/// kiverify's flags, checked against their ranges and each other.
+struct VerifyOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> runs;
+  /// Its catalog serves every mode.
+  RecordPaths manifests;
+  std::string source;
+  std::string out;
+  bool rerun = false;
+  bool record = false;
+  bool selftest = false;
+  std::optional<uint64_t> sample;
+  uint64_t seed = 0;
+  Shard shard;
+  WorkerSettings workers;
+  RerunSettings measuring;
+};
+
+/// Nothing where --help or --version was answered. Bad usage is an Error.
+std::optional<VerifyOptions> parseVerifyOptions(CommandLine& command, int argc, const char* const* argv);
+
+}  // namespace ki

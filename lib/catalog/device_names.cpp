@@ -1,5 +1,6 @@
 #include "catalog/device_names.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/embedded.h"
@@ -20,14 +21,24 @@ std::vector<NamedDevice> readDeviceNames() {
   return devices;
 }
 
+const std::vector<NamedDevice>& namedDevices() {
+  static const std::vector<NamedDevice> kDevices = readDeviceNames();
+  return kDevices;
+}
+
 }  // namespace
 
 const NamedDevice* findDevice(std::string_view name) {
-  static const std::vector<NamedDevice> devices = readDeviceNames();
-  for (const NamedDevice& device : devices) {
+  for (const NamedDevice& device : namedDevices()) {
     if (device.name == name) return &device;
   }
   return nullptr;
+}
+
+bool hasVariants(std::string_view product) {
+  return std::ranges::any_of(namedDevices(), [&](const NamedDevice& device) {
+    return device.product == product && !device.formFactor.empty();
+  });
 }
 
 }  // namespace ki

@@ -17,4 +17,7 @@ struct NamedDevice {
 /// The row of data/device-names.tsv with exactly this name, or null.
 const NamedDevice* findDevice(std::string_view name);
 
+/// Whether the table tells variants of a product apart by their form factor.
+bool hasVariants(std::string_view product);
+
 }  // namespace ki

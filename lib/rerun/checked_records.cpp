@@ -5,27 +5,43 @@
 #include <unordered_set>
 
 #include "document/json.h"
+#include "sources/kernelbench/checkout.h"
 
 namespace ki {
 namespace {
 
-LintResult lintTogether(Discovery files, Discovery catalog, size_t jobs) {
+bool isKernelBench(const std::string& source) {
+  try {
+    return !source.empty() && !kernelbench::Checkout(source).directory().empty();
+  } catch (const kernelbench::NoCheckout&) {
+    return false;
+  }
+}
+
+LintResult lintTogether(Discovery files, Discovery catalog, size_t jobs, const std::string& source) {
   std::unordered_set<std::string> asked;
   for (const Input& input : files.inputs) asked.insert(input.name);
   for (Input& input : catalog.inputs) {
     if (!asked.contains(input.name)) files.inputs.push_back(std::move(input));
   }
   files.directories.insert(files.directories.end(), catalog.directories.begin(), catalog.directories.end());
-  return lint({.files = std::move(files), .load = {.jobs = jobs, .keepCanonical = true}});
+  return lint({.files = std::move(files),
+               .load = {.jobs = jobs, .keepCanonical = true},
+               .source = isKernelBench(source) ? source : ""});
 }
 
 }  // namespace
 
-CheckedRecords::CheckedRecords(Discovery files, Discovery catalog, size_t jobs)
-    : askedFiles_(files.inputs.size()), result_(lintTogether(std::move(files), std::move(catalog), jobs)) {
+CheckedRecords::CheckedRecords(Discovery files, Discovery catalog, size_t jobs, const std::string& source)
+    : askedFiles_(files.inputs.size()),
+      result_(lintTogether(std::move(files), std::move(catalog), jobs, source)) {
   for (const Finding& finding : result_.findings) {
-    if (finding.severity == Severity::error && finding.subject)
+    if (!finding.subject) continue;
+    if (finding.rule == "source-mismatch" || finding.rule == "stale-source") {
+      sourceFindings_.emplace(std::pair(finding.rule, *finding.subject), &finding);
+    } else if (finding.severity == Severity::error) {
       firstErrors_.emplace(*finding.subject, &finding);
+    }
   }
   const Contents& contents = result_.catalog.contents();
   for (size_t index = 0; index < contents.canonical.size(); ++index) {
@@ -56,6 +72,11 @@ std::optional<Outcome> CheckedRecords::errorAbout(const Digest& subject) const {
   const auto found = firstErrors_.find(subject);
   if (found == firstErrors_.end()) return {};
   return refusalFor(*found->second);
+}
+
+const Finding* CheckedRecords::sourceFinding(std::string_view rule, const Record& run) const {
+  const auto found = sourceFindings_.find({rule, run.digest});
+  return found == sourceFindings_.end() ? nullptr : found->second;
 }
 
 std::vector<const Finding*> CheckedRecords::unreadable() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -15,14 +16,19 @@ namespace ki {
 /// run's workload is no less one for standing in another file.
 class CheckedRecords {
  public:
-  CheckedRecords(Discovery files, Discovery catalog, size_t jobs);
+  /// If `source` is a KernelBench checkout, manifests that are missing are rebuilt from it.
+  CheckedRecords(Discovery files, Discovery catalog, size_t jobs, const std::string& source = "");
 
   const Catalog& catalog() const { return result_.catalog; }
+  const Evidence& evidence() const { return result_.evidence; }
   /// Whether a file was asked about, and is not only in a catalog.
   bool isAsked(uint32_t file) const { return file < askedFiles_; }
 
   /// `invalid-record` for the first error in a record or in anything that it names.
   std::optional<Outcome> faultOf(const Record& record) const;
+
+  /// What source-mismatch or stale-source says of a run, or null. Neither makes it an invalid record.
+  const Finding* sourceFinding(std::string_view rule, const Record& run) const;
 
   /// The first error of each file with text that could not be read as manifests.
   std::vector<const Finding*> unreadable() const;
@@ -36,6 +42,7 @@ class CheckedRecords {
   size_t askedFiles_;
   LintResult result_;
   std::unordered_map<Digest, const Finding*> firstErrors_;
+  std::map<std::pair<std::string_view, Digest>, const Finding*> sourceFindings_;
   std::unordered_map<Digest, std::string_view> canonical_;
 };
 

@@ -2,28 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/wording.h"
+#include "catalog/device_names.h"
 
 namespace ki {
-namespace {
-
-struct DeviceName {
-  std::string_view name;
-  std::string_view product;
-  std::string_view formFactor;
-};
-
-/// Products whose variants differ in speed. No name is ever matched in part.
-constexpr std::array<DeviceName, 3> kDeviceNames{{
-    {"NVIDIA H100 80GB HBM3", "NVIDIA H100", "80GB HBM3"},
-    {"NVIDIA H100 PCIe", "NVIDIA H100", "PCIe"},
-    {"NVIDIA A100-SXM4-80GB", "NVIDIA A100", "SXM4-80GB"},
-}};
-
-}  // namespace
 
 std::string RecordedHardware::describe() const {
   return formFactor.empty() ? product : fmt::format("{} ({})", product, formFactor);
@@ -41,17 +23,14 @@ Device readDevice(Node description) {
 }
 
 RecordedHardware hardwareNamed(std::string_view deviceName) {
-  for (const DeviceName& known : kDeviceNames) {
-    if (known.name == deviceName) return {std::string(known.product), std::string(known.formFactor)};
-  }
-  return {std::string(deviceName)};
+  const NamedDevice* known = findDevice(deviceName);
+  if (known == nullptr) return {std::string(deviceName)};
+  return {std::string(known->product), std::string(known->formFactor)};
 }
 
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
-  const bool hasVariants =
-      std::any_of(kDeviceNames.begin(), kDeviceNames.end(),
-                  [&](const DeviceName& known) { return known.product == recorded.product; });
-  if (hasVariants && (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
+  if (hasVariants(recorded.product) &&
+      (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
     return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
                        recorded.describe());
   }

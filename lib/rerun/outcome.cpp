@@ -27,6 +27,7 @@ std::string_view nameOf(Reason reason) {
                               "no-runner",
                               "source-missing",
                               "source-mismatch",
+                              "stale-source",
                               "no-gpu",
                               "hardware-mismatch",
                               "no-runtime",

@@ -35,6 +35,7 @@ enum class Reason : uint8_t {
   noRunner,
   sourceMissing,
   sourceMismatch,
+  staleSource,
   noGpu,
   hardwareMismatch,
   noRuntime,

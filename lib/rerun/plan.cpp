@@ -6,6 +6,7 @@
 
 #include "catalog/precision.h"
 #include "catalog/run_lookup.h"
+#include "rules/source/evidence.h"
 
 namespace ki {
 namespace {
@@ -50,8 +51,17 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
                                         .operation = records.manifestOf(run->workload()->operation(), trees),
                                         .run = records.manifestOf(run, trees)});
   if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
+  if (const Finding* stale = records.sourceFinding("stale-source", *run))
+    return Outcome::because(Reason::staleSource, stale->message);
   verification.job = std::get<Job>(std::move(job));
   verification.notes = verification.job->timing.notes;
+  if (const Finding* mismatch = records.sourceFinding("source-mismatch", *run))
+    verification.notes.push_back(mismatch->message);
+  if (isFromKernelBench(*run) && stalenessOf(records.evidence(), *run) == Staleness::unknown) {
+    verification.notes.emplace_back(
+        "--source has no git history of this run, so it cannot tell whether the module changed after it was "
+        "timed");
+  }
   verification.claim = claimOf(*run, verification.job->timing);
   readEnvironment(records.manifestOf(run->environment(), trees)["spec"], verification);
   return {};

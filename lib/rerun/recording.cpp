@@ -27,7 +27,7 @@ std::optional<Outcome> measureOnce(Verification& result, Workers& workers, const
 }
 
 /// Some rules need the run, such as whether the implementation supports this card.
-std::optional<Outcome> lintSubmission(const Submission& submission, std::vector<std::string>& notes) {
+std::optional<Outcome> lintSubmission(const RecordedSubmission& submission, std::vector<std::string>& notes) {
   const ScratchDirectory scratch;
   scratch.write(kRawSamplesFile, submission.rawSamples);
   scratch.write(kSubmissionFile, submission.manifests);
@@ -46,7 +46,8 @@ std::optional<Outcome> lintSubmission(const Submission& submission, std::vector<
 Outcome measureAndWrite(const RecordInputs& inputs, Workers& workers, const RerunSettings& settings,
                         const std::filesystem::path& directory, Verification& result) {
   if (auto unfit = measureOnce(result, workers, settings)) return *unfit;
-  const Submission submission = writeSubmission(inputs.project, inputs.manifests, result.rounds.front());
+  const RecordedSubmission submission =
+      writeSubmission(inputs.project, inputs.manifests, result.rounds.front());
   if (auto fault = lintSubmission(submission, result.notes)) return *fault;
 
   requireNoRecordIn(directory);

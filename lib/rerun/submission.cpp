@@ -97,7 +97,7 @@ double writeTiming(JsonWriter& json, std::string_view statistic, const Round& ro
 
 /// Also fills in the run's name and value.
 std::string runOf(const JobManifests& manifests, Node environment, const Round& round,
-                  Submission& submission) {
+                  RecordedSubmission& submission) {
   submission.runName = fmt::format("{:.100}-on-{:.96}", manifests.implementation["metadata"]["name"].text(),
                                    environment["metadata"]["name"].text());
   JsonWriter json = beginManifest(Kind::run, submission.runName,
@@ -123,11 +123,11 @@ bool promisesCorrectness(const JobManifests& manifests) {
   return promises(manifests.workload) || promises(manifests.protocol);
 }
 
-Submission writeSubmission(Node project, const JobManifests& manifests, const Round& round) {
+RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round) {
   JsonWriter samples;
   samples.beginArray();
   for (const double sample : round.samplesNs) samples.number(sample);
-  Submission submission{.rawSamples = samples.finish()};
+  RecordedSubmission submission{.rawSamples = samples.finish()};
 
   Tree environmentTree;
   Tree runTree;

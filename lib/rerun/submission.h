@@ -12,7 +12,7 @@ constexpr std::string_view kSubmissionFile = "submission.json";
 constexpr std::string_view kRawSamplesFile = "samples.json";
 
 /// The two files of a new record.
-struct Submission {
+struct RecordedSubmission {
   std::string manifests;
   std::string rawSamples;
   std::string runName;
@@ -24,6 +24,6 @@ struct Submission {
 bool promisesCorrectness(const JobManifests& manifests);
 
 /// The record of one round on a GPU. `manifests` has an operation and no run.
-Submission writeSubmission(Node project, const JobManifests& manifests, const Round& round);
+RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round);
 
 }  // namespace ki

@@ -40,6 +40,8 @@ class Verdicts(KiverifyTest):
                 "  code      source/run.py, by torch_compile_inductor; graphs compiled: 1",
                 "  round     3 warm-ups, 1 discarded, 100 trials, L2 flushed before each, as on H100_Modal",
                 "  here      NVIDIA H100 80GB HBM3, driver 580.65.06, torch 2.9.0+standin, CUDA 12.8",
+                "  note      --source has no git history of this run, so it cannot tell whether the module "
+                "changed after it was timed",
                 "",
                 "1 not-reproduced.",
             ],

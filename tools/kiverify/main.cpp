@@ -30,7 +30,7 @@ std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   Discovery catalog = discover(options.manifests.catalog);
   const Progress progress("checking");
   const SourceFolder sources(options.source);
-  const CheckedRecords records(std::move(files), std::move(catalog), jobs);
+  const CheckedRecords records(std::move(files), std::move(catalog), jobs, options.source);
   Summary summary;
   for (const Finding* finding : records.unreadable()) {
     if (!records.isAsked(finding->place.file)) ++summary.faultyCatalogFiles;

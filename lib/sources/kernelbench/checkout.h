@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/error.h"
 #include "sources/git.h"
 #include "sources/kernelbench/layout.h"
 
@@ -21,10 +22,16 @@ struct SourceFile {
 /// and never a path to open.
 using SourceFiles = std::map<std::string, SourceFile>;
 
+/// What a Checkout throws for a directory that is none.
+class NoCheckout : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A clone of KernelBench, or a plain folder with its files. What it reads from git, it reads once.
 class Checkout {
  public:
-  /// Throws an Error if the directory is no KernelBench checkout.
+  /// Throws NoCheckout if the directory is no KernelBench checkout.
   explicit Checkout(std::string directory);
 
   const std::string& directory() const { return directory_; }

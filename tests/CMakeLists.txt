@@ -17,5 +17,7 @@ foreach(transcript IN LISTS transcripts)
   ki_script_test(cli.${name} cli/transcript.py "${transcript}")
 endforeach()
 
+ki_script_test(layers layers.py)
+
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE ki_identity)

@@ -8,13 +8,15 @@
 #include "lint/artifacts.h"
 #include "lint/positions.h"
 #include "lint/source.h"
+#include "rules/history/evidence.h"
+#include "rules/identity/references.h"
 #include "rules/registry.h"
 
 namespace ki {
 namespace {
 
 void loadAll(LintRequest& request, LintResult& result) {
-  result.evidence.alone = request.catalog.empty();
+  result.evidence.alone = request.catalog.empty() && !request.inRepository;
   if (!request.catalog.empty()) {
     std::unordered_set<std::string_view> linted;
     for (const Input& input : request.files.inputs) linted.insert(input.name);
@@ -30,18 +32,46 @@ void loadAll(LintRequest& request, LintResult& result) {
   }
 }
 
+void runRules(Context& context, const LintRequest& request, Summary& summary) {
+  // It judges what the others found, so it runs after them, wherever the manual lists it.
+  constexpr std::string_view kLast = "unused-baseline-entry";
+  for (const Rule* rule : allRules()) {
+    if (context.isSelected(rule->name))
+      summary.rules.emplace_back(rule->name, rule->name == kLast ? RuleCounts() : context.run(*rule));
+  }
+  for (auto& [rule, counts] : summary.rules) {
+    if (rule == kLast) counts = context.run(requireRule(rule));
+    if (rule != "unrecognized-document") continue;
+    for (const std::string& path : request.unreadRecords) {
+      ++counts.findings;
+      context.findings().push_back(
+          {.rule = rule,
+           .severity = request.rules.at(rule),
+           .message =
+               "this must be a record, but is no plain file, nor a link to one among those being checked",
+           .help = "put the record itself here, or list the path under \"exclude\"",
+           .path = path});
+    }
+  }
+}
+
 }  // namespace
 
 LintResult lint(LintRequest request) {
   LintResult result;
   loadAll(request, result);
+  result.evidence.history = request.history;
+  if (request.history) {
+    for (const Digest& run : request.history->retracted) result.catalog.withdraw(run, "retracted");
+  }
   result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(
                             std::chrono::system_clock::now().time_since_epoch())
                             .count();
 
   Context context(result.catalog, result.evidence, request.rules);
-  for (const Rule* rule : allRules()) {
-    if (request.rules.contains(rule->name)) result.summary.rules.emplace_back(rule->name, context.run(*rule));
+  runRules(context, request, result.summary);
+  for (const BrokenReference& reference : context.shared<References>().broken) {
+    if (reference.cause == BrokenReference::Cause::rejected) result.unjudged.push_back(reference.digest());
   }
   summarise(context, result.summary);
   result.summary.skippedFiles += request.files.passedOver.size();

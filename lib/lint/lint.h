@@ -19,6 +19,11 @@ struct LintRequest {
   LoadOptions load;
   /// A KernelBench checkout to rebuild runs from, or empty.
   std::string source;
+  /// These are a repository's records, so a reference that resolves nowhere is an error even with no catalog.
+  bool inRepository = false;
+  std::shared_ptr<const HistoryEvidence> history;
+  /// Paths that must be records, and that a walk did not read.
+  std::vector<std::string> unreadRecords;
 };
 
 struct LintResult {
@@ -28,6 +33,8 @@ struct LintResult {
   /// With positions, in path order.
   std::vector<Finding> findings;
   Summary summary;
+  /// Digests that resolve nowhere and are not reported, as they may mean a manifest whose errors are.
+  std::vector<Digest> unjudged;
 };
 
 /// Loads the files and runs the rules.

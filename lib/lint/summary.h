@@ -23,6 +23,9 @@ struct Summary {
   size_t faultyCatalogFiles = 0;
   size_t errors = 0;
   size_t warnings = 0;
+  /// Findings that are not shown or counted above: those that the baseline lists, and that the base has too.
+  size_t baselined = 0;
+  size_t inherited = 0;
 
   /// The digests by which runs name other manifests, and those that lead to the right one.
   size_t digests = 0;

@@ -1,6 +1,7 @@
 #include "report/lint_json.h"
 
 #include "document/json_writer.h"
+#include "report/change.h"
 
 namespace ki {
 namespace {
@@ -30,7 +31,8 @@ void writeFinding(JsonWriter& out, const Finding& finding) {
 
 }  // namespace
 
-std::string renderLintJson(const std::vector<Finding>& findings, const Summary& summary) {
+std::string renderLintJson(const std::vector<Finding>& findings, const Summary& summary,
+                           const Change* change) {
   JsonWriter out(JsonWriter::Style::indented);
   out.beginObject().key("version").count(1).key("findings").beginArray();
   for (const Finding& finding : findings) writeFinding(out, finding);
@@ -39,6 +41,8 @@ std::string renderLintJson(const std::vector<Finding>& findings, const Summary& 
   out.key("manifests").count(summary.manifests).key("runs").count(summary.runs);
   out.key("rejected").count(summary.rejected).key("skippedRows").count(summary.otherRows);
   out.key("errors").count(summary.errors).key("warnings").count(summary.warnings);
+  out.key("baselined").count(summary.baselined).key("inherited").count(summary.inherited);
+  if (change != nullptr) writeChange(out, *change);
   out.key("verified")
       .beginObject()
       .key("digests")

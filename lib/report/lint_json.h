@@ -8,7 +8,10 @@
 
 namespace ki {
 
-/// `kilint --format json`.
-std::string renderLintJson(const std::vector<Finding>& findings, const Summary& summary);
+struct Change;
+
+/// `kilint --format json`. With `--base`, it also describes the change.
+std::string renderLintJson(const std::vector<Finding>& findings, const Summary& summary,
+                           const Change* change = nullptr);
 
 }  // namespace ki

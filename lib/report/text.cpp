@@ -89,7 +89,14 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
                        counted(summary.digests, "digest"), share(summary.verifiedKeys, summary.runs, "key"),
                        share(summary.verifiedIntervals, summary.intervals, "interval"));
   }
-  if (summary.errors + summary.warnings == 0) return out.append(palette.green("No findings.")).append("\n");
+  if (summary.baselined > 0)
+    out += fmt::format("The baseline hid {}.\n", counted(summary.baselined, "finding"));
+  if (summary.inherited > 0)
+    out += fmt::format("Left out {} that the base has too.\n", counted(summary.inherited, "finding"));
+  if (summary.errors + summary.warnings == 0) {
+    const bool someKnown = summary.baselined + summary.inherited > 0;
+    return out.append(palette.green(someKnown ? "No new findings." : "No findings.")).append("\n");
+  }
   const std::string found =
       fmt::format("Found {} and {}.", counted(summary.errors, "error"), counted(summary.warnings, "warning"));
   return out.append(summary.errors > 0 ? palette.red(found) : palette.yellow(found)).append("\n");

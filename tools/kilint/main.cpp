@@ -1,11 +1,11 @@
+#include <unistd.h>
+
 #include "base/error.h"
 #include "base/wording.h"
-#include "common/command_line.h"
 #include "common/console.h"
-#include "lint/lint.h"
-#include "report/lint_json.h"
+#include "kilint/results.h"
+#include "report/fixes.h"
 #include "report/rule_docs.h"
-#include "report/text.h"
 #include "rules/registry.h"
 #include "schema/source.h"
 
@@ -16,44 +16,14 @@ constexpr const char* kExamples = R"(Examples:
   kilint records/                            check every record in a directory
   kilint page.txt --catalog export.jsonl.zst check a saved run page against the registry's export
   kilint --format json --strict run.yaml     for a program, with warnings as failures
+  kilint --fix submission.yaml               fill in the digests of a new record
+  kilint --tracked --base origin/main        judge a branch as the pull-request gate does
   kilint --explain ci-mismatch               what a rule finds, and why
 
 Exit status: 0 fine, 1 the records are at fault, 2 kilint could not do its job.)";
 
-struct Flags {
-  std::vector<std::string> paths;
-  std::vector<std::string> catalog;
-  std::vector<std::string> select;
-  std::vector<std::string> ignore;
-  bool strict = false;
-  bool statistics = false;
-  bool showAll = false;
-  std::string output;
-  std::string stdinName;
-  std::string source;
-  bool listRules = false;
-  std::string explain;
-  std::string printSchema;
-};
-
-void declare(CommandLine& command, Flags& flags) {
-  command.arguments("PATH", flags.paths, "Files, directories, or - for standard input (default: .)");
-  command.repeatable("--catalog", "PATH", flags.catalog, "Manifests that references may resolve to");
-  command.repeatable("--select", "RULE,..", flags.select, "Run only these rules", ',');
-  command.repeatable("--ignore", "RULE,..", flags.ignore, "Do not run these rules", ',');
-  command.flag("--strict", flags.strict, "Fail on warnings too");
-  command.flag("--statistics", flags.statistics, "Show what each rule checked, skipped and found");
-  command.flag("--show-all", flags.showAll, "Do not fold many findings of one rule");
-  command.option("--output", "FILE", flags.output, "Write the results to a file");
-  command.option("--stdin-filename", "NAME", flags.stdinName, "What to call standard input");
-  command.option("--source", "DIR", flags.source, "Rebuild KernelBench runs from this checkout, and compare");
-  command.acceptJobs();
-  command.flag("--list-rules", flags.listRules, "List the rules");
-  command.option("--explain", "RULE", flags.explain, "Explain a rule");
-  command.option("--print-schema", "KIND", flags.printSchema, "Print the JSON Schema of a kind of manifest");
-}
-
 std::string schemaOf(const std::string& name) {
+  if (name == "config" || name == "baseline") return bundleSchema(name);
   if (const auto kind = parseKind(name)) return bundleSchema(schemaName(*kind));
   const std::string guess = didYouMean(name, kindNames());
   throw Error("there is no kind {}; {}", quote(name),
@@ -69,39 +39,62 @@ std::optional<std::string> lookUp(const Flags& flags, bool json) {
   return {};
 }
 
-std::string render(const LintResult& result, const Flags& flags, const CommandLine& command) {
-  if (command.json()) return renderLintJson(result.findings, result.summary);
-  const Palette palette = command.palette(flags.output.empty() ? 1 : -1);
-  return renderFindings(result.findings, palette, flags.showAll) +
-         (flags.statistics ? renderStatistics(result.summary) : "") + renderSummary(result.summary, palette);
+GateResult check(const Flags& flags, const Workspace& workspace, const GateOptions& options) {
+  const Progress progress("checking");
+  GateResult result = runGate(workspace, options);
+  if (!flags.workspace.tracked && result.lint.findings.empty())
+    requireSomethingChecked(result.lint, flags.workspace.paths);
+  return result;
+}
+
+int statusOf(const Flags& flags, const Summary& summary) {
+  return summary.errors > 0 || (flags.strict && summary.warnings > 0) ? kExitFindings : kExitFine;
+}
+
+int printPatch(const Flags& flags, const FixResult& fixes, const Summary& summary) {
+  const bool watched = ::isatty(STDOUT_FILENO) == 1 || environmentVariable("GITHUB_ACTIONS");
+  writeResults(flags, renderPatch(fixes, !watched || !flags.output.empty()));
+  writeDiagnostics(renderFixesLeft(fixes));
+  if (!fixes.files.empty()) return kExitFindings;
+  if (statusOf(flags, summary) != kExitFine)
+    writeDiagnostics(
+        "kilint: --fix would mend none of the findings; run kilint without --diff to see them\n");
+  return statusOf(flags, summary);
 }
 
 int run(int argc, const char* const* argv) {
   CommandLine command("kilint",
                       "Checks GPU benchmark records: their format, digests, statistics and comparisons.",
-                      kExamples);
+                      kExamples, {"text", "json", "github", "sarif", "junit"});
   Flags flags;
-  declare(command, flags);
+  declareFlags(command, flags);
   if (!command.parse(argc, argv)) return kExitFine;
-  const auto write = [&](std::string_view text) {
-    flags.output.empty() ? writeOutput(text) : writeFileAtomically(flags.output, text);
-  };
   if (const auto answer = lookUp(flags, command.json())) {
-    write(*answer);
+    writeResults(flags, *answer);
     return kExitFine;
   }
 
-  if (flags.paths.empty()) flags.paths = {"."};
-  LintRequest request{
-      .rules = selectRules(flags.select, flags.ignore), .load = {command.jobs()}, .source = flags.source};
-  request.files = discover(flags.paths, flags.stdinName);
-  request.catalog = discover(flags.catalog).inputs;
-  const LintResult result = lintWithProgress(std::move(request));
-  requireSomethingChecked(result, flags.paths);
-  warnOfFaultyCatalog("kilint", result.summary);
-  write(render(result, flags, command));
-  return result.summary.errors > 0 || (flags.strict && result.summary.warnings > 0) ? kExitFindings
-                                                                                    : kExitFine;
+  settleFlags(command, flags);
+  const Workspace workspace = openWorkspace(flags.workspace);
+  const GateOptions options{configuredRules(workspace.settings.config, flags.select, flags.ignore),
+                            command.jobs(), flags.source};
+  const FixResult fixes =
+      flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
+  if (flags.fix) writeFixes(fixes);
+  GateResult result = check(flags, workspace, options);
+  warnOfFaultyCatalog("kilint", result.lint.summary);
+  if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
+
+  std::string preface = renderFixesLeft(fixes) + renderFixesMade(fixes);
+  if (!flags.writeBaseline.empty()) {
+    const size_t entries = writeBaseline(flags.writeBaseline, workspace, result.lint);
+    preface += fmt::format("Wrote {} to {}.\n", counted(entries, "entry", "entries"),
+                           printable(flags.writeBaseline));
+    if (!result.lint.findings.empty())
+      preface += "These findings have no subject, so no baseline can list them:\n\n";
+  }
+  reportResults(command, flags, result, preface);
+  return statusOf(flags, result.lint.summary);
 }
 
 }  // namespace

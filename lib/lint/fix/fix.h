@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "lint/selection.h"
+
+namespace ki {
+
+struct FixRequest {
+  std::vector<Input> files;
+  /// Files that references may resolve to. They are never changed.
+  std::vector<Input> catalog;
+  /// Manifests that must stay as they are.
+  std::unordered_set<Digest> published;
+  /// What a rule finds is mended only if the rule is here.
+  RuleSelection rules = selectRules();
+  size_t jobs = 1;
+};
+
+/// One value that was changed, or that had to be left.
+struct Fix {
+  std::string path;
+  size_t line = 1;
+  std::string pointer;
+  std::string old;
+  std::string value;
+  /// Why it was left.
+  std::string obstacle;
+};
+
+/// The two texts have the same number of lines.
+struct FixedFile {
+  std::string path;
+  std::string before;
+  std::string after;
+};
+
+struct FixResult {
+  /// Those that refer to others come first. If writing stops midway in this order, another fix completes it.
+  std::vector<FixedFile> files;
+  /// In path order.
+  std::vector<Fix> made;
+  std::vector<Fix> left;
+};
+
+/// Works out the mended texts, and writes nothing. Fixing them again changes nothing.
+FixResult planFixes(FixRequest request);
+
+/// The mended text of one file by itself. Its name says only how to word doubts between JSON and YAML.
+std::string fixText(const std::string& name, const std::string& text);
+
+/// Replaces each file atomically. One that changed since it was read is an Error, and is left as it is.
+void writeFixes(const FixResult& fixes);
+
+}  // namespace ki

@@ -1,0 +1,125 @@
+#include "lint/repository/known_findings.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/strings.h"
+#include "identity/sha256.h"
+#include "lint/raw_bytes.h"
+
+namespace ki {
+namespace {
+
+using FindingKey = std::pair<std::string_view, Digest>;
+
+template <typename IsKnown>
+size_t hideWhere(LintResult& result, const IsKnown& isKnown) {
+  return std::erase_if(result.findings, [&](const Finding& finding) {
+    if (!isKnown(finding)) return false;
+    --(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);
+    for (auto& [rule, counts] : result.summary.rules) counts.findings -= rule == finding.rule ? 1 : 0;
+    return true;
+  });
+}
+
+/// Gives a finding without a subject the digest of its file, or of its line in JSON Lines, for one. It is
+/// quickest when asked in path order.
+class FindingKeys {
+ public:
+  explicit FindingKeys(const Catalog& catalog) : files_(catalog.files()) {}
+
+  std::optional<FindingKey> of(const Finding& finding) {
+    if (finding.subject) return FindingKey{finding.rule, *finding.subject};
+    const Place& place = finding.place;
+    if (place.file >= files_.size() || files_[place.file].input.name != finding.path) return {};
+    if (std::exchange(file_, place.file) != place.file) read(files_[place.file]);
+    const bool byLine = place.part >= 1 && place.part <= lines_.size();
+    return FindingKey{finding.rule, byLine ? sha256(lines_[place.part - 1]) : whole_};
+  }
+
+ private:
+  void read(const SourceFile& file) {
+    text_ = replaceAll(rawBytes(file.input), "\r\n", "\n");
+    whole_ = sha256(text_);
+    lines_.clear();
+    if (file.syntax == Syntax::jsonLines && !file.compressed) lines_ = split(text_, '\n');
+  }
+
+  const std::vector<SourceFile>& files_;
+  std::optional<uint32_t> file_;
+  std::string text_;
+  Digest whole_;
+  std::vector<std::string_view> lines_;
+};
+
+/// The digests that the change's own manifests name in vain.
+std::unordered_set<Digest> newlyMissing(const Catalog& base, const Catalog& head) {
+  std::unordered_set<Digest> missing;
+  for (const Record* record : head.records()) {
+    const Record* before = base.find(record->digest);
+    for (size_t slot = 0; record->linted && slot < record->references.size(); ++slot) {
+      const bool wasBroken = before != nullptr && before->references[slot].target == nullptr;
+      if (record->references[slot].target == nullptr && !wasBroken)
+        missing.insert(record->references[slot].digest);
+    }
+  }
+  return missing;
+}
+
+/// The base's artifacts are not on the disk, so it is not linted for them. A manifest's finding is old if the
+/// manifest is, and so is every file that it names.
+bool hasOldArtifacts(const Digest& subject, const Catalog& base, const Snapshot& commit,
+                     const Catalog& head) {
+  const auto filesNamed = [&](const Catalog& catalog) {
+    std::set<Path> files;
+    for (const LocalArtifact& artifact : catalog.contents().artifacts) {
+      if (artifact.subject != subject) continue;
+      const Path manifest = catalog.files()[artifact.manifest.file].input.name;
+      files.insert(absolutePath(manifest.parent_path() / artifact.uri.view()));
+    }
+    return files;
+  };
+  const std::set<Path> files = filesNamed(head);
+  return files == filesNamed(base) && std::all_of(files.begin(), files.end(), [&](const Path& file) {
+           std::error_code ignored;
+           const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
+           if (!commit.has(file)) return !exists(status);
+           return is_regular_file(status) && commit.read({file}).front() == readFile(file);
+         });
+}
+
+}  // namespace
+
+void hideBaselined(const Baseline& baseline, LintResult& result) {
+  std::set<FindingKey> listed;
+  for (const BaselineEntry& entry : baseline) listed.emplace(entry.rule, entry.subject);
+  result.summary.baselined += hideWhere(result, [&](const Finding& finding) {
+    return canBeBaselined(finding) && listed.contains({finding.rule, *finding.subject});
+  });
+}
+
+void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result) {
+  std::set<FindingKey> inherited;
+  FindingKeys baseKeys(base.catalog);
+  for (const Finding& finding : base.findings) {
+    if (const auto key = baseKeys.of(finding)) inherited.insert(*key);
+  }
+  // A missing digest is reported once for all who name it, so an old finding must not cover a new manifest.
+  std::unordered_set<Digest> missing = newlyMissing(base.catalog, result.catalog);
+  for (const Digest& digest : missing) inherited.erase({"unresolved-reference", digest});
+  // A reference that may mean an unreadable manifest is not reported, so that manifest's error must stay.
+  const bool leansOnOldError = std::any_of(result.unjudged.begin(), result.unjudged.end(),
+                                           [&](const Digest& digest) { return missing.contains(digest); });
+
+  FindingKeys keys(result.catalog);
+  result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
+    if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
+    if (finding.rule == "artifact-mismatch" && finding.subject)
+      return hasOldArtifacts(*finding.subject, base.catalog, commit, result.catalog);
+    const auto key = keys.of(finding);
+    return key && inherited.contains(*key);
+  });
+}
+
+}  // namespace ki

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ki {
+
+using Path = std::filesystem::path;
+
+/// An absolute path with no ".", ".." or final slash. Links are not followed.
+Path absolutePath(const Path& path);
+
+/// The way from `directory` down to `path`, both absolute: "" if they are one, nothing if it is not inside.
+std::optional<std::string> pathBelow(const Path& directory, const Path& path);
+
+/// An absolute path as the user would type it in the working directory.
+std::string shownPath(const Path& path);
+
+/// The nearest directory, from the working one up, that holds ".git". No process is started.
+std::optional<Path> findRepositoryRoot();
+
+/// An absolute path for what the user typed. Links are followed only where it lies outside `top`, so a link
+/// that a change adds cannot redirect it.
+Path anchoredPath(const std::string& typed, const Path& top);
+
+/// Whether a pattern matches a relative path, or a directory that holds it. `*`, `?` and `[…]` stay within
+/// one name, and `**` stands for any number of names.
+bool patternCovers(std::string_view pattern, std::string_view path);
+
+}  // namespace ki

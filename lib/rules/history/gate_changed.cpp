@@ -1,0 +1,30 @@
+#include "rules/context.h"
+#include "rules/history/evidence.h"
+
+namespace ki {
+namespace {
+
+void checkGateChanged(Context& context) {
+  const HistoryEvidence* history = context.evidence().history.get();
+  if (!context.canCheck(history != nullptr && history->base != nullptr)) return;
+  for (const GateChange& change : history->gateChanges) {
+    Finding& finding = context.report(
+        Place{}, std::nullopt,
+        fmt::format("this change {} the {}, and was checked as if it did not", change.verb, change.noun),
+        "have a maintainer review it; it takes effect once it is merged");
+    finding.path = change.path;
+  }
+}
+
+}  // namespace
+
+extern const Rule kGateChanged = {
+    "gate-changed",
+    Severity::warning,
+    "With --base: the configuration or the baseline differs from the base's",
+    "A change must not loosen the gate that judges it. With --base, the configuration and the baseline are "
+    "read from the merge base, and this warning draws a reviewer's eye to the edit.",
+    "A pull request adds a run with a wrong interval, and sets ci-mismatch to \"off\".",
+    checkGateChanged};
+
+}  // namespace ki

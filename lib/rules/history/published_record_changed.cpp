@@ -1,0 +1,77 @@
+#include <map>
+
+#include "base/wording.h"
+#include "rules/context.h"
+#include "rules/history/evidence.h"
+
+namespace ki {
+namespace {
+
+constexpr const char* kRetractionHelp =
+    "restore it, and add a correction as a new run; to remove it, first merge a change that lists its digest "
+    "under \"retracted\" in .kilint.yaml";
+
+/// The runs that the base lacks, by name. Where several share a name, none is known to be an edit.
+std::map<std::string_view, const AnyRun*> successorsByName(Context& context, const Catalog& base) {
+  std::map<std::string_view, const AnyRun*> successors;
+  for (const AnyRun* run : context.linted<AnyRun>()) {
+    if (base.find(run->digest) != nullptr) continue;
+    const auto [entry, isNew] = successors.try_emplace(run->name, run);
+    if (!isNew) entry->second = nullptr;
+  }
+  return successors;
+}
+
+void reportGoneRun(Context& context, const Catalog& base, const AnyRun& run, const AnyRun* successor) {
+  if (successor != nullptr) {
+    context.report(context.catalog().placeOf(successor->origin, "/spec"), run.digest,
+                   fmt::format("the published run {} was edited: its digest was {}, and is now {}",
+                               quote(run.name), run.digest.text(), successor->digest.brief()),
+                   kRetractionHelp);
+    return;
+  }
+  const std::string message =
+      fmt::format("the published run {} ({}) is gone", quote(run.name), run.digest.text());
+  context.report(Place{}, run.digest, message, kRetractionHelp).path =
+      base.files()[run.origin.file].input.name;
+}
+
+void compareHostLabels(Context& context, const Run& before, const Run& now) {
+  if (before.host == now.host) return;
+  const auto label = [](Symbol host) { return host.empty() ? std::string("none") : quote(host); };
+  context.report(now, "/metadata/labels",
+                 fmt::format("the host label of the published run {} was {}, and is now {}", quote(now.name),
+                             label(before.host), label(now.host)),
+                 "restore the label: it decides which runs may be compared");
+}
+
+void checkPublishedRecordChanged(Context& context) {
+  const HistoryEvidence* history = context.evidence().history.get();
+  if (history == nullptr || history->base == nullptr) return context.skipped(context.linted<AnyRun>().size());
+  auto successors = successorsByName(context, *history->base);
+  for (const AnyRun* run : history->base->all<AnyRun>(true)) {
+    context.checked();
+    if (history->retracted.contains(run->digest)) continue;
+    const Record* now = context.catalog().find(run->digest);
+    // A catalog does not count: the registry's export would vouch for every run that was edited here.
+    if (now == nullptr || !now->linted) {
+      reportGoneRun(context, *history->base, *run, successors[run->name]);
+    } else if (run->as<Run>() != nullptr) {
+      compareHostLabels(context, *run->as<Run>(), *now->as<Run>());
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kPublishedRecordChanged = {
+    "published-record-changed",
+    Severity::error,
+    "With --base: a published run was edited or removed",
+    "Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each "
+    "run at the merge base must still be there, unless the base's configuration lists it as retracted, and "
+    "must keep its host label. Moving it, reformatting it and other edits to its metadata are fine.",
+    "A merged run's mean is lowered, and its interval and digests are made to fit.",
+    checkPublishedRecordChanged};
+
+}  // namespace ki

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <set>
+
+#include "rules/context.h"
+#include "rules/history/evidence.h"
+
+namespace ki {
+namespace {
+
+/// Whether the rule had all that it needs to repeat its finding.
+bool couldRecur(const Context& context, const HistoryEvidence& history, std::string_view rule) {
+  if (rule == "source-mismatch" || rule == "stale-source") return context.evidence().source != nullptr;
+  const bool needsCohort =
+      rule == "cohort-mixes-hosts" || rule == "rerun-disagrees" || rule == "record-outlier";
+  return !(needsCohort && history.partial);
+}
+
+/// The linted manifests whose references all resolve, and the keys of those that are runs.
+std::unordered_set<Digest> judgedSubjects(const Catalog& catalog) {
+  std::unordered_set<Digest> subjects;
+  for (const Record* record : catalog.records()) {
+    const bool whole = std::all_of(record->references.begin(), record->references.end(),
+                                   [](const Reference& reference) { return reference.target != nullptr; });
+    if (!record->linted || !whole) continue;
+    subjects.insert(record->digest);
+    if (const AnyRun* run = record->as<AnyRun>(); run != nullptr && run->key) subjects.insert(*run->key);
+  }
+  return subjects;
+}
+
+void checkUnusedBaselineEntry(Context& context) {
+  const HistoryEvidence* history = context.evidence().history.get();
+  if (history == nullptr || history->baseline.empty()) return;
+  std::set<std::pair<std::string_view, Digest>> found;
+  for (const Finding& finding : context.findings()) {
+    if (finding.subject) found.emplace(finding.rule, *finding.subject);
+  }
+  const std::unordered_set<Digest> judged = judgedSubjects(context.catalog());
+  for (const BaselineEntry& entry : history->baseline) {
+    const bool used = found.contains({entry.rule, entry.subject});
+    const bool ran = context.isSelected(entry.rule) && couldRecur(context, *history, entry.rule);
+    if (!context.canCheck(used || (ran && judged.contains(entry.subject))) || used) continue;
+    Finding& finding =
+        context.report(Place{}, entry.subject,
+                       fmt::format("{} no longer has the finding {}", entry.subject.brief(), entry.rule),
+                       "remove the entry, or run kilint --write-baseline again");
+    finding.path = history->baselinePath;
+    finding.position = entry.position;
+  }
+}
+
+}  // namespace
+
+extern const Rule kUnusedBaselineEntry = {
+    "unused-baseline-entry",
+    Severity::warning,
+    "A baseline entry's finding is gone",
+    "A stale entry would hide the finding if it came back. An entry is reported when its subject was linted, "
+    "its rule ran with the inputs that it needs, and the rule found nothing.",
+    "The baseline lists an unresolved-reference, and the missing workload has since been added.",
+    checkUnusedBaselineEntry};
+
+}  // namespace ki

@@ -18,6 +18,7 @@ extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch,
     kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kObservedInFuture, kFasterThanLight;
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
     kCohortMixesHosts, kRerunDisagrees, kRecordOutlier;
+extern const Rule kPublishedRecordChanged, kGateChanged, kUnusedBaselineEntry;
 extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
@@ -39,6 +40,7 @@ std::span<const Topic> topics() {
   static const std::array kComparisons = {&kCrossHostComparison,  &kCrossFamilyComparison, &kIncomparableRuns,
                                           &kComparisonClaimFalse, &kCohortMixesHosts,      &kRerunDisagrees,
                                           &kRecordOutlier};
+  static const std::array kHistory = {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry};
   static const std::array kSource = {&kSourceMismatch, &kStaleSource};
 
   static const std::array kTopics = {
@@ -47,6 +49,7 @@ std::span<const Topic> topics() {
       Topic{"Statistics", kStatistics},
       Topic{"Consistency", kConsistency},
       Topic{"Comparisons", kComparisons},
+      Topic{"History", kHistory},
       Topic{"Source", kSource},
   };
   return kTopics;

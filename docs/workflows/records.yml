@@ -1,0 +1,24 @@
+# The gate: copy this to .github/workflows/, and make the job a required check.
+name: Records
+
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  kilint:
+    # A hosted runner, because anyone can open a pull request. kilint reads records, and runs none of their code.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The gate compares with the merge base, so it needs the history.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: OWNER/kitools@v0.1.0

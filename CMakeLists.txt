@@ -36,3 +36,5 @@ endif()
 
 include(Kiverify OPTIONAL)
 include(KernelBench OPTIONAL)
+
+include(Packaging)

@@ -1,6 +1,23 @@
 # Finds the system libraries, and gives those without a CMake package a target.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+
+# Static archives, where the system has them, let the programs run on a machine with no library but the C and
+# C++ runtimes. lib/base/fmt_runtime.cpp stands in for fmt's.
+option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libyaml and zstd" ON)
+if(NOT "${KITOOLS_STATIC_LIBRARIES}" STREQUAL "${KITOOLS_FOUND_AS_STATIC}")
+  foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY yaml_LIBRARY zstd_LIBRARY)
+    if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt")
+      unset(${found} CACHE)
+    endif()
+  endforeach()
+  set(KITOOLS_FOUND_AS_STATIC "${KITOOLS_STATIC_LIBRARIES}" CACHE INTERNAL "")
+endif()
+set(usual_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
+if(KITOOLS_STATIC_LIBRARIES)
+  list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  add_link_options(LINKER:--as-needed)
+endif()
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
 function(ki_system_library target header package)
@@ -23,6 +40,7 @@ ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
 ki_system_library(valijson valijson/validator.hpp libvalijson-dev)
 ki_system_library(yaml yaml.h libyaml-dev yaml)
 ki_system_library(zstd zstd.h libzstd-dev zstd)
+set(CMAKE_FIND_LIBRARY_SUFFIXES ${usual_suffixes})
 
 target_compile_definitions(system::valijson INTERFACE VALIJSON_USE_EXCEPTIONS=1)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -1,6 +1,6 @@
 add_custom_target(tools)
 
-add_library(ki_command STATIC common/command_line.cpp common/console.cpp)
+add_library(ki_command STATIC common/command_line.cpp common/completion.cpp common/console.cpp common/man_page.cpp)
 target_include_directories(ki_command PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(ki_command PUBLIC ki_report PRIVATE system::cli11)
 

@@ -14,6 +14,7 @@
 #include "base/version.h"
 #include "base/wording.h"
 #include "common/console.h"
+#include "common/usage.h"
 
 namespace ki {
 namespace {
@@ -45,6 +46,17 @@ void addChoice(CLI::App& app, const std::string& name, const std::vector<std::st
       ->take_last();
 }
 
+std::string generatedDocument(const CLI::App& app, std::string_view kind) {
+  Usage usage{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    usage.options.push_back(
+        {option->get_name(), std::string(trim(option->get_option_text())), option->get_description()});
+  }
+  if (kind == "man") return renderManPage(usage);
+  return kind == "bash" ? renderBashCompletion(usage) : renderZshCompletion(usage);
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const std::string& name, const std::string& about, const std::string& examples,
@@ -56,6 +68,8 @@ CommandLine::CommandLine(const std::string& name, const std::string& about, cons
   app_->set_version_flag("--version", fmt::format("{} {}", name, version()), "Print the version");
   addChoice(*app_, "--format", formats, format_, "How to write the results");
   addChoice(*app_, "--color", {"auto", "always", "never"}, color_, "When to use colour; auto obeys NO_COLOR");
+  addChoice(*app_, "--generate", {"man", "bash", "zsh"}, generate_, "");
+  app_->get_option("--generate")->group("");
 }
 
 CommandLine::~CommandLine() = default;
@@ -138,7 +152,8 @@ bool CommandLine::parse(int argc, const char* const* argv) {
                 guess.empty() ? fmt::format("see {} --help", app_->get_name()) : guess);
   }
   if (jobs_ == 0U) throw Error("--jobs takes a number from 1");
-  return true;
+  if (!generate_.empty()) writeOutput(generatedDocument(*app_, generate_));
+  return generate_.empty();
 }
 
 size_t CommandLine::jobs() const {

@@ -39,7 +39,7 @@ class CommandLine {
   /// Two options, by name, that cannot be used together.
   void exclusive(const std::string& first, const std::string& second);
 
-  /// False means that `--help` or `--version` was answered. Bad usage is an Error.
+  /// False means that a flag such as `--help` was answered. Bad usage is an Error.
   bool parse(int argc, const char* const* argv);
 
   const std::string& format() const { return format_; }
@@ -54,6 +54,8 @@ class CommandLine {
   std::string format_;
   std::string color_ = "auto";
   std::optional<uint64_t> jobs_;
+  /// The hidden `--generate`, by which the build makes the man page and the completions.
+  std::string generate_;
 };
 
 }  // namespace ki

@@ -1,0 +1,9 @@
+# End-to-end tests, with the real git, pre-commit, CPack and actionlint. One that lacks a program is skipped.
+foreach(name IN ITEMS action base baseline completion configuration fix formats hook hook_build tracked workflows)
+  ki_script_test(repository.${name} repository/test_${name}.py)
+endforeach()
+ki_script_test(repository.baseline_corpus repository/test_baseline_corpus.py)
+ki_script_test(repository.packages repository/test_packages.py)
+set_property(TEST repository.packages repository.completion APPEND PROPERTY
+  ENVIRONMENT "KITOOLS_BUILD=${PROJECT_BINARY_DIR}")
+set_tests_properties(repository.hook_build PROPERTIES PROCESSORS 2)

@@ -1,0 +1,18 @@
+from hooked import Hooked
+from sandbox import main
+
+
+class BuildingHook(Hooked):
+    def test_builds_once_and_is_a_gate(self):
+        # Optimising would double the time of the one build from scratch that the tests make.
+        self.env["CXXFLAGS"] = "-O0"
+        self.install("kilint")
+        self.check_gate()
+
+        (built,) = self.home.glob(".cache/kitools/*/kilint")
+        self.assertEqual(sorted(path.name for path in built.parent.iterdir()), ["kilint", "lock"])
+        built.write_text("#!/bin/sh\nkill -ABRT $$\n")
+        self.assert_blocked("the records were not checked", "--allow-empty")
+
+
+main("pre-commit", "cmake", "ninja")

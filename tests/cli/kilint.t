@@ -103,6 +103,8 @@ JSON has the same findings, and the counts of each rule.
       "skippedRows": 0,
       "errors": 1,
       "warnings": 0,
+      "baselined": 0,
+      "inherited": 0,
       "verified": {
         "digests": 3,
         "keys": 1,

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "lint/fix/fix.h"
 #include "lint/repository/paths.h"
+#include "support/export.h"
 #include "support/files.h"
 #include "support/linting.h"
 #include "support/sample.h"
@@ -109,6 +110,13 @@ TEST(Fixes, JsonLinesAreMendedLineByLine) {
   ASSERT_EQ(result.made.size(), 2U);
   EXPECT_EQ(result.made[1].line, 3U);
   EXPECT_EQ(result.files[0].after, replaceAll(result.files[0].before, "name:matmul", result.made[0].value));
+}
+
+TEST(Fixes, TheRegistrysClaimsStay) {
+  const std::string rows = edited(exportOf(sample({{kSampleInterval, "[1590000, 1610000]"}})), "PCIe", "SXM");
+  EXPECT_THAT(rulesOf(lintText(rows, "a.jsonl")),
+              ::testing::IsSupersetOf({"ci-mismatch", "digest-mismatch"}));
+  EXPECT_EQ(fixText("a.jsonl", rows), rows);
 }
 
 TEST(Fixes, ACompressedFileStays) {

@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "base/process.h"
 #include "base/strings.h"
 #include "lint/fix/fix.h"
-#include "lint/repository/paths.h"
+#include "lint/repository/gate.h"
 #include "support/export.h"
 #include "support/files.h"
 #include "support/linting.h"
@@ -42,6 +43,26 @@ TEST(Paths, BelowMeansWholeNames) {
   EXPECT_EQ(pathBelow("/", "/a"), "a");
   EXPECT_EQ(pathBelow("/a", "/a"), "");
   EXPECT_EQ(pathBelow("/a", "/ab"), std::nullopt);
+}
+
+TEST(Changes, AddOnlyTheRunsThatTheBaseLacks) {
+  const TemporaryDirectory directory;
+  directory.write("old.yaml", sample());
+  const ProcessResult setUp = runProcess(
+      {.arguments = {"sh", "-c",
+                     "git init -q && git add . && git -c user.name=T -c user.email=t@example.invalid commit "
+                     "-qm a && mv old.yaml moved.yaml"},
+       .directory = directory.path(),
+       .environment = {{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_DIR", {}}, {"GIT_INDEX_FILE", {}}}});
+  ASSERT_TRUE(setUp.succeeded()) << setUp.err;
+  const std::string later = sample({{"08:38:15", "09:00:00"}});
+  directory.write("new.yaml", later);
+
+  const Path outer = std::filesystem::current_path();
+  std::filesystem::current_path(directory.path());
+  const std::vector<Digest> added = runsAddedSince("HEAD", {"."});
+  std::filesystem::current_path(outer);
+  EXPECT_EQ(added, std::vector{lintText(later, "a.yaml").catalog.all<ki::Run>().at(0)->digest});
 }
 
 TEST(Fixes, NamesBecomeDigests) {

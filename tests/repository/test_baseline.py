@@ -38,6 +38,13 @@ class Baseline(Sandbox):
         self.call("kilint", "--write-baseline", "known.json")
         self.assertEqual(self.entries(), [])
 
+    def test_with_no_records_one_is_started_but_not_emptied(self):
+        (self.top / "old/a.yaml").unlink()
+        self.assert_refuses("found no records", "--write-baseline", "known.json")
+        (self.top / "known.json").unlink()
+        self.call("kilint", "--write-baseline", "known.json")
+        self.assertEqual(self.entries(), [])
+
     def test_a_finding_without_a_subject_stays(self):
         self.write("broken.json", "{")
         self.assert_finds(["syntax"], "--write-baseline", "known.json")

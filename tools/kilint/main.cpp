@@ -42,7 +42,9 @@ std::optional<std::string> lookUp(const Flags& flags, bool json) {
 GateResult check(const Flags& flags, const Workspace& workspace, const GateOptions& options) {
   const Progress progress("checking");
   GateResult result = runGate(workspace, options);
-  if (!flags.workspace.tracked && result.lint.findings.empty())
+  // A new repository has no records yet, and its first baseline is empty.
+  const bool starting = !flags.writeBaseline.empty() && !std::filesystem::exists(flags.writeBaseline);
+  if (!flags.workspace.tracked && !starting && result.lint.findings.empty())
     requireSomethingChecked(result.lint, flags.workspace.paths);
   return result;
 }

@@ -71,6 +71,7 @@ class NameIndex {
       return {place, "",
               fmt::format("no {} is named {}; {}", noun, quote(reference.name), advice(reference))};
     std::vector<std::string> digests;
+    digests.reserve(nearest.size());
     for (const Digest& digest : nearest) digests.push_back(digest.text());
     return {place, "",
             fmt::format("{} are named {}; write one of {}", counted(nearest.size(), noun),

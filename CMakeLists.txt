@@ -34,7 +34,5 @@ if(KITOOLS_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(Kiverify OPTIONAL)
-include(KernelBench OPTIONAL)
-
+include(Kiverify)
 include(Packaging)

@@ -1,13 +1,4 @@
-# lib/rerun needs no CUDA, so it is always built and tested. kiverify needs the toolkit's cuda.h and nvcc.
-ki_library(rerun PUBLIC ki_lint)
-set_target_properties(ki_rerun PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-target_link_libraries(ki_report PUBLIC ki_rerun)
-if(KITOOLS_TESTS)
-  include(GoogleTest)
-  ki_unit_tests(rerun_tests rerun)
-  target_compile_definitions(rerun_tests PRIVATE "KIVERIFY_METHOD_PAGE=\"${PROJECT_SOURCE_DIR}/docs/kiverify-method.md\"")
-endif()
-
+# kiverify and its tests, which need the toolkit's cuda.h and nvcc.
 find_package(CUDAToolkit 11.5 QUIET)
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
   message(STATUS "kiverify is not built: no CUDA Toolkit 11.5 or later was found. CUDAToolkit_ROOT can name one.")

@@ -9,6 +9,10 @@ set_target_properties(ki_test_support PROPERTIES UNITY_BUILD ON)
 
 ki_unit_tests(reading_tests base document schema identity)
 ki_unit_tests(checking_tests catalog rules lint report corpus)
+ki_unit_tests(sources_tests sources)
+ki_unit_tests(rerun_tests rerun)
+target_compile_definitions(rerun_tests PRIVATE "KIVERIFY_METHOD_PAGE=\"${PROJECT_SOURCE_DIR}/docs/kiverify-method.md\"")
+ki_script_test(sources.published sources/published.py)
 
 # One test for each transcript of commands and their output.
 file(GLOB transcripts CONFIGURE_DEPENDS cli/*.t)

@@ -29,8 +29,8 @@ void placeFindings(const Catalog& catalog, std::vector<Finding>& findings, size_
 
   for (Finding& finding : findings) {
     if (finding.place.anchor != Anchor::repeatedKey || !finding.note) continue;
-    finding.message +=
-        fmt::format(", after line {}, column {}", finding.note->position.line, finding.note->position.column);
+    finding.message += fmt::format("; the first is at line {}, column {}", finding.note->position.line,
+                                   finding.note->position.column);
   }
   std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
     return std::tie(a.path, a.position.line, a.position.column) <

@@ -76,7 +76,7 @@ Findings point into the flat file, once for each cause.
   17:15 schema /implementation/repository: implementation.repository: expected a string, found the number 7
   $ sed 's/^operation:/&\n  specDigest: twice/' flat.yaml | places
   6:15 schema /operation/specDigest: operation.specDigest: expected sha256: and 64 lowercase hex digits, found "twice"
-  7:3 duplicate-key /operation/specDigest: the key "specDigest" is repeated, after line 6, column 3
+  7:3 duplicate-key /operation/specDigest: the key "specDigest" is repeated; the first is at line 6, column 3
   $ sed -e 's/Statistic: median/Statistic: mean/' -e 's/{median: 1.5 ms,/{mean: 1.5 ms, confidence95: [1490000, 1510000],/' flat.yaml | places
   30:45 ci-unverifiable /run/timing/latencyNs/confidence95: confidence95 cannot be checked: the run gives no std
   $ sed 's/sha256:.*/sha256:0000000000000000000000000000000000000000000000000000000000000000/' flat.yaml | places | cut -d: -f1,2

@@ -37,7 +37,7 @@ Every problem of every file is shown in one pass. A long line is shown as a wind
   $ printf 'apiVersion: kernelindex.dev/v1alpha1\nkind: ExecutionEnvironment\nmetadata: {name: a, name: b}\nspec:\n  hardware: {vendor: nvidia, prodcut: H100, architecture: sm_90}\n  software:\n    cudaToolkit: 13.1\n' > env.yaml
   $ tr -d ' \n' < records/regnet.json | sed 's/"passed"/"pased"/' > long.json
   $ kilint env.yaml long.json records/tensor-matmul-4d.json --select schema,duplicate-key
-  env.yaml:3:21: error[duplicate-key]: the key "name" is repeated, after line 3, column 12
+  env.yaml:3:21: error[duplicate-key]: the key "name" is repeated; the first is at line 3, column 12
      3 | metadata: {name: a, name: b}
        |                     ^^^^
        = note: env.yaml:3:12: it first appears here
@@ -175,6 +175,9 @@ What kilint cannot do is one line, and exit 2.
   [2]
   $ kilint records --strcit
   kilint: error: unknown argument "--strcit"; did you mean "--strict"?
+  [2]
+  $ kilint records --output records/regnet.json
+  kilint: error: --output records/regnet.json is one of the files being checked; choose another name
   [2]
   $ kilint records --jobs 0
   kilint: error: --jobs takes a number from 1

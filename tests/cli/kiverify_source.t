@@ -26,3 +26,15 @@ A module that changed after it was timed is refused. Without history, that canno
   refused stale-source
   $ cp -r kb plain; rm -rf plain/.git; plan stale.json --catalog all.jsonl --source plain
   ready None --source has no git history of this run, * (glob)
+
+--base picks the runs that a change adds, wherever the older ones have moved.
+
+  $ mkdir -p repo/records && cp run.json repo/records && git -C repo init --quiet && git -C repo add .
+  $ git -C repo -c user.name=test -c user.email=test@example.invalid commit --quiet --message first
+  $ added() { (cd repo && kiverify records --source ../kb --base "$1" --format json); }
+  $ mv repo/records/run.json repo/records/moved.json; added HEAD | tr -d ' \n' | grep -o '"results":\[\]'
+  "results":[]
+  $ cp stale.json repo/records; added HEAD | grep '"reason"' | tr -d ' '
+  "reason":"stale-source",
+  $ added nowhere 2> /dev/null
+  [2]

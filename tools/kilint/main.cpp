@@ -49,6 +49,16 @@ GateResult check(const Flags& flags, const Workspace& workspace, const GateOptio
   return result;
 }
 
+void refuseToOverwriteARecord(const std::string& output, const Catalog& catalog) {
+  if (output.empty()) return;
+  for (const SourceFile& file : catalog.files()) {
+    std::error_code ignored;
+    if (!file.skipped && std::filesystem::equivalent(file.input.name, output, ignored)) {
+      throw Error("--output {} is one of the files being checked; choose another name", output);
+    }
+  }
+}
+
 int statusOf(const Flags& flags, const Summary& summary) {
   return summary.errors > 0 || (flags.strict && summary.warnings > 0) ? kExitFindings : kExitFine;
 }
@@ -84,6 +94,7 @@ int run(int argc, const char* const* argv) {
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
   if (flags.fix) writeFixes(fixes);
   GateResult result = check(flags, workspace, options);
+  refuseToOverwriteARecord(flags.output, result.lint.catalog);
   warnOfFaultyCatalog("kilint", result.lint.summary);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
 

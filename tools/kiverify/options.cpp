@@ -27,6 +27,7 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
                      "Manifests that references may resolve to");
   command.option("--source", "DIR", options.source, "Where the records' source files are");
   command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
+  command.option("--base", "REF", options.base, "Only the runs added since the merge base of REF and HEAD");
   command.flag("--rerun", options.rerun, "Run the code and measure; without this, only plan");
   command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
   command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
@@ -87,6 +88,7 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
   if (!options.record && !options.selftest) return;
   reject(options.record ? "--record" : "--selftest", {{"a PATH", !options.paths.empty()},
                                                       {"--run", !options.runs.empty()},
+                                                      {"--base", !options.base.empty()},
                                                       {"--rerun", options.rerun},
                                                       {"--tolerance", raw.tolerance.has_value()},
                                                       {"--sample", options.sample.has_value()},
@@ -113,6 +115,8 @@ void requireNeededFlags(const VerifyOptions& options) {
   if (options.record && !missing.empty()) throw Error("--record needs {}", listOf(missing));
   if (options.record || options.selftest) return;
   if (options.paths.empty()) throw Error("name the records to verify; see kiverify --help");
+  if (!options.base.empty() && std::ranges::count(options.paths, "-") > 0)
+    throw Error("--base takes files in the repository, not standard input");
   if (!options.out.empty() && !options.rerun) throw Error("--out needs --rerun or --record");
 }
 

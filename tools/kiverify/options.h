@@ -17,6 +17,7 @@ struct VerifyOptions {
   /// Its catalog serves every mode.
   RecordPaths manifests;
   std::string source;
+  std::string base;
   std::string out;
   bool rerun = false;
   bool record = false;

@@ -1,7 +1,9 @@
+#include <unordered_set>
+
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
-#include "lint/repository/workspace.h"
+#include "lint/repository/gate.h"
 #include "options.h"
 #include "report/rerun_evidence.h"
 #include "report/rerun_json.h"
@@ -26,14 +28,6 @@ constexpr const char* kExamples = R"(Examples:
 Exit status: 1 a run is not reproduced, else 3 one is inconclusive, else 4 one is refused, else 0.
 2: kiverify could not do its job.)";
 
-/// Drops the runs that the same paths hold at the merge base.
-void keepAddedRuns(std::vector<const AnyRun*>& runs, const VerifyOptions& options, size_t jobs) {
-  Workspace workspace = openWorkspace({.paths = options.paths, .base = options.base});
-  Catalog before;
-  before.load(std::move(workspace.base.value().files), true, {jobs});
-  std::erase_if(runs, [&](const AnyRun* run) { return before.find(run->digest) != nullptr; });
-}
-
 std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   Discovery files = discover(options.paths);
   Discovery catalog = discover(options.manifests.catalog);
@@ -46,7 +40,11 @@ std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   }
   warnOfFaultyCatalog("kiverify", summary);
   std::vector<const AnyRun*> runs = chooseRuns(records, options.runs);
-  if (!options.base.empty()) keepAddedRuns(runs, options, jobs);
+  if (!options.base.empty()) {
+    const auto digests = runsAddedSince(options.base, options.paths, jobs);
+    const std::unordered_set<Digest> added(digests.begin(), digests.end());
+    std::erase_if(runs, [&](const AnyRun* run) { return !added.contains(run->digest); });
+  }
   std::vector<Verification> plan = planRuns(records, runs, sources, options.workers.device == kHostDevice);
   if (plan.empty() && options.base.empty()) throw Error("found no runs in {}", listOf(options.paths));
   return plan;

@@ -25,3 +25,12 @@ ki_script_test(layers layers.py)
 
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE ki_identity)
+
+# Always compiled, so that it keeps up with the parsers. fuzz/run links it.
+add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC ki_report)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

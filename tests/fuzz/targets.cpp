@@ -1,0 +1,91 @@
+// libFuzzer's entry point for every parser of kitools. KITOOLS_FUZZ_TARGET chooses one.
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include "catalog/expression.h"
+#include "document/json.h"
+#include "lint/fix/fix.h"
+#include "lint/lint.h"
+#include "report/lint_json.h"
+#include "report/text.h"
+#include "rerun/round.h"
+#include "schema/duration.h"
+#include "schema/instant.h"
+#include "schema/url.h"
+#include "sources/kernelbench/module.h"
+#include "sources/kernelbench/timings.h"
+
+namespace ki {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "broken: %s\n", what);
+  std::abort();
+}
+
+bool parses(std::string_view text, Extension extension) {
+  Tree tree;
+  return !parseText(text, extension, tree).failure;
+}
+
+/// Reading, the forms, every rule, positions and two reports.
+void lintAs(const char* name, std::string_view text) {
+  const LintResult result = lint({{{Input::fromText(name, std::string(text))}}});
+  require(result.summary.manifests + result.summary.otherRows + result.summary.errors +
+                  result.catalog.contents().events.size() >
+              0,
+          "an input gave neither a record nor an error");
+  renderFindings(result.findings, Palette());
+  require(parses(renderLintJson(result.findings, result.summary), Extension::json), "the report is not JSON");
+}
+
+void fixTwice(std::string_view text) {
+  const std::string once = fixText("a.yaml", std::string(text));
+  require(once == text || parses(once, Extension::yaml), "a fixed file does not parse");
+  require(fixText("a.yaml", once) == once, "a second fix changed the file");
+}
+
+void readScalars(std::string_view text) {
+  parseDuration(text);
+  parseInstant(text);
+  findUrlFault(text);
+  Expression(text).evaluate(
+      [](std::string_view axis) { return std::optional(static_cast<int64_t>(axis.size()) - 2); });
+}
+
+void readReply(std::string_view text) {
+  Tree tree;
+  if (!parseJson(text, tree)) readRound(tree.root(), 1);
+}
+
+using Target = void (*)(std::string_view);
+
+Target chosenTarget() {
+  const std::map<std::string, Target> targets = {
+      {"json", [](std::string_view text) { lintAs("a.json", text); }},
+      {"yaml", [](std::string_view text) { lintAs("a.yaml", text); }},
+      {"lines", [](std::string_view text) { lintAs("a.jsonl", text); }},
+      {"page", [](std::string_view text) { lintAs("a.txt", text); }},
+      {"scalars", readScalars},
+      {"python", [](std::string_view text) { kernelbench::readModule(text); }},
+      {"timings", [](std::string_view text) { kernelbench::readTimingFile(text); }},
+      {"reply", readReply},
+      {"fix", fixTwice},
+  };
+  const auto found = targets.find(environmentVariable("KITOOLS_FUZZ_TARGET").value_or(""));
+  require(found != targets.end(), "KITOOLS_FUZZ_TARGET names no target");
+  return found->second;
+}
+
+}  // namespace
+}  // namespace ki
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const ki::Target kTarget = ki::chosenTarget();
+  kTarget({reinterpret_cast<const char*>(data), size});
+  return 0;
+}

@@ -28,6 +28,8 @@ void countVerified(Context& context, Summary& summary) {
   summary.verifiedDigests = summary.digests - broken.size();
   for (const auto& [rule, counts] : summary.rules) {
     if (rule == "ci-mismatch") summary.verifiedIntervals = counts.checked - counts.findings;
+    if (rule == "source-mismatch" && context.evidence().source)
+      summary.matchingSource = counts.checked - std::min(counts.checked, counts.findings);
   }
 }
 

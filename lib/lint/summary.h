@@ -34,6 +34,8 @@ struct Summary {
   size_t verifiedKeys = 0;
   size_t intervals = 0;
   size_t verifiedIntervals = 0;
+  /// With `--source`: the runs that were rebuilt from it, and are the same.
+  std::optional<size_t> matchingSource;
 
   /// The rules that ran, in the manual's order.
   std::vector<std::pair<std::string_view, RuleCounts>> rules;

@@ -11,7 +11,12 @@ TableRow newRunRow(const NewRun& added) {
   const std::string name(added.run->name.view());
   const std::string cohort = added.run->key ? added.run->key->brief() : "-";
   if (added.standing.rank == 0)
-    return {name, added.run->digest.brief(), "-", cohort, "none: it " + added.unranked, "-"};
+    return {name,
+            added.run->digest.brief(),
+            "-",
+            cohort,
+            "none: it " + (added.unranked.empty() ? "is in no cohort" : added.unranked),
+            "-"};
   std::vector<std::string> beaten;
   for (const Ranked& old : added.displaced) beaten.emplace_back(old.run->name.view());
   return {name,

@@ -89,6 +89,10 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
                        counted(summary.digests, "digest"), share(summary.verifiedKeys, summary.runs, "key"),
                        share(summary.verifiedIntervals, summary.intervals, "interval"));
   }
+  if (summary.matchingSource) {
+    out += fmt::format("{} of {} rebuilt from the source, and the same.\n",
+                       grouped(static_cast<double>(*summary.matchingSource)), counted(summary.runs, "run"));
+  }
   if (summary.baselined > 0)
     out += fmt::format("The baseline hid {}.\n", counted(summary.baselined, "finding"));
   if (summary.inherited > 0)

@@ -89,3 +89,13 @@ kiimport writes nothing for a faulty record, and takes no other form.
   [1]
   $ kiimport bench-record made.json --out bad.json; test ! -e bad.json
   kiimport: error: made.json is not one flat bench record, with run, workload and implementation and no envelopes
+
+--fix fills in the operation's digest by its name. A second record can be imported beside a first.
+
+  $ sed 's/specDigest: .*/specDigest: name:kernelbench-l3-27-regnet/' "$ROOT/fixtures/bench-record.yaml" > named.yaml
+  $ kilint --fix named.yaml --catalog "$ROOT/fixtures/records" > /dev/null; grep -o 'specDigest: sha256:.\{8\}' named.yaml
+  specDigest: sha256:0216cfba
+  $ sed 's/[Ff]used/other/; s/median: 1.5 ms/median: 1.25 ms/' named.yaml > second.yaml
+  $ kiimport bench-record named.yaml --out both > /dev/null && kiimport bench-record second.yaml --out both > /dev/null
+  $ ls both | grep -c BenchmarkRun
+  2

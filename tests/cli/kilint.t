@@ -176,8 +176,8 @@ What kilint cannot do is one line, and exit 2.
   $ kilint records --strcit
   kilint: error: unknown argument "--strcit"; did you mean "--strict"?
   [2]
-  $ kilint records --output records/regnet.json
-  kilint: error: --output records/regnet.json is one of the files being checked; choose another name
+  $ kilint host.json --output records/regnet.json
+  kilint: error: --output records/regnet.json would overwrite records or settings; choose another name
   [2]
   $ kilint records --jobs 0
   kilint: error: --jobs takes a number from 1

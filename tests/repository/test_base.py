@@ -1,4 +1,5 @@
 import hashlib
+import re
 
 from sandbox import INTERVAL, Sandbox, faster, main
 
@@ -34,6 +35,45 @@ class Base(Sandbox):
         self.git("mv", "records", "else where")
         self.edit("else where/a.yaml", ("{name: tiled-run}", "{name: renamed}  # Clearer."))
         self.assertEqual(self.judge([])["summary"]["newRuns"], [])
+
+    def test_a_record_cannot_move_behind_a_linked_directory(self):
+        (self.top / ".store").mkdir()
+        self.git("mv", "records/a.yaml", ".store/a")
+        (self.top / "link").symlink_to(".store")
+        (self.top / "records").mkdir(exist_ok=True)
+        (self.top / "records/a.yaml").symlink_to("../link/a")
+        self.git("add", "--all")
+        self.assert_finds(CHANGED, "--tracked", "--base", "main")
+
+    def test_a_sparse_checkout_is_not_taken_for_a_removal(self):
+        self.git("update-index", "--skip-worktree", "records/a.yaml")
+        (self.top / "records/a.yaml").unlink()
+        self.assert_refuses("sparse checkout", "--tracked", "--base", "main")
+
+    def test_an_old_finding_does_not_cover_another_about_the_same_run(self):
+        self.write("records/b.yaml", self.sealed().replace("PCIe", "SXM"))
+        self.commit()
+        self.write("records/c.yaml", self.sealed().replace("PCIe", "NVL"))
+        self.assertEqual(self.judge(["digest-mismatch"])["findings"][0]["path"], "records/c.yaml")
+
+    def test_a_baseline_does_not_cover_a_new_run_of_a_missing_workload(self):
+        def write_lost(name, by):
+            text = re.sub(
+                r"(workloadDigest: \W?sha256:)\w+", r"\g<1>" + "1" * 64, self.sealed(*faster(name, by))
+            )
+            self.write(f"records/{name}.yaml", text)
+
+        write_lost("b", 10000)
+        self.write(".kilint.yaml", "baseline: known.json\n")
+        self.lint("--write-baseline", "known.json")
+        self.commit()
+        self.judge([])
+        write_lost("c", 20000)
+        self.judge(["unresolved-reference"])
+
+    def test_a_report_does_not_replace_the_settings(self):
+        self.write(".kilint.yaml", "exclude: []\n")
+        self.assert_refuses("would overwrite", "--output", ".kilint.yaml")
 
     def test_a_copy_in_a_catalog_does_not_excuse_an_edit(self):
         export = self.write(self.home / "export.yaml", self.read("records/a.yaml"))

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
@@ -66,11 +67,15 @@ void writeNewFile(const std::string& path, std::string_view content, bool force)
   writeFileAtomically(path, content);
 }
 
-void writeNewFiles(const std::string& directory, const std::map<std::string, std::string>& files,
-                   bool force) {
+void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force) {
   const fs::path target = directory.substr(0, std::max<size_t>(directory.find_last_not_of('/') + 1, 1));
   const bool exists = isTaken(target);
   if (exists && !fs::is_directory(target)) throw systemError("write", directory, ENOTDIR);
+  // Two imports share manifests. One that is there already is in nobody's way, if something else is new.
+  const auto isThere = [&](const auto& file) {
+    return fs::is_regular_file(target / file.first) && readFile(target / file.first) == file.second;
+  };
+  if (!std::all_of(files.begin(), files.end(), isThere)) std::erase_if(files, isThere);
   for (const auto& [name, content] : files) checkFree(target / name, force);
 
   const Staging staging(exists ? target : target.parent_path(), directory);

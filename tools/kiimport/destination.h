@@ -11,6 +11,6 @@ namespace ki {
 void writeNewFile(const std::string& path, std::string_view content, bool force);
 
 /// Writes files, given by name, into a directory that need not exist. Other files in it are left alone.
-void writeNewFiles(const std::string& directory, const std::map<std::string, std::string>& files, bool force);
+void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force);
 
 }  // namespace ki

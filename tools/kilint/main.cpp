@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
@@ -49,13 +51,20 @@ GateResult check(const Flags& flags, const Workspace& workspace, const GateOptio
   return result;
 }
 
-void refuseToOverwriteARecord(const std::string& output, const Catalog& catalog) {
-  if (output.empty()) return;
-  for (const SourceFile& file : catalog.files()) {
-    std::error_code ignored;
-    if (!file.skipped && std::filesystem::equivalent(file.input.name, output, ignored)) {
-      throw Error("--output {} is one of the files being checked; choose another name", output);
-    }
+/// A report may replace an earlier report, but no file that is checked, no record and no settings.
+void refuseToOverwrite(const std::string& output, const Settings& settings, const Catalog& checked) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(output, ignored)) return;
+  const auto is = [&](const std::filesystem::path& path) {
+    return std::filesystem::equivalent(path, output, ignored);
+  };
+  Catalog own;
+  own.load({Input{output}}, true);
+  if (!own.records().empty() || (settings.configFile && is(settings.configFile->path)) ||
+      (settings.baselineFile && is(settings.baselineFile->path)) ||
+      std::ranges::any_of(checked.files(),
+                          [&](const SourceFile& file) { return !file.skipped && is(file.input.name); })) {
+    throw Error("--output {} would overwrite records or settings; choose another name", output);
   }
 }
 
@@ -94,7 +103,7 @@ int run(int argc, const char* const* argv) {
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
   if (flags.fix) writeFixes(fixes);
   GateResult result = check(flags, workspace, options);
-  refuseToOverwriteARecord(flags.output, result.lint.catalog);
+  refuseToOverwrite(flags.output, workspace.settings, result.lint.catalog);
   warnOfFaultyCatalog("kilint", result.lint.summary);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
 

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "base/wording.h"
+#include "catalog/forms/bench_record.h"
 #include "document/pointer.h"
 #include "lint/fix/edit.h"
 #include "lint/fix/proposals.h"
@@ -26,7 +27,11 @@ struct NamedReference {
 std::optional<NamedReference> namedReferenceAt(Node root, const Place& place, Tier tier) {
   std::string_view name = root.at(place.pointer).text();
   const size_t spec = place.pointer.rfind("/spec/");
-  if (!takePrefix(name, "name:") || spec == std::string::npos) return {};
+  if (!takePrefix(name, "name:")) return {};
+  if (place.pointer == "/operation/specDigest" && isBenchRecord(root) && tier == tierOf(Kind::workloadCase)) {
+    return NamedReference{place, slotsOf(Kind::workloadCase).data(), std::string(trim(name))};
+  }
+  if (spec == std::string::npos) return {};
   const std::string manifest = place.pointer.substr(0, spec);
   const bool claimed = isWithin(manifest, "/row") || isWithin(manifest, "/manifest");
   const auto kind = parseKind(root.at(manifest)["kind"].text());

@@ -41,6 +41,15 @@ std::vector<Path> Checkout::trackedFiles() const {
   return files;
 }
 
+std::set<Path> Checkout::sparseFiles() const {
+  const std::string listing = git_.run({{"ls-files", "-z", "-t"}});
+  std::set<Path> files;
+  for (std::string_view row : split(listing, '\0')) {
+    if (takePrefix(row, "S ")) files.insert(top_ / row);
+  }
+  return files;
+}
+
 std::string Checkout::mergeBase(const std::string& revision) const {
   const auto remedy = [&](std::string_view otherwise) { return git_.isShallow() ? kDeepenHelp : otherwise; };
   const auto head = git_.resolveCommit("HEAD");
@@ -89,7 +98,12 @@ std::vector<Path> Snapshot::files() const {
 
 Path Snapshot::targetOf(Path file) const {
   constexpr int kMostLinks = 40;
-  for (int followed = 0; followed < kMostLinks && links_.contains(file); ++followed) file = links_.at(file);
+  for (int followed = 0; followed < kMostLinks && !links_.empty(); ++followed) {
+    Path link = file;
+    while (link.has_relative_path() && !links_.contains(link)) link = link.parent_path();
+    if (!links_.contains(link)) break;
+    file = link == file ? links_.at(link) : links_.at(link) / file.lexically_relative(link);
+  }
   return file;
 }
 

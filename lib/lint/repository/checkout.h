@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ class Checkout {
 
   /// The files in the index, each once.
   std::vector<Path> trackedFiles() const;
+  /// Those that a sparse checkout leaves out of the working tree.
+  std::set<Path> sparseFiles() const;
   /// The merge base of a revision and HEAD. Where there is none, the Error gives the remedy.
   std::string mergeBase(const std::string& revision) const;
 
@@ -38,7 +41,7 @@ class Snapshot {
   std::vector<Path> files() const;
   /// Whether it has such a file, or a link that leads to one within the commit.
   bool has(const Path& file) const { return blobOf(file) != nullptr; }
-  /// Where a link leads in the end. Any other path is its own target.
+  /// Where a path leads in the end, through links to files and to directories.
   Path targetOf(Path file) const;
   /// The contents of files that it has, in order. A Git LFS pointer gives the content that it stands for.
   std::vector<std::string> read(const std::vector<Path>& files) const;

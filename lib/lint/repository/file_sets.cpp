@@ -29,34 +29,63 @@ std::vector<Path> walkScope(const Scope& scope) {
   return files;
 }
 
-bool leadsToFileInside(const Path& link, const Path& root) {
+/// A link is read only if a commit would read it the same: through no linked directory, to a file that git
+/// has.
+bool leadsToFileInside(const Path& link, const Path& root, const std::vector<Path>* tracked) {
   std::error_code error;
   const Path target = fs::canonical(link, error);
-  return !error && fs::is_regular_file(target, error) && pathBelow(fs::canonical(root), target);
+  if (error || !fs::is_regular_file(target, error) || !pathBelow(fs::canonical(root), target)) return false;
+  if (link == root) return true;
+  constexpr int kMostLinks = 40;
+  Path step = fs::canonical(link.parent_path()) / link.filename();
+  for (int followed = 0; followed < kMostLinks && fs::is_symlink(step, error); ++followed) {
+    step = (step.parent_path() / fs::read_symlink(step)).lexically_normal();
+  }
+  return step == target &&
+         (tracked == nullptr || std::find(tracked->begin(), tracked->end(), target) != tracked->end());
 }
 
-void addWorkingFile(const Scope& scope, const Path& file, FileSet& files) {
+/// Records that are only left out of the working tree are not deleted, and cannot be checked either.
+void refuseSparseCheckout(const Scope& scope, const std::vector<Path>& absent) {
+  const std::set<Path> sparse = Checkout("--tracked").sparseFiles();
+  for (const Path& file : absent) {
+    if (!sparse.contains(file)) continue;
+    throw Error(
+        "{} is outside this sparse checkout; add it with git sparse-checkout, or name only the paths that "
+        "are here",
+        scope.nameOf(file));
+  }
+}
+
+/// False if the file is in the index, and not on the disk.
+bool addWorkingFile(const Scope& scope, const Path& file, const std::vector<Path>* tracked, FileSet& files) {
   const Scope::Role role = scope.roleOf(file);
-  if (role == Scope::Role::leftOut) return;
+  if (role == Scope::Role::leftOut) return true;
   std::error_code error;
   const fs::file_status status = fs::symlink_status(file, error);
-  if (status.type() == fs::file_type::not_found) return;  // It is in the index, and was deleted since.
+  if (status.type() == fs::file_type::not_found) return false;
   std::string name = scope.nameOf(file);
   if (error) throw systemError("read", name, error.value());
   const bool required = role == Scope::Role::record;
   files.required = files.required || required;
-  if (fs::is_regular_file(status) || (fs::is_symlink(status) && leadsToFileInside(file, scope.root()))) {
+  if (fs::is_regular_file(status) ||
+      (fs::is_symlink(status) && leadsToFileInside(file, scope.root(), tracked))) {
     files.found.inputs.push_back({std::move(name), required});
   } else {
     (required ? files.unreadRecords : files.found.passedOver).push_back(std::move(name));
   }
+  return true;
 }
 
 }  // namespace
 
 void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files) {
   const std::vector<Path> walked = tracked == nullptr ? walkScope(scope) : std::vector<Path>();
-  for (const Path& file : tracked == nullptr ? walked : *tracked) addWorkingFile(scope, file, files);
+  std::vector<Path> absent;
+  for (const Path& file : tracked == nullptr ? walked : *tracked) {
+    if (!addWorkingFile(scope, file, tracked, files)) absent.push_back(file);
+  }
+  if (tracked != nullptr && !absent.empty()) refuseSparseCheckout(scope, absent);
 }
 
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit) {

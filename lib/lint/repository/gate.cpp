@@ -54,7 +54,7 @@ GateResult runGate(const Workspace& workspace, const GateOptions& options) {
   request.unreadRecords = workspace.files.unreadRecords;
   result.lint = lint(std::move(request));
 
-  hideBaselined(workspace.settings.baseline, result.lint);
+  hideBaselined(workspace.settings.baseline, result.lint, history->base);
   if (result.base) {
     hideInherited(*result.base, workspace.base->commit, result.lint);
     result.change = {workspace.base->commit.id(), describeNewRuns(result.base->catalog, result.lint.catalog)};

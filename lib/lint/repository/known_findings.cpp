@@ -1,6 +1,7 @@
 #include "lint/repository/known_findings.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -91,19 +92,23 @@ bool hasOldArtifacts(const Digest& subject, const Catalog& base, const Snapshot&
 
 }  // namespace
 
-void hideBaselined(const Baseline& baseline, LintResult& result) {
+void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* base) {
   std::set<FindingKey> listed;
   for (const BaselineEntry& entry : baseline) listed.emplace(entry.rule, entry.subject);
+  if (base != nullptr && !listed.empty()) {
+    for (const Digest& digest : newlyMissing(*base, result.catalog))
+      listed.erase({"unresolved-reference", digest});
+  }
   result.summary.baselined += hideWhere(result, [&](const Finding& finding) {
     return canBeBaselined(finding) && listed.contains({finding.rule, *finding.subject});
   });
 }
 
 void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result) {
-  std::set<FindingKey> inherited;
+  std::map<FindingKey, std::multiset<std::string_view>> inherited;
   FindingKeys baseKeys(base.catalog);
   for (const Finding& finding : base.findings) {
-    if (const auto key = baseKeys.of(finding)) inherited.insert(*key);
+    if (const auto key = baseKeys.of(finding)) inherited[*key].insert(finding.message);
   }
   // A missing digest is reported once for all who name it, so an old finding must not cover a new manifest.
   std::unordered_set<Digest> missing = newlyMissing(base.catalog, result.catalog);
@@ -113,12 +118,19 @@ void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& r
                                            [&](const Digest& digest) { return missing.contains(digest); });
 
   FindingKeys keys(result.catalog);
+  std::map<FindingKey, size_t> counts;
+  for (const Finding& finding : result.findings) {
+    if (finding.subject) ++counts[{finding.rule, *finding.subject}];
+  }
   result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
     if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
     if (finding.rule == "artifact-mismatch" && finding.subject)
       return hasOldArtifacts(*finding.subject, base.catalog, commit, result.catalog);
     const auto key = keys.of(finding);
-    return key && inherited.contains(*key);
+    const auto old = key ? inherited.find(*key) : inherited.end();
+    // Where a subject has gained findings, only those that say what the base's said are old.
+    return old != inherited.end() &&
+           (counts[old->first] <= old->second.size() || old->second.contains(finding.message));
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/embedded.h"
 #include "base/strings.h"
+#include "catalog/precision.h"
 #include "document/json.h"
 #include "sources/kernelbench/family.h"
 
@@ -51,7 +52,7 @@ void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars) {
 }
 
 void writeTiming(JsonWriter& json, const Timing& timing) {
-  const double half = 1.96 * timing.deviation / std::sqrt(timing.trials);
+  const double half = kZ95 * timing.deviation / std::sqrt(timing.trials);
   json.key("timing")
       .beginObject()
       .key("primaryStatistic")

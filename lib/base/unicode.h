@@ -6,6 +6,7 @@
 namespace ki {
 
 constexpr char32_t kInvalidCodePoint = 0xFFFFFFFF;
+constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
 
 inline bool isContinuationByte(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;

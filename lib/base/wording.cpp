@@ -105,13 +105,18 @@ std::string formatTime(double nanoseconds) {
 }
 
 std::string listOf(const std::vector<std::string>& items, std::string_view conjunction, size_t limit) {
-  const size_t shown = items.size() > limit + 1 ? limit : items.size();
+  return listOfFirst(items, items.size(), conjunction, limit);
+}
+
+std::string listOfFirst(const std::vector<std::string>& items, size_t total, std::string_view conjunction,
+                        size_t limit) {
+  const size_t shown = total > limit + 1 ? limit : total;
   std::string out;
   for (size_t i = 0; i < shown; ++i) {
-    if (i > 0) out += i + 1 == items.size() ? fmt::format(" {} ", conjunction) : ", ";
+    if (i > 0) out += i + 1 == total ? fmt::format(" {} ", conjunction) : ", ";
     out += items[i];
   }
-  if (shown < items.size()) out += fmt::format(" {} {} more", conjunction, items.size() - shown);
+  if (shown < total) out += fmt::format(" {} {} more", conjunction, total - shown);
   return out;
 }
 

@@ -26,6 +26,9 @@ std::string formatTime(double nanoseconds);
 /// "a, b and c". Past `limit` items, the rest are counted.
 std::string listOf(const std::vector<std::string>& items, std::string_view conjunction = "and",
                    size_t limit = 20);
+/// The same for a list of `total` items, of which only the first `limit` + 1 need be given.
+std::string listOfFirst(const std::vector<std::string>& items, size_t total, std::string_view conjunction,
+                        size_t limit);
 
 /// The candidate that `word` is most likely a misspelling of, if one is close.
 std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> candidates);

@@ -13,6 +13,7 @@ namespace ki {
 namespace {
 
 using Clauses = std::vector<std::string>;
+constexpr size_t kMostClauses = 20;
 
 /// Words how the runs of one comparison differ. Each dimension is told by the first run that has each value.
 template <typename RunType>
@@ -42,6 +43,7 @@ class Contrast {
           return counts(run) ? std::optional(run.references[slot].digest) : std::nullopt;
         },
         [&](const RunType& a, const RunType& b) {
+          if (clauses.size() > kMostClauses) return;
           for (const Difference& difference : differences(a.references[slot], b.references[slot]))
             clauses.push_back(clause(difference, a, b));
         });
@@ -99,8 +101,10 @@ class Contrast {
 
 void addObstacle(std::vector<Obstacle>& obstacles, Obstacle::Kind kind, std::string_view what,
                  const Clauses& clauses) {
-  if (!clauses.empty())
-    obstacles.push_back({kind, fmt::format("different {}: {}", what, fmt::join(clauses, "; "))});
+  if (clauses.empty()) return;
+  const std::span<const std::string> shown(clauses.data(), std::min(clauses.size(), kMostClauses));
+  obstacles.push_back({kind, fmt::format("different {}: {}{}", what, fmt::join(shown, "; "),
+                                         shown.size() < clauses.size() ? "; and more" : "")});
 }
 
 std::optional<std::string_view> familyOf(const Run& run) {
@@ -115,6 +119,7 @@ Clauses protocolsWithinFamilies(const Contrast<Run>& runs) {
   if (families.contains(std::nullopt)) return runs.named(Run::kProtocol);
   Clauses clauses;
   for (const auto& family : families) {
+    if (clauses.size() > kMostClauses) break;
     const Clauses own = runs.named(Run::kProtocol, [&](const Run& run) { return familyOf(run) == family; });
     clauses.insert(clauses.end(), own.begin(), own.end());
   }

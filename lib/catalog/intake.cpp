@@ -26,20 +26,20 @@ size_t leastTextSize(Node node) {
   return size;
 }
 
-std::span<const Problem> problemsOfPart(const Problems& problems, uint32_t part) {
+}  // namespace
+
+std::span<const Problem> Document::parserProblems() const {
+  const Problems& problems = parsed->problems;
   const auto first = std::partition_point(problems.begin(), problems.end(),
                                           [&](const Problem& one) { return one.place.part < part; });
   return {first, std::partition_point(first, problems.end(),
                                       [&](const Problem& one) { return one.place.part == part; })};
 }
 
-}  // namespace
-
-Intake::Intake(const Document& document, Workbench& bench, Contents& out)
-    : document_(document), bench_(bench), out_(out) {
-  for (const Problem& problem : problemsOfPart(document.parsed->problems, document.part)) {
-    const bool spoils = problem.rule == InputRule::syntax || problem.rule == InputRule::duplicateKey;
-    if (spoils) faults_.emplace(problem.place.pointer, problem.rule);
+Intake::Intake(const Document& document, Workbench& bench, Contents& out, FaultBudget& budget)
+    : document_(document), bench_(bench), out_(out), budget_(budget) {
+  for (const Problem& problem : document.parserProblems()) {
+    if (problem.spoilsValue()) faults_.emplace(problem.place.pointer, problem.rule);
   }
 }
 
@@ -47,6 +47,7 @@ void Intake::report(Problem problem, KindSet lost) {
   problem.place.file = document_.file;
   problem.place.part = document_.part;
   if (!lost.empty()) out_.rejections.push_back({document_.file, problem.rule, lost});
+  budget_.charge(problem.place.pointer);
   out_.problems.push_back(std::move(problem));
 }
 

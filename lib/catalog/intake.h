@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <span>
 #include "catalog/contents.h"
 #include "document/parse.h"
 
@@ -29,12 +30,15 @@ struct Document {
   /// The whole text that it was parsed from, and the outcome.
   std::string_view text;
   const Parsed* parsed = nullptr;
+
+  /// Those of the text's problems that lie in this document.
+  std::span<const Problem> parserProblems() const;
 };
 
 /// What the reader of a form works with. Every pointer is from the document's root.
 class Intake {
  public:
-  Intake(const Document& document, Workbench& bench, Contents& out);
+  Intake(const Document& document, Workbench& bench, Contents& out, FaultBudget& budget);
 
   Node root() const { return document_.root; }
   const Document& document() const { return document_; }
@@ -50,6 +54,9 @@ class Intake {
 
   /// Reports a problem of this document. `lost` are the kinds of manifest that it keeps from being read.
   void report(Problem problem, KindSet lost = {});
+  /// Whether the file has too many faults to go on. A loop over its values stops then, and the loader says
+  /// so.
+  bool givenUp() const { return budget_.exhausted(); }
 
   Origin origin(std::string_view pointer) { return {document_.file, document_.part, pool().intern(pointer)}; }
   Place place(std::string pointer) const { return {document_.file, document_.part, std::move(pointer)}; }
@@ -63,6 +70,7 @@ class Intake {
   const Document& document_;
   Workbench& bench_;
   Contents& out_;
+  FaultBudget& budget_;
   Form form_ = Form::manifest;
   /// The parser's errors in this document, by pointer.
   std::map<std::string_view, InputRule> faults_;

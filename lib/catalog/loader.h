@@ -29,6 +29,13 @@ class Loader {
     bool ours = false;
     /// The parts that show no sign of being records.
     std::vector<uint32_t> foreign;
+    FaultBudget budget;
+
+    void report(uint32_t file, Problem problem);
+    /// Reports text that could not be read, and notes the kinds of manifest that it may have held.
+    void reject(uint32_t file, Problem problem, std::string_view text = "");
+    /// Takes in the next chunk of the same file.
+    void append(Batch next);
   };
   struct Job {
     SourceFile& file;

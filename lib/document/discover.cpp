@@ -70,8 +70,14 @@ void addPath(const std::string& path, Discovery& found) {
     return Walk(path, found).enter(path);
   }
   Input input{path, true};
-  if (!fs::is_regular_file(status))
-    input.spool = std::make_shared<File>(File::spool(File::open(path).descriptor(), path));
+  if (!fs::is_regular_file(status)) {
+    const File stream = File::open(path);
+    // A link to /dev/zero, named by a hook, would fill the disk.
+    const bool device = fs::is_block_file(status) || fs::is_character_file(status);
+    if (device && ::isatty(stream.descriptor()) == 0)
+      throw Error("cannot read {}: it is a device, not a file", path);
+    input.spool = std::make_shared<File>(File::spool(stream.descriptor(), path));
+  }
   found.inputs.push_back(std::move(input));
 }
 
@@ -92,13 +98,17 @@ Discovery discover(const std::vector<std::string>& paths, const std::string& std
     std::erase_if(found.inputs, [&](const Input& input) { return input.name == name; });
     found.inputs.push_back({name, true, std::make_shared<File>(File::spool(STDIN_FILENO, "standard input"))});
   }
-  std::sort(found.inputs.begin(), found.inputs.end(), [](const Input& a, const Input& b) {
-    return a.name != b.name ? a.name < b.name : a.named && !b.named;
-  });
-  const auto same = [](const Input& a, const Input& b) { return a.name == b.name; };
-  found.inputs.erase(std::unique(found.inputs.begin(), found.inputs.end(), same), found.inputs.end());
+  sortInputs(found.inputs);
   std::sort(found.passedOver.begin(), found.passedOver.end());
   return found;
+}
+
+void sortInputs(std::vector<Input>& inputs) {
+  std::stable_sort(inputs.begin(), inputs.end(), [](const Input& a, const Input& b) {
+    return a.name == b.name ? a.named && !b.named : a.name < b.name;
+  });
+  const auto same = [](const Input& a, const Input& b) { return a.name == b.name; };
+  inputs.erase(std::unique(inputs.begin(), inputs.end(), same), inputs.end());
 }
 
 }  // namespace ki

@@ -22,4 +22,7 @@ std::string inputName(const std::string& path);
 /// Turns files, directories and "-" into inputs. A path that is missing or unreadable is an Error.
 Discovery discover(const std::vector<std::string>& paths, const std::string& stdinName = "");
 
+/// Puts inputs in path order, each name once.
+void sortInputs(std::vector<Input>& inputs);
+
 }  // namespace ki

@@ -13,6 +13,7 @@ namespace ki {
 namespace {
 
 using rapidjson::SizeType;
+using JsonReader = rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, CheckedHeap>;
 
 // RapidJSON misrounds doubles, so it hands numbers over as text.
 constexpr unsigned kJsonFlags = rapidjson::kParseNumbersAsStringsFlag;
@@ -22,7 +23,7 @@ constexpr unsigned kJsonFlags = rapidjson::kParseNumbersAsStringsFlag;
 /// Builds a RapidJSON document, with exact numbers and a bound on depth.
 class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonBuilder> {
  public:
-  explicit JsonBuilder(rapidjson::Document& document) : document_(document) {}
+  explicit JsonBuilder(JsonDocument& document) : document_(document) {}
 
   bool Null() { return document_.Null(); }
   bool Bool(bool value) { return document_.Bool(value); }
@@ -37,7 +38,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
   bool EndArray(SizeType count) { return depth_-- > 0 && document_.EndArray(count); }
 
  private:
-  rapidjson::Document& document_;
+  JsonDocument& document_;
   size_t depth_ = 0;
 };
 
@@ -94,13 +95,13 @@ size_t findLoneLowSurrogate(std::string_view text) {
 std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree) {
   rapidjson::InsituStringStream stream(tree.keepPadded(text));
   rapidjson::ParseResult result;
-  auto generate = [&](rapidjson::Document& target) {
+  auto generate = [&](JsonDocument& target) {
     JsonBuilder builder(target);
-    result = rapidjson::Reader().Parse<kJsonFlags | rapidjson::kParseInsituFlag>(stream, builder);
+    result = JsonReader().Parse<kJsonFlags | rapidjson::kParseInsituFlag>(stream, builder);
     return !result.IsError();
   };
   constexpr size_t kStackBytes = 4096;
-  rapidjson::Document document(&tree.memory(), kStackBytes);
+  JsonDocument document(&tree.memory(), kStackBytes);
   document.Populate(generate);
 
   // RapidJSON takes a NUL for the end of the text.
@@ -131,7 +132,7 @@ Node parseTrustedJson(std::string_view text, Tree& tree) {
 std::optional<size_t> scanJson(std::string_view text, const TokenSink& sink) {
   rapidjson::MemoryStream stream(text.data(), text.size());
   JsonScanner scanner(text, stream, sink);
-  if (rapidjson::Reader().Parse<kJsonFlags | rapidjson::kParseStopWhenDoneFlag>(stream, scanner).IsError())
+  if (JsonReader().Parse<kJsonFlags | rapidjson::kParseStopWhenDoneFlag>(stream, scanner).IsError())
     return {};
   return stream.Tell();
 }

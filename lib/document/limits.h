@@ -10,5 +10,6 @@ constexpr size_t kMaxManifestBytes = size_t{1} << 20U;
 constexpr size_t kMaxFileBytes = size_t{64} << 20U;
 constexpr size_t kMaxDepth = 64;
 constexpr size_t kMaxAliasUses = 99;
+constexpr size_t kMaxTagDirectiveBytes = 4096;
 
 }  // namespace ki

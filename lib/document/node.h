@@ -7,11 +7,13 @@
 #include <string_view>
 
 #include "base/figure.h"
+#include "document/checked_heap.h"
 
 namespace ki {
 
-using Json = rapidjson::Value;
-using JsonMemory = rapidjson::MemoryPoolAllocator<>;
+using JsonMemory = rapidjson::MemoryPoolAllocator<CheckedHeap>;
+using Json = rapidjson::GenericValue<rapidjson::UTF8<>, JsonMemory>;
+using JsonDocument = rapidjson::GenericDocument<rapidjson::UTF8<>, JsonMemory, CheckedHeap>;
 
 inline std::string_view textOf(const Json& string) {
   return {string.GetString(), string.GetStringLength()};

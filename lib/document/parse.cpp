@@ -86,8 +86,7 @@ Parsed parseUnchecked(std::string_view text, Extension extension, Tree& tree) {
 Parsed parseText(std::string_view text, Extension extension, Tree& tree) {
   tree.clear();
   Parsed parsed = parseUnchecked(text, extension, tree);
-  uint32_t part = 0;
-  for (const Json& document : tree.documents()) findRepeatedKeys(document, part++, parsed.problems);
+  findRepeatedKeys(tree.documents(), 0, parsed.problems);
   std::stable_sort(parsed.problems.begin(), parsed.problems.end(),
                    [](const Problem& a, const Problem& b) { return a.place.part < b.place.part; });
   return parsed;
@@ -102,7 +101,7 @@ Parsed parseLine(std::string_view line, uint32_t number, Tree& tree) {
       parsed.failure = findGitLeftovers(line).value_or(failure->problem);
   }
   if (parsed.failure) parsed.failure->place.part = number;
-  findRepeatedKeys(tree.root(), number, parsed.problems);
+  findRepeatedKeys(tree.documents(), number, parsed.problems);
   return parsed;
 }
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "document/json.h"
 #include "document/limits.h"
 
@@ -13,7 +14,6 @@ namespace ki {
 namespace {
 
 constexpr size_t kChunkBytes = size_t{128} << 10U;
-constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
 
 std::string_view takeFilledLine(std::string_view& text) {
   std::string_view line;

@@ -26,32 +26,42 @@ bool mayRepeatKeys(std::span<const Json::Member> members) {
   return false;
 }
 
-void reportRepeats(Node object, const Trail& trail, uint32_t part, Problems& problems) {
-  std::vector<std::string_view> keys;
-  for (const Field field : object.fields()) keys.push_back(field.key);
-  std::sort(keys.begin(), keys.end());
-  for (size_t i = 1; i < keys.size(); ++i) {
-    if (keys[i] != keys[i - 1] || (i > 1 && keys[i] == keys[i - 2])) continue;
-    problems.push_back(
-        {InputRule::duplicateKey,
-         {.part = part, .pointer = childPointer(trail.pointer(), keys[i]), .anchor = Anchor::repeatedKey},
-         fmt::format("the key {} is repeated", quote(keys[i])),
-         "keep one of them: readers disagree on which one counts"});
-  }
-}
+class RepeatFinder {
+ public:
+  explicit RepeatFinder(Problems& problems) : problems_(problems) {}
 
-void walkForRepeats(Node node, const Trail& trail, uint32_t part, Problems& problems) {
-  if (mayRepeatKeys(node.fields())) reportRepeats(node, trail, part, problems);
-  for (const Field field : node.fields()) {
-    if (field.value.isObject() || field.value.isArray())
-      walkForRepeats(field.value, {&trail, field.key}, part, problems);
+  void walk(Node node, const Trail& trail, uint32_t part) {
+    if (budget_.exhausted()) return;
+    if (mayRepeatKeys(node.fields())) report(node, trail, part);
+    for (const Field field : node.fields()) {
+      if (field.value.isObject() || field.value.isArray()) walk(field.value, {&trail, field.key}, part);
+    }
+    size_t index = 0;
+    for (const Node item : node.items()) {
+      if (item.isObject() || item.isArray()) walk(item, {&trail, {}, index}, part);
+      ++index;
+    }
   }
-  size_t index = 0;
-  for (const Node item : node.items()) {
-    if (item.isObject() || item.isArray()) walkForRepeats(item, {&trail, {}, index}, part, problems);
-    ++index;
+
+ private:
+  void report(Node object, const Trail& trail, uint32_t part) {
+    std::vector<std::string_view> keys;
+    for (const Field field : object.fields()) keys.push_back(field.key);
+    std::sort(keys.begin(), keys.end());
+    for (size_t i = 1; i < keys.size() && !budget_.exhausted(); ++i) {
+      if (keys[i] != keys[i - 1] || (i > 1 && keys[i] == keys[i - 2])) continue;
+      problems_.push_back(
+          {InputRule::duplicateKey,
+           {.part = part, .pointer = childPointer(trail.pointer(), keys[i]), .anchor = Anchor::repeatedKey},
+           fmt::format("the key {} is repeated", quote(keys[i])),
+           "keep one of them: readers disagree on which one counts"});
+      budget_.charge(problems_.back().place.pointer);
+    }
   }
-}
+
+  Problems& problems_;
+  FaultBudget budget_;
+};
 
 }  // namespace
 
@@ -75,20 +85,19 @@ void Tree::clear() {
 char* Tree::keepPadded(std::string_view text) {
   constexpr size_t kPadding = 32;
   char* copy = static_cast<char*>(memory_->Malloc(text.size() + kPadding));
-  if (copy == nullptr) throw std::bad_alloc();
   std::memset(copy + text.copy(copy, text.size()), 0, kPadding);
   return copy;
 }
 
 std::string_view Tree::keep(std::string_view text) {
   char* copy = static_cast<char*>(memory_->Malloc(text.size() + 1));
-  if (copy == nullptr) throw std::bad_alloc();
   copy[text.copy(copy, text.size())] = '\0';
   return {copy, text.size()};
 }
 
-void findRepeatedKeys(Node document, uint32_t part, Problems& problems) {
-  walkForRepeats(document, {}, part, problems);
+void findRepeatedKeys(std::span<const Json> documents, uint32_t firstPart, Problems& problems) {
+  RepeatFinder finder(problems);
+  for (const Json& document : documents) finder.walk(document, {}, firstPart++);
 }
 
 Problem tooDeep(size_t offset) {

@@ -36,8 +36,8 @@ class Tree {
   std::vector<Json> documents_;
 };
 
-/// Adds a problem for each key that an object repeats.
-void findRepeatedKeys(Node document, uint32_t part, Problems& problems);
+/// Adds a problem for each key that an object repeats, up to a FaultBudget.
+void findRepeatedKeys(std::span<const Json> documents, uint32_t firstPart, Problems& problems);
 
 Problem tooDeep(size_t offset);
 

@@ -19,6 +19,23 @@ namespace {
 
 constexpr std::string_view kCoreTags = "tag:yaml.org,2002:";
 
+/// libyaml compares each %TAG directive with all before it, and copies its prefix into every tag that uses
+/// it.
+std::optional<Problem> findTagFlood(std::string_view text) {
+  size_t total = 0;
+  for (size_t at = text.find("%TAG"); at != std::string_view::npos; at = text.find("%TAG", at + 1)) {
+    const auto before = static_cast<unsigned char>(at == 0 ? '\n' : text[at - 1]);
+    // A line may also end in U+0085, U+2028 or U+2029, whose last bytes are not ASCII.
+    if (before != '\n' && before != '\r' && before < 0x80) continue;
+    const std::string_view rest = text.substr(at, kMaxTagDirectiveBytes + 1);
+    total += std::min(rest.find_first_of("\r\n"), rest.size());
+    if (total <= kMaxTagDirectiveBytes) continue;
+    return problemAt(InputRule::limitExceeded, at, "the %TAG directives take over 4 KiB",
+                     "remove them: a record has no use for tags");
+  }
+  return {};
+}
+
 /// Turns libyaml's events into JSON's tokens.
 class YamlScanner {
  public:
@@ -147,6 +164,7 @@ class YamlScanner {
     object({InputRule::syntax, {.span = events_.span()}, std::move(message), std::move(help)});
   }
   void object(Problem problem) {
+    if (outcome_.objections.size() > FaultBudget::kMostFaults) return;
     problem.place.part = document_;
     outcome_.objections.push_back(std::move(problem));
   }
@@ -171,7 +189,7 @@ class TokenBuilder {
     if (token.opens()) counts_.push_back(0);
     if (token.closes()) counts_.pop_back();
     if (!counts_.empty()) return;
-    auto done = [](rapidjson::Document& /*document*/) { return true; };
+    auto done = [](JsonDocument& /*document*/) { return true; };
     tree_.documents().emplace_back().Swap(stack_.Populate(done));
   }
 
@@ -202,13 +220,14 @@ class TokenBuilder {
   }
 
   Tree& tree_;
-  rapidjson::Document stack_;
+  JsonDocument stack_;
   std::vector<rapidjson::SizeType> counts_;
 };
 
 }  // namespace
 
 YamlOutcome scanYaml(std::string_view text, const TokenSink& sink) {
+  if (auto problem = findTagFlood(text)) return {.failure = std::move(problem)};
   return YamlScanner(text, sink).run();
 }
 

@@ -4,23 +4,23 @@
 #include <filesystem>
 #include <numeric>
 
+#include <map>
+#include <variant>
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "document/json.h"
 #include "document/limits.h"
 #include "identity/sha256.h"
+#include "lint/repository/paths.h"
 
 namespace ki {
 namespace {
 
 using FoundArtifact = ArtifactEvidence::Found;
 
-bool liesIn(const std::filesystem::path& path, const std::filesystem::path& directory) {
-  return *path.lexically_relative(directory).begin() != "..";
-}
-
 std::optional<ArtifactEvidence::Samples> summariseSamples(std::string_view text) {
-  takePrefix(text, "\xEF\xBB\xBF");
+  takePrefix(text, kUtf8Bom);
   std::vector<double> samples;
   size_t others = 0;
   const auto end = scanJson(text, [&](const Token& token) {
@@ -37,25 +37,30 @@ std::optional<ArtifactEvidence::Samples> summariseSamples(std::string_view text)
                                    samples.back()};
 }
 
-FoundArtifact inspectArtifact(const LocalArtifact& artifact, const Input& manifest,
-                              const std::vector<std::filesystem::path>& trees) {
-  if (manifest.spool || manifest.bytes) return {FoundArtifact::State::noDirectory};
-  if (contains(artifact.uri, std::string_view("\0", 1))) return {FoundArtifact::State::missing};
-  const std::filesystem::path beside =
-      std::filesystem::canonical(std::filesystem::absolute(manifest.name).parent_path());
-  const auto holder =
-      std::find_if(trees.begin(), trees.end(), [&](const auto& tree) { return liesIn(beside, tree); });
+/// Where an artifact lies, or else why it cannot be read.
+using Whereabouts = std::variant<Path, FoundArtifact::State>;
+
+Whereabouts locateArtifact(const LocalArtifact& artifact, const Input& manifest,
+                           const std::vector<Path>& trees) {
+  if (manifest.spool || manifest.bytes) return FoundArtifact::State::noDirectory;
+  if (contains(artifact.uri, std::string_view("\0", 1))) return FoundArtifact::State::missing;
+  const Path beside = std::filesystem::canonical(std::filesystem::absolute(manifest.name).parent_path());
+  const auto holder = std::find_if(trees.begin(), trees.end(),
+                                   [&](const auto& tree) { return pathBelow(tree, beside).has_value(); });
 
   std::error_code error;
-  const std::filesystem::path path = std::filesystem::weakly_canonical(beside / artifact.uri.view(), error);
-  if (error) return {FoundArtifact::State::missing};
-  if (!liesIn(path, holder == trees.end() ? beside : *holder)) return {FoundArtifact::State::outside};
-  if (!std::filesystem::is_regular_file(path, error)) return {FoundArtifact::State::missing};
+  Path path = std::filesystem::weakly_canonical(beside / artifact.uri.view(), error);
+  if (error) return FoundArtifact::State::missing;
+  if (!pathBelow(holder == trees.end() ? beside : *holder, path)) return FoundArtifact::State::outside;
+  if (!std::filesystem::is_regular_file(path, error)) return FoundArtifact::State::missing;
 
+  return path;
+}
+
+FoundArtifact inspectArtifact(const Path& path, bool asSamples) {
   const File file = File::open(path);
   FoundArtifact found{FoundArtifact::State::present, sha256(file)};
-  if (artifact.pointer.view().ends_with("/rawSamples") && file.size() <= kMaxFileBytes)
-    found.samples = summariseSamples(readFile(path));
+  if (asSamples && file.size() <= kMaxFileBytes) found.samples = summariseSamples(readFile(path));
   return found;
 }
 
@@ -68,16 +73,29 @@ std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
   auto evidence = std::make_shared<ArtifactEvidence>();
   if (artifacts.empty()) return evidence;
 
-  std::vector<std::filesystem::path> trees;
+  std::vector<Path> trees;
   trees.reserve(directories.size() + 1);
   for (const std::string& directory : directories) trees.push_back(std::filesystem::canonical(directory));
   std::sort(trees.begin(), trees.end());  // An outer directory comes before those inside it.
   trees.push_back(std::filesystem::current_path());
 
   evidence->files.resize(artifacts.size());
-  parallelFor(artifacts.size(), jobs, [&](size_t index, size_t /*worker*/) {
-    evidence->files[index] =
-        inspectArtifact(artifacts[index], catalog.files()[artifacts[index].manifest.file].input, trees);
+  // Each file is read once, however many manifests name it.
+  using Reading = std::pair<Path, bool>;
+  std::map<Reading, std::vector<size_t>> namedBy;
+  for (size_t index = 0; index < artifacts.size(); ++index) {
+    const LocalArtifact& artifact = artifacts[index];
+    const Whereabouts found = locateArtifact(artifact, catalog.files()[artifact.manifest.file].input, trees);
+    if (const Path* path = std::get_if<Path>(&found)) {
+      namedBy[{*path, artifact.pointer.view().ends_with("/rawSamples")}].push_back(index);
+    } else {
+      evidence->files[index] = {std::get<FoundArtifact::State>(found)};
+    }
+  }
+  const std::vector<std::pair<Reading, std::vector<size_t>>> readings(namedBy.begin(), namedBy.end());
+  parallelFor(readings.size(), jobs, [&](size_t item, size_t /*worker*/) {
+    const FoundArtifact found = inspectArtifact(readings[item].first.first, readings[item].first.second);
+    for (const size_t index : readings[item].second) evidence->files[index] = found;
   });
   return evidence;
 }

@@ -24,9 +24,10 @@ TableRow newRunRow(const NewRun& added) {
           formatValue(added.standing),
           cohort,
           fmt::format("{} of {}", added.standing.rank, added.cohortSize),
-          beaten.empty() ? "-"
-                         : fmt::format("{} ({}, was rank {})", listOf(beaten, "and", 3),
-                                       formatValue(added.displaced[0]), added.displaced[0].rank)};
+          beaten.empty()
+              ? "-"
+              : fmt::format("{} ({}, was rank {})", listOfFirst(beaten, added.displacedCount, "and", 3),
+                            formatValue(added.displaced[0]), added.displaced[0].rank)};
 }
 
 void writeStanding(JsonWriter& out, const AnyRun& run, const Ranked& standing) {
@@ -68,7 +69,8 @@ void writeChange(JsonWriter& out, const Change& change) {
     writeStanding(out.beginObject(), *added.run, added.standing);
     out.key("path").string(added.path).key("comparisonKey");
     added.run->key ? out.string(added.run->key->text()) : out.null();
-    out.key("cohortSize").count(added.cohortSize).key("displaces").beginArray();
+    out.key("cohortSize").count(added.cohortSize).key("displacedCount").count(added.displacedCount);
+    out.key("displaces").beginArray();
     for (const Ranked& old : added.displaced) {
       writeStanding(out.beginObject(), *old.run, old);
       out.end();

@@ -5,32 +5,22 @@
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/ci_findings.h"
+#include "report/xml.h"
 
 namespace ki {
 namespace {
 
 /// The text is printable() already, but for its own line feeds.
-std::string junitEscaped(std::string_view text) {
-  // XML cannot hold U+FFFE and U+FFFF, even as references.
-  std::string out = replaceAll(replaceAll(text, "\xEF\xBF\xBE", "\\ufffe"), "\xEF\xBF\xBF", "\\uffff");
-  for (const auto& [character, reference] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"\n", "&#10;"}}) {
-    out = replaceAll(out, character, reference);
-  }
-  return out;
-}
-
 std::string junitCase(const Finding& finding, const std::string& name, bool fails) {
-  const std::string body = junitEscaped(findingBody(finding));
+  const std::string body = xmlEscaped(findingBody(finding));
   const std::string content =
       fails ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", nameOf(finding.severity),
-                          junitEscaped(printable(finding.message)), body)
+                          xmlEscaped(printable(finding.message)), body)
             : fmt::format("<system-out>warning: {}</system-out>", body);
   return fmt::format(
       "    <testcase classname=\"kilint.{}\" name=\"{}\" file=\"{}\" line=\"{}\">\n      {}\n    "
       "</testcase>\n",
-      finding.rule, junitEscaped(name), junitEscaped(printable(finding.path)), finding.position.line,
-      content);
+      finding.rule, xmlEscaped(name), xmlEscaped(printable(finding.path)), finding.position.line, content);
 }
 
 }  // namespace

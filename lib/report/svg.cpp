@@ -6,14 +6,13 @@
 
 #include "base/strings.h"
 #include "base/wording.h"
+#include "report/xml.h"
 
 namespace ki {
 namespace {
 
 std::string svgText(std::string_view text) {
-  const std::string allowed =
-      replaceAll(replaceAll(printable(text), "\uFFFE", "\\ufffe"), "\uFFFF", "\\uffff");
-  return replaceAll(replaceAll(replaceAll(allowed, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+  return xmlEscaped(printable(text));
 }
 
 }  // namespace

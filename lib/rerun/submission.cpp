@@ -15,6 +15,7 @@
 #include "identity/sha256.h"
 #include "rerun/statistics.h"
 #include "schema/kind.h"
+#include "sources/submission.h"
 
 namespace ki {
 namespace {
@@ -84,14 +85,7 @@ double writeTiming(JsonWriter& json, std::string_view statistic, const Round& ro
     json.number(std::round(mean + reach)).end();
   }
   json.end().end();
-  json.key("measurements")
-      .beginArray()
-      .beginObject()
-      .key("metric")
-      .string("latency")
-      .key("unit")
-      .string("ns");
-  json.key("statistic").string("std").key("value").number(deviation).end().end();
+  writeDeviation(json, deviation);
   return statistic == "mean" ? mean : median;
 }
 

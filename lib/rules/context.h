@@ -97,6 +97,7 @@ class Context {
   std::string_view rule_;
   RuleCounts counts_;
   std::vector<Finding> findings_;
+  size_t findingBytes_ = 0;
 };
 
 }  // namespace ki

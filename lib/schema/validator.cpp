@@ -15,11 +15,17 @@
 #include "schema/source.h"
 #include "schema/violation.h"
 
+template <>
+struct valijson::adapters::AdapterTraits<valijson::adapters::GenericRapidJsonAdapter<ki::Json>> {
+  using DocumentType = ki::JsonDocument;
+  static std::string adapterName() { return "kitools"; }
+};
+
 namespace ki {
 namespace {
 
 namespace vj = valijson::constraints;
-using Adapter = valijson::adapters::RapidJsonAdapter;
+using Adapter = valijson::adapters::GenericRapidJsonAdapter<Json>;
 using StockVisitor = valijson::ValidationVisitor<Adapter>;
 
 /// Stands in for valijson's `pattern`, whose std::regex is slow, overflows the stack and is not thread-safe.
@@ -50,7 +56,13 @@ class MatcherBuilder : public valijson::ConstraintBuilder {
 /// What the visitors of one validation share.
 struct Validation {
   std::vector<Violation> violations;
+  FaultBudget budget;
   std::unordered_map<std::string, std::regex> unusedRegexes;
+
+  void add(Violation violation) {
+    budget.charge(violation.pointer);
+    violations.push_back(std::move(violation));
+  }
 };
 
 /// valijson's visitor for one value. It records each failure as data instead of building context strings,
@@ -67,6 +79,7 @@ class Visitor final : public StockVisitor {
         inKey_(inKey) {}
 
   void check(const valijson::Subschema& schema) {
+    if (shared_.budget.exhausted()) return;
     valijson::Subschema::ApplyFunction apply = [this](const vj::Constraint& constraint) {
       return constraint.accept(*this);
     };
@@ -120,7 +133,7 @@ class Visitor final : public StockVisitor {
     rule.applyToSubschemas([&](unsigned index, const valijson::Subschema* refinement) {
       StockVisitor stock(Adapter(value_.json()), {}, true, nullptr, shared_.unusedRegexes);
       if (!stock.validateSchema(*refinement))
-        shared_.violations.push_back({Keyword::refinement, trail_.pointer(), value_, false, index});
+        shared_.add({Keyword::refinement, trail_.pointer(), value_, false, index});
       return true;
     });
     return true;
@@ -142,6 +155,7 @@ class Visitor final : public StockVisitor {
 
   bool visit(const vj::PropertiesConstraint& rule) override {
     for (const Field field : value_.fields()) {
+      if (shared_.budget.exhausted()) break;
       const valijson::Subschema* schema = rule.getAdditionalPropertiesSubschema();
       rule.applyToProperties([&](const auto& name, const valijson::Subschema* candidate) {
         const bool same = field.key == std::string_view(name.data(), name.size());
@@ -149,7 +163,7 @@ class Visitor final : public StockVisitor {
         return !same;
       });
       if (schema == nullptr) {
-        shared_.violations.push_back({Keyword::unknown, childPointer(trail_.pointer(), field.key), value_});
+        shared_.add({Keyword::unknown, childPointer(trail_.pointer(), field.key), value_});
       } else {
         Visitor(field.value, {&trail_, field.key}, shared_).check(*schema);
       }
@@ -161,8 +175,7 @@ class Visitor final : public StockVisitor {
     if (!value_.isObject()) return true;
     rule.applyToRequiredProperties([&](const auto& name) {
       const std::string_view key(name.data(), name.size());
-      if (!value_[key])
-        shared_.violations.push_back({Keyword::required, childPointer(trail_.pointer(), key), value_});
+      if (!value_[key]) shared_.add({Keyword::required, childPointer(trail_.pointer(), key), value_});
       return true;
     });
     return true;
@@ -173,7 +186,7 @@ class Visitor final : public StockVisitor {
   bool expect(bool holds, Keyword keyword) {
     if (holds || failed_) return holds;
     failed_ = true;
-    shared_.violations.push_back({keyword, trail_.pointer(), value_, inKey_});
+    shared_.add({keyword, trail_.pointer(), value_, inKey_});
     return false;
   }
 

@@ -38,6 +38,12 @@ JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& namePar
   return json;
 }
 
+void writeDeviation(JsonWriter& json, double nanoseconds) {
+  json.key("measurements").beginArray().beginObject();
+  json.key("metric").string("latency").key("unit").string("ns");
+  json.key("statistic").string("std").key("value").number(nanoseconds).end().end();
+}
+
 ManifestRef sealManifest(std::string json) {
   thread_local Tree tree;
   tree.clear();

@@ -27,6 +27,8 @@ using ManifestRef = std::shared_ptr<const MadeManifest>;
 /// Writes a manifest up to the inside of its `spec`. The parts of its name and its title may be any text.
 JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
 
+/// Writes a run's `measurements`, which hold the standard deviation of its latency.
+void writeDeviation(JsonWriter& json, double nanoseconds);
 /// Validates a manifest's JSON, and takes its digest.
 ManifestRef sealManifest(std::string json);
 ManifestRef sealManifest(Node manifest);

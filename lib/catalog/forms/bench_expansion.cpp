@@ -30,7 +30,7 @@ class BenchExpander {
 
   BenchExpansion run() {
     result_.problems = checkBenchOutline(record_);
-    for (const Problem& problem : result_.problems) outlineFaults_.push_back(problem.place.pointer);
+    for (const Problem& problem : result_.problems) outlineFaults_.insert(problem.place.pointer);
     const std::string_view implementation = record_["implementation"]["name"].text();
     const std::string_view workload = record_["workload"]["name"].text("case");
     start(Kind::project, record_["project"]["name"].text());
@@ -55,7 +55,8 @@ class BenchExpander {
   Node get(Kind kind, std::string_view pointer) { return Node(result_.manifests[kind]).at(pointer); }
 
   Json& make(Kind kind, std::string_view pointer) {
-    return rapidjson::Pointer(pointer.data(), pointer.size()).Create(result_.manifests[kind], memory_);
+    return rapidjson::GenericPointer<Json, CheckedHeap>(pointer.data(), pointer.size())
+        .Create(result_.manifests[kind], memory_);
   }
 
   void set(Kind kind, std::string_view pointer, std::string_view text) {
@@ -118,8 +119,10 @@ class BenchExpander {
   /// Whether a problem only repeats, in a copy or a default, one that is reported where the value was
   /// written.
   bool isEcho(Kind kind, std::string_view inManifest, const std::string& inRecord) const {
-    const auto covers = [&](const std::string& fault) { return isWithin(inRecord, fault); };
-    if (std::any_of(outlineFaults_.begin(), outlineFaults_.end(), covers)) return true;
+    for (std::string_view outer = inRecord;; outer = outer.substr(0, outer.rfind('/'))) {
+      if (outlineFaults_.contains(outer)) return true;
+      if (outer.empty()) break;
+    }
     if (result_.problems.empty() || kind != Kind::implementation) return false;
     return inManifest.starts_with("/spec/buildVariants") || inRecord == "/implementation" ||
            !record_.at(inRecord);
@@ -144,7 +147,7 @@ class BenchExpander {
   Node record_;
   JsonMemory& memory_;
   BenchExpansion result_;
-  std::vector<std::string> outlineFaults_;
+  std::set<std::string, std::less<>> outlineFaults_;
   std::set<std::pair<std::string, Anchor>> reported_;
 };
 

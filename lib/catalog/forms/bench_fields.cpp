@@ -69,6 +69,7 @@ void checkKeys(Node object, std::string_view pointer, const std::vector<std::str
   std::vector<std::string_view> known = required;
   known.insert(known.end(), optional.begin(), optional.end());
   for (const Field field : object.fields()) {
+    if (problems.size() > FaultBudget::kMostFaults) break;
     if (std::find(known.begin(), known.end(), field.key) == known.end()) {
       problems.push_back(unknownField(pointer, field.key, known));
     }

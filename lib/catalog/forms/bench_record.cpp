@@ -12,9 +12,8 @@ constexpr KindSet kBenchKinds = {Kind::project,  Kind::workloadCase, Kind::imple
 
 /// The parser's error in this document, if it has one. Any value may end up in the run's digest.
 const Problem* parserFault(const Document& document) {
-  for (const Problem& problem : document.parsed->problems) {
-    const bool spoils = problem.rule == InputRule::syntax || problem.rule == InputRule::duplicateKey;
-    if (spoils && problem.place.part == document.part) return &problem;
+  for (const Problem& problem : document.parserProblems()) {
+    if (problem.spoilsValue()) return &problem;
   }
   return nullptr;
 }

@@ -31,7 +31,10 @@ bool readKnownForm(Intake& intake) {
   } else if (root.isArray()) {
     if (std::none_of(root.items().begin(), root.items().end(), looksLikeManifest)) return false;
     size_t index = 0;
-    for (const Node item : root.items()) intake.manifest(item, childPointer("", index++));
+    for (const Node item : root.items()) {
+      if (intake.givenUp()) break;
+      intake.manifest(item, childPointer("", index++));
+    }
   } else if (isBundle(root["manifest"])) {
     readApiResponse(intake);
   } else if (isBenchRecord(root)) {
@@ -89,6 +92,7 @@ bool checkFields(Intake& intake, Node node, const std::string& pointer,
     return false;
   }
   for (const Field field : node.fields()) {
+    if (intake.givenUp()) break;
     if (std::find(fields.begin(), fields.end(), field.key) != fields.end()) continue;
     intake.report(unknownField(pointer, field.key, fields),
                   holdsManifest(field.value) ? KindSet::all() : KindSet());

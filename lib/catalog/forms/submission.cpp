@@ -23,7 +23,10 @@ void forEachListed(Intake& intake, std::string_view key, const Read& read) {
                   list.isNull() ? KindSet() : KindSet::all());
   }
   size_t index = 0;
-  for (const Node item : list.items()) read(item, childPointer(pointer, index++));
+  for (const Node item : list.items()) {
+    if (intake.givenUp()) break;
+    read(item, childPointer(pointer, index++));
+  }
 }
 
 void readImplementation(Intake& intake, Node entry, const std::string& pointer,

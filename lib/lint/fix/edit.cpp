@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "document/pointer.h"
 #include "document/spans.h"
 
@@ -108,7 +109,7 @@ class PieceEditor {
 }  // namespace
 
 DocumentParts::DocumentParts(std::string_view text, Syntax syntax) : syntax_(syntax) {
-  takePrefix(text, "\xEF\xBB\xBF");
+  takePrefix(text, kUtf8Bom);
   if (syntax != Syntax::jsonLines) texts_.push_back(text);
   while (syntax == Syntax::jsonLines && !text.empty()) texts_.push_back(takeLine(text));
 }

@@ -84,18 +84,22 @@ class NameIndex {
   }
 
  private:
-  std::string advice(const NamedReference& reference) const {
+  std::string advice(const NamedReference& reference) {
+    constexpr const char* kPlain = "pass the file that holds it with --catalog";
+    constexpr size_t kMostGuesses = 100;  // Each goes through the whole catalog.
+    if (++guesses_ > kMostGuesses) return kPlain;
     std::vector<std::string_view> names;
     for (const Record* record : catalog_.records()) {
       if (reference.slot->kinds.has(record->kind)) names.push_back(record->name);
     }
     const std::string guess = didYouMean(reference.name, names);
-    return guess.empty() ? "pass the file that holds it with --catalog" : guess;
+    return guess.empty() ? kPlain : guess;
   }
 
   const Catalog& catalog_;
   std::unordered_map<std::string_view, std::vector<const Occurrence*>> byName_;
   std::map<uint32_t, KindSet> rejected_;
+  size_t guesses_ = 0;
 };
 
 }  // namespace

@@ -97,7 +97,6 @@ std::vector<Path> Snapshot::files() const {
 }
 
 Path Snapshot::targetOf(Path file) const {
-  constexpr int kMostLinks = 40;
   for (int followed = 0; followed < kMostLinks && !links_.empty(); ++followed) {
     Path link = file;
     while (link.has_relative_path() && !links_.contains(link)) link = link.parent_path();

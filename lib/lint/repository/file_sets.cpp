@@ -36,13 +36,11 @@ bool leadsToFileInside(const Path& link, const Path& root, const std::vector<Pat
   const Path target = fs::canonical(link, error);
   if (error || !fs::is_regular_file(target, error) || !pathBelow(fs::canonical(root), target)) return false;
   if (link == root) return true;
-  constexpr int kMostLinks = 40;
   Path step = fs::canonical(link.parent_path()) / link.filename();
   for (int followed = 0; followed < kMostLinks && fs::is_symlink(step, error); ++followed) {
     step = (step.parent_path() / fs::read_symlink(step)).lexically_normal();
   }
-  return step == target &&
-         (tracked == nullptr || std::find(tracked->begin(), tracked->end(), target) != tracked->end());
+  return step == target && (tracked == nullptr || listsPath(*tracked, target));
 }
 
 /// Records that are only left out of the working tree are not deleted, and cannot be checked either.
@@ -105,14 +103,6 @@ std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapsh
     inputs[index].bytes = std::make_shared<const std::string>(std::move(contents[index]));
   sortInputs(inputs);
   return inputs;
-}
-
-void sortInputs(std::vector<Input>& inputs) {
-  std::stable_sort(inputs.begin(), inputs.end(), [](const Input& a, const Input& b) {
-    return a.name == b.name ? a.named && !b.named : a.name < b.name;
-  });
-  const auto same = [](const Input& a, const Input& b) { return a.name == b.name; };
-  inputs.erase(std::unique(inputs.begin(), inputs.end(), same), inputs.end());
 }
 
 }  // namespace ki

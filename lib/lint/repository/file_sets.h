@@ -23,7 +23,4 @@ void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileS
 /// The files of these scopes in a commit, in path order, with their contents.
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit);
 
-/// Puts inputs in path order, each name once.
-void sortInputs(std::vector<Input>& inputs);
-
 }  // namespace ki

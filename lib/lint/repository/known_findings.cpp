@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include <unordered_map>
 #include "base/strings.h"
 #include "identity/sha256.h"
 #include "lint/raw_bytes.h"
@@ -70,25 +71,46 @@ std::unordered_set<Digest> newlyMissing(const Catalog& base, const Catalog& head
 
 /// The base's artifacts are not on the disk, so it is not linted for them. A manifest's finding is old if the
 /// manifest is, and so is every file that it names.
-bool hasOldArtifacts(const Digest& subject, const Catalog& base, const Snapshot& commit,
-                     const Catalog& head) {
-  const auto filesNamed = [&](const Catalog& catalog) {
-    std::set<Path> files;
+class OldArtifacts {
+ public:
+  OldArtifacts(const Catalog& base, const Snapshot& commit, const Catalog& head)
+      : commit_(commit), namedBefore_(filesNamed(base)), named_(filesNamed(head)) {}
+
+  bool areAllOf(const Digest& subject) {
+    const auto [known, isNew] = verdicts_.try_emplace(subject);
+    if (isNew) {
+      const std::set<Path>& files = named_[subject];
+      known->second =
+          files == namedBefore_[subject] &&
+          std::all_of(files.begin(), files.end(), [&](const Path& file) { return isUnchanged(file); });
+    }
+    return known->second;
+  }
+
+ private:
+  using FilesBySubject = std::unordered_map<Digest, std::set<Path>>;
+
+  static FilesBySubject filesNamed(const Catalog& catalog) {
+    FilesBySubject files;
     for (const LocalArtifact& artifact : catalog.contents().artifacts) {
-      if (artifact.subject != subject) continue;
       const Path manifest = catalog.files()[artifact.manifest.file].input.name;
-      files.insert(absolutePath(manifest.parent_path() / artifact.uri.view()));
+      files[artifact.subject].insert(absolutePath(manifest.parent_path() / artifact.uri.view()));
     }
     return files;
-  };
-  const std::set<Path> files = filesNamed(head);
-  return files == filesNamed(base) && std::all_of(files.begin(), files.end(), [&](const Path& file) {
-           std::error_code ignored;
-           const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
-           if (!commit.has(file)) return !exists(status);
-           return is_regular_file(status) && commit.read({file}).front() == readFile(file);
-         });
-}
+  }
+
+  bool isUnchanged(const Path& file) const {
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
+    if (!commit_.has(file)) return !exists(status);
+    return is_regular_file(status) && commit_.read({file}).front() == readFile(file);
+  }
+
+  const Snapshot& commit_;
+  FilesBySubject namedBefore_;
+  FilesBySubject named_;
+  std::unordered_map<Digest, bool> verdicts_;
+};
 
 }  // namespace
 
@@ -118,6 +140,7 @@ void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& r
                                            [&](const Digest& digest) { return missing.contains(digest); });
 
   FindingKeys keys(result.catalog);
+  OldArtifacts oldArtifacts(base.catalog, commit, result.catalog);
   std::map<FindingKey, size_t> counts;
   for (const Finding& finding : result.findings) {
     if (finding.subject) ++counts[{finding.rule, *finding.subject}];
@@ -125,7 +148,7 @@ void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& r
   result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
     if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
     if (finding.rule == "artifact-mismatch" && finding.subject)
-      return hasOldArtifacts(*finding.subject, base.catalog, commit, result.catalog);
+      return oldArtifacts.areAllOf(*finding.subject);
     const auto key = keys.of(finding);
     const auto old = key ? inherited.find(*key) : inherited.end();
     // Where a subject has gained findings, only those that say what the base's said are old.

@@ -22,8 +22,11 @@ void placeNewRuns(const Cohort& cohort, const std::unordered_map<const Record*, 
     run.cohortSize = cohort.ranking.size();
     const auto first = std::partition_point(before.begin(), before.end(),
                                             [&](const Ranked& old) { return old.value <= ranked.value; });
-    for (auto old = first; old != before.end() && old->rank == first->rank; ++old)
-      run.displaced.push_back(*old);
+    const auto last =
+        std::partition_point(first, before.end(), [&](const Ranked& old) { return old.rank == first->rank; });
+    constexpr std::ptrdiff_t kMostListed = 20;
+    run.displaced.assign(first, first + std::min(last - first, kMostListed));
+    run.displacedCount = last - first;
   }
 }
 

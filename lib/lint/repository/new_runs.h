@@ -14,8 +14,10 @@ struct NewRun {
   Ranked standing;
   size_t cohortSize = 0;
   std::string unranked;
-  /// The best of the older runs that it beats, with their ranks before the change.
+  /// The best of the older runs that it beats, with their ranks before the change: the first 20 where they
+  /// tie.
   std::vector<Ranked> displaced;
+  size_t displacedCount = 0;
 };
 
 /// The linted runs of `head` that `base` does not have as linted runs, in path order.

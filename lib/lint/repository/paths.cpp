@@ -21,6 +21,11 @@ std::optional<std::string> pathBelow(const Path& directory, const Path& path) {
   return std::string(rest);
 }
 
+bool listsPath(const std::vector<Path>& sorted, const Path& path) {
+  return std::binary_search(sorted.begin(), sorted.end(), path,
+                            [](const Path& a, const Path& b) { return a.native() < b.native(); });
+}
+
 std::string shownPath(const Path& path) {
   return path.lexically_relative(std::filesystem::current_path());
 }

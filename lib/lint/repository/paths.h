@@ -4,16 +4,23 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ki {
 
 using Path = std::filesystem::path;
+
+/// How many links in a row are followed, as in Linux.
+constexpr int kMostLinks = 40;
 
 /// An absolute path with no ".", ".." or final slash. Links are not followed.
 Path absolutePath(const Path& path);
 
 /// The way from `directory` down to `path`, both absolute: "" if they are one, nothing if it is not inside.
 std::optional<std::string> pathBelow(const Path& directory, const Path& path);
+
+/// Whether a list in the order of its paths' bytes, as git gives it, holds `path`.
+bool listsPath(const std::vector<Path>& sorted, const Path& path);
 
 /// An absolute path as the user would type it in the working directory.
 std::string shownPath(const Path& path);

@@ -19,7 +19,10 @@ class SettingsSource {
 
   /// A file that the disk lacks is an Error. One that a commit lacks was not yet added.
   std::optional<SettingsText> read(const Path& file) const {
-    if (!isCommitted(file)) return SettingsText{file, readFile(nameOf(file))};
+    if (!isCommitted(file)) {
+      if (pathBelow(top_, file)) requirePlainFile(file);
+      return SettingsText{file, readFile(nameOf(file))};
+    }
     if (!commit_->has(file)) return {};
     return SettingsText{file, commit_->read({file}).front()};
   }
@@ -43,6 +46,14 @@ class SettingsSource {
   }
 
  private:
+  /// A change can add a link to anything, and an error message would quote the file that it leads to.
+  void requirePlainFile(const Path& file) const {
+    std::error_code error;
+    const Path real = std::filesystem::canonical(file, error);
+    if (error || (is_regular_file(real) && pathBelow(std::filesystem::canonical(top_), real))) return;
+    throw Error("{} is not a plain file inside the repository; put the file itself there", nameOf(file));
+  }
+
   bool isCommitted(const Path& file) const { return commit_ != nullptr && pathBelow(top_, file); }
 
   const Path& top_;
@@ -75,6 +86,10 @@ Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapsho
   std::optional<Path>& baseline = settings.config.baseline;
   if (!flags.baseline.empty()) baseline = anchoredPath(flags.baseline, top);
   if (!baseline || flags.withoutBaseline) return settings;
+  if (flags.baseline.empty() && pathBelow(top, settings.configFile->path) && !pathBelow(top, *baseline)) {
+    throw Error("{}: the baseline {} is outside the repository; move it in, or name it with --baseline",
+                source.nameOf(settings.configFile->path), baseline->string());
+  }
   if (commit == nullptr && !source.has(*baseline)) {
     throw Error("the baseline {0} does not exist; make it with: kilint --write-baseline {0}",
                 source.nameOf(*baseline));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "base/wording.h"
 #include "document/locate.h"
 #include "rules/registry.h"
@@ -23,7 +24,7 @@ bool holdsOnlyComments(std::string_view text) {
 SettingsFile::SettingsFile(std::string name, std::string text, std::string_view schema)
     : input_(Input::fromText(std::move(name), std::move(text))) {
   std::string_view content = *input_.bytes;
-  takePrefix(content, "\xEF\xBB\xBF");
+  takePrefix(content, kUtf8Bom);
   // A lone CR ends a comment too.
   if (holdsOnlyComments(replaceAll(content, "\r", "\n"))) return;
   Parsed parsed = parseText(content, extensionOf(input_.name), tree_);

@@ -99,8 +99,7 @@ class Lister {
     if (directory && std::filesystem::canonical(absolute) != absolute)
       throw Error("{} leads through a symbolic link, which git does not follow; name the directory itself",
                   path);
-    if (request_.tracked && !directory &&
-        std::find(tracked_.begin(), tracked_.end(), absolute) == tracked_.end())
+    if (request_.tracked && !directory && !listsPath(tracked_, absolute))
       throw Error("{} is not tracked by git; add it, or leave --tracked out", path);
   }
 

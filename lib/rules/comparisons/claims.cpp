@@ -6,6 +6,22 @@
 #include "catalog/run_lookup.h"
 
 namespace ki {
+namespace {
+
+/// The one run that a reference names, or else what is wrong with it.
+struct Meaning {
+  const AnyRun* run = nullptr;
+  std::string fault;
+  bool ambiguous = false;
+};
+
+Meaning meaningOf(std::string_view reference, const RunLookup& lookup) {
+  const std::vector<const AnyRun*> matches = lookup.find(reference);
+  if (matches.size() == 1) return {matches.front()};
+  return {nullptr, lookup.explain(reference, matches), !matches.empty()};
+}
+
+}  // namespace
 
 StatedComparisons::StatedComparisons(Context& context) {
   if (!context.linted<Comparison>().empty()) addDocuments(context);
@@ -14,14 +30,16 @@ StatedComparisons::StatedComparisons(Context& context) {
 
 void StatedComparisons::addDocuments(Context& context) {
   const RunLookup lookup(context.catalog());
+  std::unordered_map<std::string_view, Meaning> meanings;
   for (const Comparison* document : context.linted<Comparison>()) {
     const auto resolve = [&](Symbol reference, std::string field) -> const AnyRun* {
-      const std::vector<const AnyRun*> matches = lookup.find(reference);
-      soundReferences += matches.size() == 1 ? 1 : 0;
-      if (matches.size() == 1) return matches.front();
-      unresolved.push_back(
-          {document, std::move(field), lookup.explain(reference, matches), !matches.empty()});
-      return nullptr;
+      const auto [known, isNew] = meanings.try_emplace(reference.view());
+      if (isNew) known->second = meaningOf(reference, lookup);
+      const Meaning& meaning = known->second;
+      soundReferences += meaning.run != nullptr ? 1 : 0;
+      if (meaning.run == nullptr)
+        unresolved.push_back({document, std::move(field), meaning.fault, meaning.ambiguous});
+      return meaning.run;
     };
     StatedComparison stated{document};
     for (const Symbol reference : document->runs)

@@ -1,21 +1,26 @@
 #include <algorithm>
 
+#include "base/unicode.h"
 #include "base/wording.h"
 #include "rules/context.h"
 
 namespace ki {
 namespace {
 
+/// The lists of a normalised manifest are sorted.
 bool supports(const std::vector<Symbol>& supported, Symbol value) {
-  return supported.empty() || value == "unknown" ||
-         std::ranges::any_of(supported, [&](Symbol one) { return one == value || one == "unknown"; });
+  const auto has = [&](std::string_view word) {
+    return std::binary_search(supported.begin(), supported.end(), word, utf16Less);
+  };
+  return supported.empty() || value == "unknown" || has(value) || has("unknown");
 }
 
 std::string supportInWords(const std::vector<Symbol>& supported) {
+  constexpr size_t kShown = 20;
   std::vector<std::string> words;
-  words.reserve(supported.size());
-  for (const Symbol one : supported) words.emplace_back(one.view());
-  return listOf(words);
+  for (size_t index = 0; index < std::min(supported.size(), kShown + 1); ++index)
+    words.emplace_back(supported[index].view());
+  return listOfFirst(words, supported.size(), "and", kShown);
 }
 
 void checkUnsupportedTarget(Context& context) {

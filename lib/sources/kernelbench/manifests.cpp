@@ -66,14 +66,7 @@ void writeTiming(JsonWriter& json, const Timing& timing) {
       .number(toNanoseconds(timing.maximum));
   json.key("confidence95").beginArray().number(toNanoseconds(std::max(timing.mean - half, timing.minimum)));
   json.number(toNanoseconds(timing.mean + half)).end().end().end();
-  json.key("measurements")
-      .beginArray()
-      .beginObject()
-      .key("metric")
-      .string("latency")
-      .key("unit")
-      .string("ns");
-  json.key("statistic").string("std").key("value").number(toNanoseconds(timing.deviation)).end().end();
+  writeDeviation(json, toNanoseconds(timing.deviation));
 }
 
 void writeSourceNative(JsonWriter& json, const RunId& id, const Timing& timing) {

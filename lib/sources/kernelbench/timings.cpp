@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "base/wording.h"
 #include "document/json.h"
 #include "document/locate.h"
@@ -75,7 +76,7 @@ std::optional<Problem> fatalProblem(const Parsed& parsed, std::string_view text)
 }  // namespace
 
 TimingFile readTimingFile(std::string_view text) {
-  takePrefix(text, "\xEF\xBB\xBF");
+  takePrefix(text, kUtf8Bom);
   Tree tree;
   const Parsed parsed = parseText(text, Extension::json, tree);
   TimingFile file;

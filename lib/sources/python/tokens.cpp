@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "base/unicode.h"
 
 namespace ki::python {
 namespace {
@@ -46,7 +47,7 @@ size_t lineBreakLength(std::string_view text) {
 
 class Tokenizer {
  public:
-  explicit Tokenizer(std::string_view source) : rest_(source) { takePrefix(rest_, "\xEF\xBB\xBF"); }
+  explicit Tokenizer(std::string_view source) : rest_(source) { takePrefix(rest_, kUtf8Bom); }
 
   std::vector<Line> run() {
     while (!rest_.empty()) step();

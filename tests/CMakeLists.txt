@@ -23,6 +23,14 @@ endforeach()
 
 ki_script_test(layers layers.py)
 
+foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files docs/examples)
+  string(REPLACE "/" "." name ${script})
+  string(REPLACE "/" "/test_" file ${script})
+  ki_script_test(${name} ${file}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/repository;KITOOLS_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
+
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE ki_identity)
 

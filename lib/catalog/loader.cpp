@@ -177,7 +177,10 @@ void Loader::readParsed(const Job& job, std::string_view text, Parsed parsed, ui
   batch.ours = batch.ours || ours;
   if (parsed.failure) batch.reject(job.index, std::move(*parsed.failure), text);
   if (!ours) return;
-  for (Problem& problem : parsed.problems) batch.report(job.index, std::move(problem));
+  for (Problem& problem : parsed.problems) {
+    if (batch.budget.exhausted()) break;
+    batch.report(job.index, std::move(problem));
+  }
 }
 
 void Loader::finish(SourceFile& file, uint32_t index, Batch& batch) {

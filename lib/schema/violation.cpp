@@ -179,6 +179,8 @@ Problem unknownField(std::string_view objectPointer, std::string_view key,
                      const std::vector<std::string_view>& known) {
   std::string help =
       key == "<<" ? "YAML 1.2 has no merge keys: write the fields out" : didYouMean(key, known);
+  if (!key.empty() && std::all_of(key.begin(), key.end(), isDigit))  // {a: 0,5} has the keys a and 5.
+    help = "if this is the end of a number, write a decimal point, not a decimal comma; else remove it";
   if (help.empty())
     help = fmt::format("remove it; the fields here are {}", listOf({known.begin(), known.end()}));
   Problem problem = schemaProblem(objectPointer, fmt::format("unknown field {}", quote(key)), help);

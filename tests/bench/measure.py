@@ -6,9 +6,9 @@ import sys
 import time
 
 
-def wall_time(command, statuses=(0, 1)):
+def wall_time(command, statuses=(0, 1), **options):
     start = time.perf_counter()
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False, **options)
     elapsed = time.perf_counter() - start
     if done.returncode not in statuses:
         sys.exit(f"{command[0]} exited with {done.returncode}: {done.stderr.decode()[-500:]}")

@@ -1,0 +1,213 @@
+"""Runs the manual's examples as they are written, and compares the output that it shows."""
+
+import json
+import os
+import re
+import shutil
+import textwrap
+import unittest
+from pathlib import Path
+
+from sandbox import INTERVAL, ROOT, Sandbox, edited, main
+
+BUILD = Path(os.environ["KITOOLS_BUILD"])
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+KERNELBENCH = os.environ.get("KITOOLS_KERNELBENCH")
+needs_kernelbench = unittest.skipUnless(KERNELBENCH, "KITOOLS_KERNELBENCH is not set")
+needs_kiverify = unittest.skipUnless(shutil.which("kiverify"), "kiverify is not built")
+
+
+def blocks(page, language=r"\w*"):
+    found = re.findall(r"^( *)```(\w*)\n(.*?)^\1```$", page.read_text(), re.M | re.S)
+    return [textwrap.dedent(text) for _, name, text in found if re.fullmatch(language, name)]
+
+
+STAND_IN_KERNEL = """#include <kiverify_cuda.h>
+#include <standin.h>
+int kiverify_launch(const kiverify_arguments* arguments) { standinWork(arguments->stream, 2e6); return 0; }
+"""
+KNOWN = set()
+
+
+def example(page, words):
+    """The one code block of a page that has these words."""
+    (text,) = (block for block in blocks(ROOT / page) if words in block)
+    KNOWN.add(text)
+    return text
+
+
+QUICK_START = example("README.md", "./dev run kilint")
+FIX = example("docs/submitting.md", "kilint --fix")
+GATE = example("docs/submitting.md", "git add")
+SCHEMAS = example("docs/editors.md", "--print-schema")
+BUFFER = example("docs/editors.md", "--stdin-filename")
+INSTALL = example("docs/install.md", "cmake --install")
+IMPORT = example("docs/kiimport.md", "--host my_l40s")
+SOURCE = example("docs/kernelbench.md", "kilint page.txt")
+VERIFY = example("docs/kiverify.md", "--selftest")
+RECORD = example("docs/kiverify.md", "--record")
+# These cannot run here.
+example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.
+example("docs/performance.md", "./dev bench")  # Nothing is timed in a test.
+example("docs/kiverify-method.md", "tests/gpu/pack")  # It needs a GPU.
+
+
+class Manual(unittest.TestCase):
+    def test_no_shell_example_is_left_out(self):
+        self.assertEqual([text for page in PAGES for text in blocks(page, "sh") if text not in KNOWN], [])
+
+    def test_links_lead_to_files_and_headings(self):
+        for page in PAGES:
+            for target, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, target=target, heading=heading):
+                    path = page.parent / target if target else page
+                    self.assertTrue(path.exists())
+                    if heading:
+                        titles = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+                        self.assertIn(heading, [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles])
+
+
+class Examples(Sandbox):
+    def shell(self, script, **options):
+        return self.call("bash", "-ec", script, **options).stdout
+
+    def as_checkout(self):
+        """Makes the sandbox look like a clone whose build is done."""
+        shutil.copytree(ROOT / "fixtures", self.top / "fixtures")
+        (self.top / "build").symlink_to(BUILD)
+        self.write("dev", '#!/bin/sh\nif [ "$1" = run ]; then shift; exec "$@"; fi\n').chmod(0o755)
+
+    def clone_kernelbench(self):
+        self.git("clone", "-q", KERNELBENCH, "KernelBench")
+
+    def test_the_quick_start(self):
+        self.as_checkout()
+        self.assertEqual(self.shell(QUICK_START), example("README.md", "Checked 24"))
+
+    def test_the_finding_in_the_readme(self):
+        hardware = "{vendor: nvidia, product: NVIDIA H100, architecture: sm_90}"
+        head = "apiVersion: kernelindex.dev/v1alpha1\nkind: ExecutionEnvironment\nmetadata: {name: e}\n"
+        self.write("env.yaml", f"{head}spec:\n  hardware: {hardware}\n  software:\n    cudaToolkit: 13.1\n")
+        self.assertIn(example("README.md", "env.yaml"), self.call("kilint", "env.yaml", status=1).stdout)
+
+    def test_installing_from_the_sources(self):
+        self.as_checkout()
+        self.shell(INSTALL)
+        self.assertIn("No findings", self.call(self.home / ".local/bin/kilint", "fixtures/records").stdout)
+
+    def test_setting_up_a_repository_and_submitting_to_it(self):
+        self.write(".kilint.yaml", example("docs/repository.md", "records: ["))
+        self.write("records/README.md", "Our records\n")
+        shutil.copy(ROOT / "fixtures/records/regnet.json", self.top / "records")
+        self.shell(
+            re.search(r"`(kilint --write-baseline .*?)`", (ROOT / "docs/repository.md").read_text())[1]
+        )
+        self.commit()
+        self.git("update-ref", "refs/remotes/origin/main", "HEAD")
+
+        shutil.copy(ROOT / "docs/submission.yaml", self.top / "records/mine.yaml")
+        diff, fix = FIX.splitlines()
+        self.assertRegex(self.shell(diff, status=1), r"\n\+ +workloadDigest: \"?sha256:")
+        self.assertIn("No findings", self.shell(fix))
+        self.assertRegex(self.shell(GATE), r"1 new run since(.|\n)*1 of 1")
+
+        report = json.loads(self.shell(BUFFER, input="kind: BenchmarkRun\nspec: [", status=1))
+        self.assertEqual(
+            {(f["path"], f["rule"]) for f in report["findings"]}, {("records/mine.yaml", "syntax")}
+        )
+
+    def test_the_baseline(self):
+        self.write("run.yaml", self.sealed())
+        baseline = example("docs/repository.md", '"findings"')
+        self.write("known.json", edited(baseline, ("sha256:…", self.run_digest("run.yaml"))))
+        self.assert_finds(["unused-baseline-entry"], "--baseline=known.json")
+
+    def test_schemas_for_editors(self):
+        self.shell(SCHEMAS)
+        settings = json.loads(example("docs/editors.md", "json.schemas"))
+        for name in (settings["json.schemas"][0]["url"], *settings["yaml.schemas"]):
+            self.assertIn("draft-07", json.loads(self.read(name))["$schema"])
+
+    def test_comparing(self):
+        for name, mean in (("fused", 1600000), ("tiled", 1610000), ("eager", 1900000)):
+            edits = {
+                "tiled-run": name,
+                "mean: 1600000": f"mean: {mean}",
+                "1570000": str(mean - 200000),
+                "1660000": str(mean + 600000),
+                "14400": "144000",
+                INTERVAL: f"[{mean - 28224}, {mean + 28224}]",
+                "        observedAt": "        sourceNative: {source: kernelbench}\n        observedAt",
+            }
+            self.write(f"{name}.yaml", self.sealed(*edits.items()))
+        table = self.call("kicompare", "fused", "tiled", "eager", "--catalog=.").stdout
+        self.assertIn(example("docs/comparing.md", "to the best"), table)
+        claim = example("docs/comparing.md", "kind: Comparison")
+        self.write("claim.yaml", claim)
+        self.assert_finds([], "claim.yaml", "--catalog=.")
+        self.write("claim.yaml", edited(claim, ("1.19", "1.5")))
+        self.call("kilint", "claim.yaml", "--catalog=.", status=1)
+
+    def test_importing_new_timings_of_the_example_module(self):
+        self.write(
+            "KernelBench/KernelBench/level1/1_Norm.py", example("docs/kernelbench.md", "def get_inputs")
+        )
+        self.git("init", "-q", "KernelBench")
+        self.git("-C", "KernelBench", "add", ".")
+        self.git("-C", "KernelBench", "commit", "-qm", "Add a module")
+        timing = {
+            "mean": 2.0,
+            "std": 0.03,
+            "min": 1.9,
+            "max": 2.1,
+            "num_trials": 100,
+            "hardware": "NVIDIA L40S",
+        }
+        timings = json.dumps({"level1": {"1_Norm.py": timing}})
+        self.write("KernelBench/results/timing/my_l40s/baseline_time_torch.json", timings)
+        self.assertIn("No findings", self.shell(IMPORT))
+        self.call("kiimport", "kernelbench", "KernelBench", "--out=made")
+        (workload,) = (json.loads(path.read_text())["spec"] for path in self.top.glob("made/*workload*"))
+        tensors = {name: (tensor["dtype"], tensor["shape"]) for name, tensor in workload["tensors"].items()}
+        self.assertEqual(tensors, {"x": ("fp16", [16, 128, 3]), "input_2": ("int64", [16])})
+        self.assertEqual(list(workload["scalars"]), ["eps"])
+
+    @needs_kernelbench
+    def test_the_report_of_an_import(self):
+        shown = json.loads(example("docs/kiimport.md", '"manifests"'))
+        self.clone_kernelbench()
+        actual = json.loads(self.shell("kiimport kernelbench KernelBench --out kb.jsonl --format json"))
+        self.assertEqual(list(actual), list(shown))
+        for key in ("out", "observedAt", "runs", "manifests"):
+            self.assertEqual(actual[key], shown[key])
+        self.assertIn(shown["skipped"][0], [entry | {"reason": "…"} for entry in actual["skipped"]])
+
+    @needs_kernelbench
+    def test_a_page_against_its_source(self):
+        self.git("config", "--global", f"url.{KERNELBENCH}.insteadOf", SOURCE.split()[2])
+        bundle = json.loads((ROOT / "fixtures/records/regnet.json").read_text())["runs"][0]
+        self.write("page.txt", f"Canonical manifest\n{json.dumps(bundle)}\n")
+        self.assertIn("4 of 4 digests", self.shell(SOURCE))
+
+    @needs_kiverify
+    @needs_kernelbench
+    def test_the_plan_of_a_rerun(self):
+        """The other lines need a GPU or PyTorch. The tests of kiverify run their like."""
+        self.as_checkout()
+        self.clone_kernelbench()
+        (plan,) = (line for line in VERIFY.splitlines() if "the plan" in line)
+        self.assertIn("5 ready", self.shell(plan))
+
+    @needs_kiverify
+    def test_recording_and_rerunning(self):
+        """The GPU is a stand-in, whose compiler puts a fixed amount of work in place of the kernel."""
+        self.as_checkout()
+        work = self.write(self.home / "work.cu", STAND_IN_KERNEL)
+        swap = f'for word; do shift; case $word in *.cu) word={work};; esac; set -- "$@" "$word"; done'
+        self.env |= self.program("nvcc", f'{swap}\nexec "{ROOT}/tests/standin/nvcc" "$@"')
+        self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX="nvcc")
+        self.assertRegex(self.shell(RECORD), r"No findings(.|\n)*reproduced")
+
+
+if __name__ == "__main__":
+    main("cmake")

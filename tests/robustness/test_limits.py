@@ -1,0 +1,51 @@
+"""Each input that is built to exhaust kilint gets a finding, under a cap on memory."""
+
+import json
+import os
+import subprocess
+import unittest
+
+from hostile import FLOODS, LIMITS, PROJECT, cap_memory
+from sandbox import Sandbox, main
+
+# A sanitizer reserves terabytes of address space.
+CAN_CAP = not os.environ.get("KITOOLS_SANITIZER")
+
+
+class Limits(Sandbox):
+    def assert_refused(self, case):
+        path = case.write(self.top)
+        with open(self.home / "report", "w+", encoding="utf-8") as report:
+            done = subprocess.run(
+                ["kilint", "--jobs=2", "--format=json", path],
+                stdout=report,
+                stderr=subprocess.PIPE,
+                preexec_fn=cap_memory if CAN_CAP else None,
+                check=False,
+            )
+            self.assertEqual((done.returncode, done.stderr), (1, b""))
+            report.seek(0)
+            findings = json.load(report)["findings"]
+        self.assertTrue(any(f["rule"] == case.rule and case.says in f["message"] for f in findings))
+
+    def test_each_limit_is_a_finding(self):
+        for case in LIMITS:
+            with self.subTest(case.what):
+                self.assert_refused(case)
+
+    @unittest.skipUnless(CAN_CAP, "these take minutes under a sanitizer")
+    def test_a_flood_of_faults_is_cut_short(self):
+        for case in FLOODS:
+            with self.subTest(case.what):
+                self.assert_refused(case)
+
+    @unittest.skipUnless(CAN_CAP, "a sanitizer cannot run under a cap on memory")
+    def test_running_out_of_memory_names_the_file(self):
+        for name, start in (("wide.json", ""), ("wide.yaml", "a: ")):
+            self.write(name, f"{start}[{PROJECT}{',[]' * 10_000_000}]")
+            message = f"cannot read {name}: Cannot allocate memory"
+            self.assert_refuses(message, "--jobs=1", name, preexec_fn=lambda: cap_memory(200 << 20))
+
+
+if __name__ == "__main__":
+    main("zstd")

@@ -9,3 +9,10 @@ ki_tool(kidigest)
 ki_tool(kicompare)
 ki_tool(kiimport system::yaml)
 set_target_properties(kiimport PROPERTIES UNITY_BUILD ON)
+
+# Loading the shared C++ runtime would take a quarter of the time that kilint needs for one file.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" KITOOLS_HAS_STATIC_RUNTIME)
+if(KITOOLS_STATIC_LIBRARIES AND KITOOLS_HAS_STATIC_RUNTIME)
+  target_link_options(kilint PRIVATE -static-libstdc++ -static-libgcc)
+endif()

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
@@ -55,7 +56,8 @@ void Catalog::index(size_t firstOccurrence) {
   }
 }
 
-void Catalog::link() {
+void Catalog::link(size_t jobs) {
+  std::vector<AnyRun*> runs;
   for (Record* record : records_) {
     const std::span<const Slot> slots = slotsOf(record->kind);
     for (size_t slot = 0; slot < slots.size(); ++slot) {
@@ -64,10 +66,11 @@ void Catalog::link() {
       record->references[slot].target = found->second;
       found->second->referenced = true;
     }
-    if (record->as<AnyRun>() == nullptr) continue;
-    auto& run = static_cast<AnyRun&>(*record);
-    if (const auto bytes = canonicalKey(run)) run.key = sha256(*bytes);
+    if (record->as<AnyRun>() != nullptr) runs.push_back(static_cast<AnyRun*>(record));
   }
+  parallelFor(runs.size(), usefulJobs(jobs), [&](size_t index, size_t /*worker*/) {
+    if (const auto bytes = canonicalKey(*runs[index])) runs[index]->key = sha256(*bytes);
+  });
 
   std::unordered_set<std::string_view> superseded;
   for (const Listing& listing : contents_.listings) {

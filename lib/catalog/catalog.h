@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <algorithm>
 #include "catalog/contents.h"
 #include "catalog/serving_records.h"
 #include "document/input.h"
@@ -35,7 +36,9 @@ class Catalog {
   void load(std::vector<Input> inputs, bool linted, const LoadOptions& options = {});
 
   /// Resolves references and computes keys. Call it after the last load().
-  void link();
+  void link(size_t jobs = 1);
+  /// How many of `jobs` threads are worth starting for a pass over the records.
+  size_t usefulJobs(size_t jobs) const { return std::min(jobs, 1 + records_.size() / 100); }
 
   /// Keeps a run out of the rankings.
   void withdraw(const Digest& run, const char* reason);

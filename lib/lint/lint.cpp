@@ -26,7 +26,7 @@ void loadAll(LintRequest& request, LintResult& result) {
   if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, {request.load.jobs});
   if (!request.source.empty())
     result.evidence.source = gatherSource(request.source, result.catalog, {request.load.jobs});
-  result.catalog.link();
+  result.catalog.link(request.load.jobs);
   if (request.rules.contains("artifact-mismatch")) {
     result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories, request.load.jobs);
   }
@@ -35,9 +35,16 @@ void loadAll(LintRequest& request, LintResult& result) {
 void runRules(Context& context, const LintRequest& request, Summary& summary) {
   // It judges what the others found, so it runs after them, wherever the manual lists it.
   constexpr std::string_view kLast = "unused-baseline-entry";
+  std::vector<const Rule*> rules;
+  for (const Rule* rule : allRules()) {
+    if (context.isSelected(rule->name) && rule->name != kLast) rules.push_back(rule);
+  }
+  const std::vector<RuleCounts> allCounts =
+      context.runAll(rules, context.catalog().usefulJobs(request.load.jobs));
+  auto next = allCounts.begin();
   for (const Rule* rule : allRules()) {
     if (context.isSelected(rule->name))
-      summary.rules.emplace_back(rule->name, rule->name == kLast ? RuleCounts() : context.run(*rule));
+      summary.rules.emplace_back(rule->name, rule->name == kLast ? RuleCounts() : *next++);
   }
   for (auto& [rule, counts] : summary.rules) {
     if (rule == kLast) counts = context.run(requireRule(rule));

@@ -1,6 +1,9 @@
 #include "rules/context.h"
 
+#include <algorithm>
+#include <iterator>
 #include "base/error.h"
+#include "base/parallel.h"
 #include "rules/input/problems.h"
 
 namespace ki {
@@ -16,6 +19,30 @@ RuleCounts Context::run(const Rule& rule) {
   counts_ = {};
   rule.check(*this);
   return counts_;
+}
+
+std::vector<RuleCounts> Context::runAll(std::span<const Rule* const> rules, size_t jobs) {
+  std::vector<RuleCounts> counts(rules.size());
+  std::vector<std::vector<Finding>> found(rules.size());
+  parallelFor(rules.size(), jobs, [&](size_t index, size_t /*worker*/) {
+    Context own(catalog_, evidence_, selection_);
+    own.common_ = common_;
+    counts[index] = own.run(*rules[index]);
+    found[index] = std::move(own.findings_);
+  });
+  size_t total = findings_.size();
+  for (const std::vector<Finding>& some : found) total += some.size();
+  findings_.reserve(total);
+  for (std::vector<Finding>& some : found) {
+    std::move(some.begin(), some.end(), std::back_inserter(findings_));
+    some = std::vector<Finding>();
+  }
+  return counts;
+}
+
+Context::Analysis& Context::analysis(std::type_index type) {
+  const std::scoped_lock lock(common_->mutex);
+  return common_->analyses[type];
 }
 
 bool Context::mayBeRejected(KindSet kinds) {
@@ -39,9 +66,10 @@ Finding& Context::report(const Record& record, std::string_view field, std::stri
 Finding& Context::report(Place place, std::optional<Digest> subject, std::string message, std::string help) {
   ++counts_.findings;
   // Records can be crafted so that a rule has something long to say about each pair of them.
-  findingBytes_ += sizeof(Finding) + place.pointer.size() + message.size() + help.size();
+  const size_t bytes = common_->findingBytes +=
+      sizeof(Finding) + place.pointer.size() + message.size() + help.size();
   const size_t inputs = contents().occurrences.size() + contents().problems.size();
-  if (findingBytes_ > kBaseFindingBytes + inputs * kFindingBytesPerInput) {
+  if (bytes > kBaseFindingBytes + inputs * kFindingBytesPerInput) {
     throw Error("{}: too many findings of {} to report; mend or split this file, or ignore the rule",
                 catalog_.files()[place.file].input.name, rule_);
   }

@@ -6,6 +6,9 @@
 #include <typeindex>
 #include <vector>
 
+#include <atomic>
+#include <mutex>
+#include <span>
 #include "base/finding.h"
 #include "catalog/catalog.h"
 #include "rules/rule.h"
@@ -45,6 +48,9 @@ class Context {
 
   /// Runs one selected rule, and adds its findings to findings().
   RuleCounts run(const Rule& rule);
+  /// The same for several rules at once, none of which sees another's findings. The order of the results is
+  /// theirs.
+  std::vector<RuleCounts> runAll(std::span<const Rule* const> rules, size_t jobs);
   std::vector<Finding>& findings() { return findings_; }
 
   const Catalog& catalog() const { return catalog_; }
@@ -60,12 +66,13 @@ class Context {
     return shared<Linted<T>>().records;
   }
 
-  /// An analysis that several rules use. It is made once, as T(context).
+  /// An analysis that several rules use. It is made once, as T(context), and then read by any thread.
   template <typename T>
   const T& shared() {
-    std::shared_ptr<void>& kept = shared_[typeid(T)];
-    if (!kept) kept = std::make_shared<T>(*this);
-    return *static_cast<const T*>(kept.get());
+    Analysis& kept = analysis(typeid(T));
+    const std::scoped_lock lock(kept.making);
+    if (!kept.result) kept.result = std::make_shared<T>(*this);
+    return *static_cast<const T*>(kept.result.get());
   }
 
   void checked(size_t count = 1) { counts_.checked += count; }
@@ -89,15 +96,27 @@ class Context {
     std::vector<const T*> records;
   };
 
+  struct Analysis {
+    std::mutex making;
+    std::shared_ptr<void> result;
+  };
+  /// What the contexts of rules that run at once have in common.
+  struct Common {
+    std::mutex mutex;
+    std::map<std::type_index, Analysis> analyses;
+    std::atomic<size_t> findingBytes = 0;
+  };
+
+  Analysis& analysis(std::type_index type);
+
   const Catalog& catalog_;
   const Evidence& evidence_;
   const RuleSelection& selection_;
-  std::map<std::type_index, std::shared_ptr<void>> shared_;
+  std::shared_ptr<Common> common_ = std::make_shared<Common>();
   std::optional<KindSet> rejected_;
   std::string_view rule_;
   RuleCounts counts_;
   std::vector<Finding> findings_;
-  size_t findingBytes_ = 0;
 };
 
 }  // namespace ki

@@ -53,7 +53,12 @@ def long_tensor_name():
 
 
 def bench_record():
-    sections = {"workload": unknown_keys(70_000), "implementation": unknown_keys(70_000), "run": {}}
+    sections = {
+        "workload": unknown_keys(70_000),
+        "protocol": unknown_keys(70_000),
+        "implementation": {},
+        "run": {},
+    }
     return json.dumps(sections)
 
 

@@ -102,7 +102,8 @@ int run(int argc, const char* const* argv) {
   const FixResult fixes =
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
   if (flags.fix) writeFixes(fixes);
-  GateResult result = check(flags, workspace, options);
+  // It is never freed: for a large catalog that would take a tenth of the time, just before the exit.
+  static GateResult& result = *new GateResult(check(flags, workspace, options));
   refuseToOverwrite(flags.output, workspace.settings, result.lint.catalog);
   warnOfFaultyCatalog("kilint", result.lint.summary);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);

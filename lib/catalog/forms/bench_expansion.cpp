@@ -30,6 +30,9 @@ class BenchExpander {
 
   BenchExpansion run() {
     result_.problems = checkBenchOutline(record_);
+    // Each further fault would be looked up among all of these unknown keys.
+    constexpr size_t kMostOutlineFaults = 1000;
+    if (result_.problems.size() > kMostOutlineFaults) return std::move(result_);
     for (const Problem& problem : result_.problems) outlineFaults_.insert(problem.place.pointer);
     const std::string_view implementation = record_["implementation"]["name"].text();
     const std::string_view workload = record_["workload"]["name"].text("case");

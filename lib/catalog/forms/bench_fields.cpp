@@ -109,11 +109,16 @@ Node givenValue(Node record, const BenchField& field) {
 }
 
 std::string pointerInBenchRecord(Kind kind, std::string_view pointer, Node record) {
+  const auto covers = [&](const BenchField& field) {
+    return field.kind == kind && isWithin(pointer, field.inManifest);
+  };
+  // Looking a value up takes time in a wide object, so it is only done to choose between fields.
+  const bool ambiguous = std::count_if(kBenchFields.begin(), kBenchFields.end(), covers) > 1;
   const BenchField* origin = nullptr;
   for (const BenchField& field : kBenchFields) {
-    if (field.kind != kind || !isWithin(pointer, field.inManifest)) continue;
+    if (!covers(field)) continue;
     std::string inRecord = std::string(field.inRecord).append(pointer.substr(field.inManifest.size()));
-    if (givenValue(record, field) && record.at(inRecord)) return inRecord;
+    if (ambiguous && givenValue(record, field) && record.at(inRecord)) return inRecord;
     if (origin == nullptr || field.inManifest.size() > origin->inManifest.size()) origin = &field;
   }
   if (origin != nullptr)

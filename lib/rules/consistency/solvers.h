@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include <mutex>
 #include "catalog/axes.h"
 #include "rules/context.h"
 
@@ -13,10 +14,12 @@ class Solvers {
   explicit Solvers(Context& /*context*/) {}
 
   const AxisSolver& of(const Operation& operation) const {
+    const std::scoped_lock lock(mutex_);
     return solvers_.try_emplace(&operation, operation).first->second;
   }
 
  private:
+  mutable std::mutex mutex_;
   mutable std::unordered_map<const Operation*, AxisSolver> solvers_;
 };
 

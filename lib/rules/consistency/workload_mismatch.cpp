@@ -15,8 +15,7 @@ void reportAgainstOperation(Context& context, const Workload& workload, std::str
 }
 
 void checkTensor(Context& context, const Workload& workload, const Workload::Tensor& tensor,
-                 const Operation::Argument& argument, const AxisValues& solved) {
-  const AxisSolver& solver = context.shared<Solvers>().of(*workload.operation());
+                 const Operation::Argument& argument, const AxisSolver& solver, const AxisValues& solved) {
   const auto report = [&](std::string_view part, std::string_view what) {
     reportAgainstOperation(context, workload, fmt::format("/spec/tensors/{}/{}", tensor.name, part),
                            fmt::format("the tensor {} {}", tensor.name, what));
@@ -37,7 +36,8 @@ void checkTensor(Context& context, const Workload& workload, const Workload::Ten
   }
 }
 
-void checkTensors(Context& context, const Workload& workload, const AxisValues& solved) {
+void checkTensors(Context& context, const Workload& workload, const AxisSolver& solver,
+                  const AxisValues& solved) {
   const Operation& operation = *workload.operation();
   using Named = std::pair<std::string_view, const Operation::Argument*>;
   std::vector<Named> arguments;
@@ -50,7 +50,7 @@ void checkTensors(Context& context, const Workload& workload, const AxisValues& 
     given.push_back(tensor.name);
     const auto found = std::ranges::lower_bound(arguments, tensor.name.view(), {}, &Named::first);
     if (found != arguments.end() && tensor.name == found->first) {
-      checkTensor(context, workload, tensor, *found->second, solved);
+      checkTensor(context, workload, tensor, *found->second, solver, solved);
     } else {
       reportAgainstOperation(context, workload, fmt::format("/spec/tensors/{}", tensor.name),
                              fmt::format("the tensor {} is no argument of the operation", tensor.name));
@@ -82,7 +82,7 @@ void checkWorkloadMismatch(Context& context) {
         reportAgainstOperation(context, *workload,
                                fmt::format("{}/{}", axesField(*workload, index), fault.axis), fault.message);
       }
-      if (!workload->isSuite()) checkTensors(context, *workload, solved);
+      if (!workload->isSuite()) checkTensors(context, *workload, solver, solved);
     }
   }
 }

@@ -35,3 +35,11 @@ function(ki_script_test name script)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
+
+# Marks code that Python loads at run time, which is too late for AddressSanitizer to start.
+function(ki_loaded_by_python target)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    target_compile_options(${target} PRIVATE -fno-sanitize=address)
+    target_link_options(${target} PRIVATE -fno-sanitize=address)
+  endif()
+endfunction()

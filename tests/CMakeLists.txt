@@ -23,7 +23,7 @@ endforeach()
 
 ki_script_test(layers layers.py)
 
-foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files docs/examples)
+foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files robustness/threads docs/examples)
   string(REPLACE "/" "." name ${script})
   string(REPLACE "/" "/test_" file ${script})
   ki_script_test(${name} ${file}.py)

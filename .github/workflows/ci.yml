@@ -25,4 +25,5 @@ jobs:
         with:
           persist-credentials: false
       - run: ./dev test
+      - run: ./dev sanitize
       - run: ./dev lint

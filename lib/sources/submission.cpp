@@ -52,7 +52,7 @@ ManifestRef sealManifest(std::string json) {
   MadeManifest made{parseKind(root["kind"].text()).value(), std::string(root["metadata"]["name"].text()),
                     std::move(json)};
   if (const Problems problems = validateManifest(root); problems.empty()) {
-    normalise(made.kind, tree.documents().front());
+    normalise(made.kind, const_cast<Json&>(root.json()));
     made.digest = manifestDigest(root);
   } else {
     made.fault =

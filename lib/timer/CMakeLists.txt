@@ -11,3 +11,6 @@ target_include_directories(kitimer PUBLIC "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(kitimer PRIVATE ki_driver)
 target_link_options(kitimer PRIVATE -static-libstdc++ "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(kitimer PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${KIVERIFY_PARTS}")
+
+ki_loaded_by_python(ki_driver)
+ki_loaded_by_python(kitimer)

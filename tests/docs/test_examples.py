@@ -167,7 +167,9 @@ class Examples(Sandbox):
         self.write("KernelBench/results/timing/my_l40s/baseline_time_torch.json", timings)
         self.assertIn("No findings", self.shell(IMPORT))
         self.call("kiimport", "kernelbench", "KernelBench", "--out=made")
-        (workload,) = (json.loads(path.read_text())["spec"] for path in self.top.glob("made/*.WorkloadCase.json"))
+        (workload,) = (
+            json.loads(path.read_text())["spec"] for path in self.top.glob("made/*.WorkloadCase.json")
+        )
         tensors = {name: (tensor["dtype"], tensor["shape"]) for name, tensor in workload["tensors"].items()}
         self.assertEqual(tensors, {"x": ("fp16", [16, 128, 3]), "input_2": ("int64", [16])})
         self.assertEqual(list(workload["scalars"]), ["eps"])

@@ -3,6 +3,7 @@ function(ki_standin target source name directory)
   target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/standin/${directory}")
+  ki_loaded_by_python(${target})
 endfunction()
 
 ki_standin(standin_driver driver.cpp cuda new)

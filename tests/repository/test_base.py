@@ -201,6 +201,15 @@ class Base(Sandbox):
             text, r"2 new runs since \w{12}:\n.*\nquick .* 1 of 3 +tiled-run \(1.6 ms, was rank 1\)"
         )
 
+    def test_a_large_tie_of_displaced_runs_is_counted(self):
+        for index in range(25):
+            self.write(f"records/{index}.yaml", self.sealed(("08:38:15Z", f"09:00:{index:02}Z")))
+        self.commit()
+        self.write("records/quick.yaml", self.sealed(*faster("quick")))
+        (run,) = self.lint("--base", "HEAD")["summary"]["newRuns"]
+        self.assertEqual((len(run["displaces"]), run["displacedCount"]), (20, 26))
+        self.assertIn("and 23 more", self.call("kilint", "--base", "HEAD").stdout)
+
     def test_a_record_in_git_lfs_is_protected(self):
         content = self.read("records/a.yaml")
         oid = hashlib.sha256(content.encode()).hexdigest()

@@ -39,6 +39,28 @@ class Limits(Sandbox):
             with self.subTest(case.what):
                 self.assert_refused(case)
 
+    def test_findings_that_repeat_a_long_value_are_bounded(self):
+        text = self.sealed(("[sm_90]", f"[{'x' * 900_000}]"))
+        bundle = text.split("runs:\n")[1]
+        self.write(
+            "runs.yaml", text + "".join(bundle.replace("2026-", f"{year}-") for year in range(1700, 1900))
+        )
+        self.assert_refuses("runs.yaml: too many findings of unsupported-target", "runs.yaml")
+
+    def test_a_comparison_of_many_hosts_names_some_of_them(self):
+        names = [f"run-{index}" for index in range(30)]
+        for index, name in enumerate(names):
+            self.write(f"{name}.yaml", self.sealed(("tiled-run", name), ("580.1", f"580.{index}")))
+        claim = {
+            "apiVersion": "kitools/v1",
+            "kind": "Comparison",
+            "metadata": {"name": "c"},
+            "spec": {"runs": names},
+        }
+        self.write("claim.json", json.dumps(claim))
+        message = self.assert_finds(["cross-host-comparison"])["findings"][0]["message"]
+        self.assertEqual((message.count("driver is"), message[-10:]), (20, "; and more"))
+
     @unittest.skipUnless(CAN_CAP, "a sanitizer cannot run under a cap on memory")
     def test_running_out_of_memory_names_the_file(self):
         for name, start in (("wide.json", ""), ("wide.yaml", "a: ")):

@@ -6,6 +6,11 @@ from sandbox import INTERVAL, ROOT, Sandbox, draft, faster, main
 
 
 class Fix(Sandbox):
+    def test_each_use_of_an_unknown_name_is_reported(self):
+        self.write("mine.yaml", draft(('"name:matmul"', '"name:an-operation-that-nobody-wrote"')))
+        result = self.call("kilint", "--diff", "mine.yaml", status=1)
+        self.assertEqual(result.stderr.count('no operation is named "an-operation-that-nobody-wrote"'), 2)
+
     def test_one_fix_makes_a_hand_written_submission_valid(self):
         text = "\ufeff" + draft(
             ('"name:tiled"', "name:tiled   # plain"),

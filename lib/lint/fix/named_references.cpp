@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include <span>
 #include "base/strings.h"
 #include "base/wording.h"
 #include "catalog/forms/bench_record.h"
@@ -58,7 +59,7 @@ class NameIndex {
     std::set<Digest> inBundle;
     std::set<Digest> inFile;
     std::set<Digest> anywhere;
-    for (const Occurrence* at : byName_[reference.name]) {
+    for (const Occurrence* at : named(reference.name)) {
       if (!reference.slot->kinds.has(at->record->kind)) continue;
       anywhere.insert(at->record->digest);
       if (at->origin.file != place.file) continue;
@@ -84,6 +85,12 @@ class NameIndex {
   }
 
  private:
+  std::span<const Occurrence* const> named(std::string_view name) const {
+    const auto found = byName_.find(name);
+    if (found == byName_.end()) return {};
+    return found->second;
+  }
+
   std::string advice(const NamedReference& reference) {
     constexpr const char* kPlain = "pass the file that holds it with --catalog";
     constexpr size_t kMostGuesses = 100;  // Each goes through the whole catalog.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
-#include <unordered_map>
 #include "base/strings.h"
 #include "identity/sha256.h"
 #include "lint/raw_bytes.h"

@@ -8,7 +8,7 @@ from pathlib import Path
 from measure import report, wall_time
 
 sys.path.append(str(Path(__file__).parents[1] / "robustness"))
-import hostile  # noqa: E402
+import hostile
 
 
 def run(tools):

@@ -1,4 +1,4 @@
-"""Ten times the input should take about ten times the time and memory. A quadratic step would take a hundred."""
+"""Ten times the input should take about ten times the time and memory, and never a hundred."""
 
 import json
 import subprocess

@@ -21,7 +21,8 @@ struct Parsed {
   Problems problems;
 };
 
-/// Parses a whole file, which may be JSON, YAML or a saved page, into an emptied tree.
+/// Parses a whole file, which may be JSON, YAML or a saved page, into an emptied tree. The caller removes a
+/// byte order mark first.
 Parsed parseText(std::string_view text, Extension extension, Tree& tree);
 
 /// Parses one line of JSON Lines that is not blank into an emptied tree.

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "catalog/expression.h"
 #include "document/json.h"
 #include "lint/fix/fix.h"
@@ -27,6 +29,7 @@ void require(bool holds, const char* what) {
 }
 
 bool parses(std::string_view text, Extension extension) {
+  takePrefix(text, kUtf8Bom);
   Tree tree;
   return !parseText(text, extension, tree).failure;
 }

@@ -72,6 +72,13 @@ TEST(Fixes, NamesBecomeDigests) {
   EXPECT_EQ(fixText("a.yaml", sample()), sample());
 }
 
+TEST(Fixes, AByteOrderMarkBeforeTheFirstKeyStays) {
+  const auto marked = [](const std::string& text) { return "\uFEFF" + text.substr(text.find("projects:")); };
+  const std::string fixed = fixText("a.yaml", marked(draftWith()));
+  EXPECT_EQ(fixed, marked(sample()));
+  EXPECT_EQ(rulesOf(lintText(fixed, "a.yaml")), Strings{});
+}
+
 TEST(Fixes, AnEditCascadesToTheRun) {
   for (const auto& edit : Edits{{"maximum: 65536", "maximum: 32768"}, {"PCIe", "SXM"}, {"Apache-2.0", "MIT"}})
     EXPECT_EQ(fixText("a.yaml", edited(sample(), edit.first, edit.second)), sample({edit})) << edit.first;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
-#include <algorithm>
 #include "catalog/contents.h"
 #include "catalog/serving_records.h"
 #include "document/input.h"

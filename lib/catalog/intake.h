@@ -1,11 +1,11 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
-#include <span>
 #include "catalog/contents.h"
 #include "document/parse.h"
 

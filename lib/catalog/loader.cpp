@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <map>
 #include <mutex>
-
-#include <cerrno>
 #include <new>
+
 #include "base/error.h"
 #include "base/file.h"
 #include "base/parallel.h"

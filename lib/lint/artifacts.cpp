@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
-
 #include <map>
+#include <numeric>
 #include <variant>
+
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "base/unicode.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+
 #include "base/error.h"
 #include "base/parallel.h"
 #include "rules/input/problems.h"

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <span>
 #include <string>
 #include <typeindex>
 #include <vector>
 
-#include <atomic>
-#include <mutex>
-#include <span>
 #include "base/finding.h"
 #include "catalog/catalog.h"
 #include "rules/rule.h"

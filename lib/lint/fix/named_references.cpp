@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 #include <set>
-
 #include <span>
+
 #include "base/strings.h"
 #include "base/wording.h"
 #include "catalog/forms/bench_record.h"

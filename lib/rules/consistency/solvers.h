@@ -1,8 +1,8 @@
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
-#include <mutex>
 #include "catalog/axes.h"
 #include "rules/context.h"
 

@@ -16,7 +16,8 @@ std::vector<NamedDevice> readDeviceNames() {
   while (!table.empty()) {
     const auto cells = split(takeLine(table), '\t');
     const bool whole = cells.at(3) == "-";
-    devices.push_back({cells[0], cells[1], whole ? cells[0] : cells[3], whole ? "" : cells.at(4), cells[2]});
+    devices.push_back({cells[0], cells[1], whole ? cells[0] : cells[3], whole ? "" : cells.at(4), cells[2],
+                       cells.at(5) == "-" ? "" : cells[5]});
   }
   return devices;
 }
@@ -24,6 +25,14 @@ std::vector<NamedDevice> readDeviceNames() {
 const std::vector<NamedDevice>& namedDevices() {
   static const std::vector<NamedDevice> kDevices = readDeviceNames();
   return kDevices;
+}
+
+const NamedDevice* deviceCalled(std::string_view name) {
+  const auto isIt = [&](std::string_view other) { return !other.empty() && isSameDeviceName(name, other); };
+  for (const NamedDevice& device : namedDevices()) {
+    if (isIt(device.name) || std::ranges::any_of(split(device.otherNames, ';'), isIt)) return &device;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -35,9 +44,19 @@ const NamedDevice* findDevice(std::string_view name) {
   return nullptr;
 }
 
+bool isSameDeviceName(std::string_view left, std::string_view right) {
+  return replaceAll(lowercase(trim(left)), "-", " ") == replaceAll(lowercase(trim(right)), "-", " ");
+}
+
+const NamedDevice* deviceMeant(std::string_view product, std::string_view formFactor) {
+  if (const NamedDevice* device = deviceCalled(std::string(product).append(" ").append(formFactor)))
+    return device;
+  return hasVariants(product) ? nullptr : deviceCalled(product);
+}
+
 bool hasVariants(std::string_view product) {
   return std::ranges::any_of(namedDevices(), [&](const NamedDevice& device) {
-    return device.product == product && !device.formFactor.empty();
+    return isSameDeviceName(device.product, product) && !device.formFactor.empty();
   });
 }
 

@@ -27,6 +27,12 @@ std::string attestationBody(const Verification& one) {
       formatTime(*one.measuredNs), formatTime(one.intervalNs->low), formatTime(one.intervalNs->high),
       formatTime(one.claim.value), counted(one.rounds.size(), "round"), one.job->timing.describe());
   if (!one.recordedTorch.empty()) body += fmt::format(" The record's torch was {}.", one.recordedTorch);
+  if (const std::string precision = describePrecision(one.rounds.front()); !precision.empty()) {
+    body += fmt::format(" It ran with {}.", precision);
+  }
+  if (one.calibration) {
+    body += fmt::format(" Calibration kernels drifted by {:.1f}% at most.", one.calibration->drift() * 100);
+  }
   for (const std::string& note : one.notes) body += fmt::format(" Note: {}.", note);
   return body;
 }
@@ -43,6 +49,19 @@ std::string describeEnvironment(const Round& round) {
   add("CUDA ", round.toolchain.cuda);
   add("", round.toolchain.compiler);
   return text;
+}
+
+std::string describePrecision(const Round& round) {
+  const auto& flags = round.precision.after;
+  const auto stateOf = [&](const char* newer, const char* older) -> std::string {
+    const auto found = flags.contains(older) ? flags.find(older) : flags.find(newer);
+    if (found == flags.end()) return "unknown";
+    return found->second == "true" || found->second == "tf32" ? "on" : "off";
+  };
+  if (flags.empty()) return "";
+  return fmt::format("TF32 {} for matmul, {} for cuDNN",
+                     stateOf("cuda.matmul.fp32_precision", "cuda.matmul.allow_tf32"),
+                     stateOf("cudnn.conv.fp32_precision", "cudnn.allow_tf32"));
 }
 
 std::optional<std::string> rerunAttestation(const Verification& verification) {

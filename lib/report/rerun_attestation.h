@@ -13,4 +13,7 @@ std::optional<std::string> rerunAttestation(const Verification& verification);
 /// "NVIDIA H100 PCIe, driver 580.65.06, torch 2.9.0, CUDA 12.8".
 std::string describeEnvironment(const Round& round);
 
+/// "TF32 off for matmul, on for cuDNN", as it was after the module ran. Empty without PyTorch.
+std::string describePrecision(const Round& round);
+
 }  // namespace ki

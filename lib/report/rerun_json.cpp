@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "document/json_writer.h"
+#include "rerun/gaps.h"
 #include "rerun/inspection.h"
 
 namespace ki {
@@ -36,6 +37,21 @@ class RerunWriter : public JsonWriter {
     end();
   }
 
+  void table(std::string_view name, const std::map<std::string, std::string>& entries) {
+    key(name).beginObject();
+    for (const auto& [entry, value] : entries) key(entry).string(value);
+    end();
+  }
+
+  void gaps(const GapSummary& summary) {
+    key("gaps").beginObject();
+    time("emptyNs", summary.emptyNs);
+    time("medianNs", summary.medianNs);
+    time("overrunNs", summary.overrunNs);
+    time("marginNs", summary.marginNs);
+    end();
+  }
+
   void cause(const Outcome& outcome) {
     text("reason", nameOf(outcome.reason));
     key("message").string(outcome.message);
@@ -60,7 +76,50 @@ void writeJob(RerunWriter& json, const std::optional<Job>& job) {
   json.text("profile", timing.profile);
   json.key("warmups").number(timing.warmups).key("warmupNs").number(timing.warmupNs);
   json.key("discarded").number(timing.discarded).key("trials").number(timing.trials);
-  json.key("flushBytes").count(timing.flushBytes).end();
+  json.key("flushBytes").count(timing.flushBytes).key("newInputs").boolean(timing.newInputs).end();
+}
+
+/// Writes `calibration`, with what `writeKernel` says of each kernel each time. The caller closes the object.
+template <typename Write>
+void writeCalibrations(RerunWriter& json, const CalibrationRecord& record, const Write& writeKernel) {
+  json.key("calibration").beginObject();
+  for (const auto& [name, calibration] :
+       {std::pair{"first", record.first}, {"before", record.before}, {"after", record.after}}) {
+    if (!calibration) {
+      json.key(name).null();
+      continue;
+    }
+    json.key(name).beginObject();
+    for (size_t kernel = 0; kernel < kCalibrationKernels.size(); ++kernel) writeKernel(*calibration, kernel);
+    json.end();
+  }
+}
+
+void writeConditions(RerunWriter& json, const Verification& one) {
+  json.key("variables").beginObject();
+  json.texts("removed", one.removedVariables);
+  json.table("set", one.job ? one.job->variables : Variables());
+  json.end();
+  if (one.rounds.empty() || one.rounds.front().precision.before.empty()) {
+    json.key("precision").null();
+  } else {
+    json.key("precision").beginObject();
+    json.table("before", one.rounds.front().precision.before);
+    json.table("after", one.rounds.front().precision.after);
+    json.end();
+  }
+  std::optional<GapSummary> worst;
+  for (const Round& round : one.rounds) {
+    const GapSummary gaps = summarizeGaps(round);
+    if (round.device && (!worst || gaps.overrunNs > worst->overrunNs)) worst = gaps;
+  }
+  worst ? json.gaps(*worst) : json.text("gaps", "");
+  if (!one.calibration) return json.text("calibration", "");
+  writeCalibrations(json, *one.calibration, [&](const Calibration& calibration, size_t kernel) {
+    json.time(std::string(kCalibrationKernels[kernel]) + "Ns", calibration.timeOf(kernel));
+  });
+  const double percent = std::round(one.calibration->drift() * 1e4) / 100;
+  json.key("driftPercent").number(one.calibration->after ? percent : Figure()).end();
 }
 
 void writeResult(RerunWriter& json, const Verification& one) {
@@ -86,6 +145,7 @@ void writeResult(RerunWriter& json, const Verification& one) {
   json.text("record", one.recordedTorch);
   json.text("local", round.toolchain.torch);
   json.end().key("compiledGraphs").number(round.graphs);
+  writeConditions(json, one);
   json.text("directory", one.directory);
   json.end();
 }
@@ -99,31 +159,60 @@ void writeReading(RerunWriter& json, const DeviceReading& reading) {
   json.end();
 }
 
-}  // namespace
+void writeRound(RerunWriter& json, const Round& round) {
+  json.beginObject();
+  json.numbers("samplesNs", round.samplesNs);
+  json.numbers("hostNs", round.hostNs);
+  json.numbers("gapsNs", round.gapsNs);
+  json.numbers("emptyGapsNs", round.emptyGapsNs);
+  json.numbers("fillsNs", round.fillsNs);
+  json.text("refused", nameOf(round.refusal));
+  json.device(round.device);
+  json.key("before").beginObject().key("utilizationPercent").number(round.before.utilizationPercent);
+  json.key("usedBytes").number(round.before.usedBytes).end();
+  json.key("readings").beginArray();
+  for (const DeviceReading& reading : round.readings) writeReading(json, reading);
+  json.end().end();
+}
 
-std::string rerunJson(const std::vector<Verification>& verifications) {
-  RerunWriter json(JsonWriter::Style::indented);
+void writeRounds(RerunWriter& json, const Verification& verification) {
+  json.key("rounds").beginArray();
+  for (const Round& round : verification.rounds) writeRound(json, round);
+  json.end();
+}
+
+void writeResults(RerunWriter& json, const std::vector<Verification>& verifications) {
   json.key("results").beginArray();
   for (const Verification& one : verifications) writeResult(json, one);
   json.end().key("summary").beginObject();
   for (const Verdict verdict : kVerdicts) json.key(nameOf(verdict)).count(countOf(verifications, verdict));
+  json.end();
+}
+
+}  // namespace
+
+std::string rerunJson(const std::vector<Verification>& verifications) {
+  RerunWriter json(JsonWriter::Style::indented);
+  writeResults(json, verifications);
+  return json.finish();
+}
+
+std::string recordingJson(const Verification& recording) {
+  RerunWriter json(JsonWriter::Style::indented);
+  writeResults(json, {recording});
+  writeRounds(json, recording);
   return json.finish();
 }
 
 std::string rerunSamplesJson(const Verification& verification) {
   RerunWriter json(JsonWriter::Style::line);
-  json.key("runDigest").string(verification.run->text()).key("rounds").beginArray();
-  for (const Round& round : verification.rounds) {
-    json.beginObject();
-    json.numbers("samplesNs", round.samplesNs);
-    json.numbers("hostNs", round.hostNs);
-    json.numbers("gapsNs", round.gapsNs);
-    json.numbers("emptyGapsNs", round.emptyGapsNs);
-    json.device(round.device);
-    json.key("readings").beginArray();
-    for (const DeviceReading& reading : round.readings) writeReading(json, reading);
-    json.end().end();
-  }
+  json.key("runDigest").string(verification.run->text());
+  writeRounds(json, verification);
+  if (!verification.calibration) return json.key("calibration").null().finish();
+  writeCalibrations(json, *verification.calibration, [&](const Calibration& calibration, size_t kernel) {
+    json.key(kCalibrationKernels[kernel]);
+    writeRound(json, calibration.rounds[kernel]);
+  });
   return json.finish();
 }
 
@@ -138,6 +227,9 @@ std::string selfTestJson(const SelfTest& test) {
     json.beginObject().key("name").string(check.name).key("passed").boolean(check.passed);
     json.key("message").string(check.message);
     json.time("measuredNs", check.measuredNs);
+    json.gaps(summarizeGaps(check.round));
+    json.key("round");
+    writeRound(json, check.round);
     json.end();
   }
   return json.finish();

@@ -14,6 +14,9 @@ constexpr int kRerunFormatVersion = 1;
 /// {version, results, summary}.
 std::string rerunJson(const std::vector<Verification>& verifications);
 
+/// The same for --record, which keeps no evidence, and so adds its round as `rounds`.
+std::string recordingJson(const Verification& recording);
+
 /// One run's samples, round by round, with the state of the device.
 std::string rerunSamplesJson(const Verification& verification);
 

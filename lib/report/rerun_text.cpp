@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/rerun_attestation.h"
+#include "rerun/gaps.h"
 
 namespace ki {
 namespace {
@@ -40,6 +41,11 @@ std::string measuredText(const Verification& one) {
                      counted(one.rounds.size(), "round"));
 }
 
+std::string driftText(const Verification& one) {
+  if (!one.calibration || !one.calibration->after) return "";
+  return fmt::format("{:.1f}% at most in the calibration kernels", one.calibration->drift() * 100);
+}
+
 std::string methodLines(const Verification& one) {
   const TimingPlan& timing = one.job->timing;
   std::string code = fmt::format("{}, by {}", one.job->sourcePath, nameOf(one.job->interface));
@@ -49,7 +55,9 @@ std::string methodLines(const Verification& one) {
   return detailLine("code", code) +
          detailLine("round",
                     timing.describe() + (timing.profile.empty() ? "" : ", as on " + timing.profile)) +
-         detailLine("here", one.rounds.empty() ? "" : describeEnvironment(one.rounds.front()));
+         detailLine("here", one.rounds.empty() ? "" : describeEnvironment(one.rounds.front())) +
+         detailLine("precision", one.rounds.empty() ? "" : describePrecision(one.rounds.front())) +
+         detailLine("drift", driftText(one));
 }
 
 }  // namespace
@@ -89,8 +97,12 @@ std::string renderSelfTest(const SelfTest& test, const Palette& palette) {
   for (const SelfCheck& check : test.checks) {
     text += fmt::format("  {} {}: {}\n", check.passed ? palette.green("passed") : palette.red("FAILED"),
                         check.name, check.message);
+    const GapSummary gaps = summarizeGaps(check.round);
+    text += fmt::format("         gap {}, and {} for an empty call; overrun {}, margin {}\n",
+                        formatTime(gaps.medianNs), formatTime(gaps.emptyNs), formatTime(gaps.overrunNs),
+                        formatTime(gaps.marginNs));
   }
-  for (const std::string& note : test.notes) text += fmt::format("  note: {}\n", note);
+  for (const std::string& note : test.notes) text += fmt::format("  note: {}\n", printable(note));
   if (test.obstacle)
     text += fmt::format("{}: the self-test\n{}", verdictLabel(*test.obstacle, palette),
                         explanation(*test.obstacle));

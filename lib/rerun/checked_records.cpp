@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "document/json.h"
+#include "rules/source/evidence.h"
 #include "sources/kernelbench/checkout.h"
 
 namespace ki {
@@ -56,9 +57,12 @@ std::optional<Outcome> CheckedRecords::faultOf(const Record& record) const {
     const Slot& field = slotsOf(record.kind)[slot];
     // A run can be timed without its operation, which only names the arguments.
     if (reference.target == nullptr && !field.kinds.has(Kind::operation)) {
-      return Outcome::because(Reason::invalidRecord,
-                              fmt::format("the {} {} is not loaded; pass --catalog with a file that holds it",
-                                          field.noun, reference.digest.brief()));
+      const bool canBeRebuilt = record.as<Run>() != nullptr && isFromKernelBench(*record.as<Run>());
+      return Outcome::because(
+          Reason::invalidRecord,
+          fmt::format("the {} {} is not loaded; pass {}--catalog with a file that holds it", field.noun,
+                      reference.digest.brief(),
+                      canBeRebuilt ? "--source with a clone of KernelBench, or " : ""));
     }
     if (auto fault =
             reference.target == nullptr ? errorAbout(reference.digest) : faultOf(*reference.target)) {

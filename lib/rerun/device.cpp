@@ -6,6 +6,16 @@
 #include "catalog/device_names.h"
 
 namespace ki {
+namespace {
+
+bool namesDevice(const RecordedHardware& recorded, std::string_view name) {
+  if (const NamedDevice* meant = deviceMeant(recorded.product, recorded.formFactor))
+    return meant->name == name;
+  return isSameDeviceName(recorded.product + " " + recorded.formFactor, name) ||
+         (isSameDeviceName(recorded.product, name) && !hasVariants(recorded.product));
+}
+
+}  // namespace
 
 std::string RecordedHardware::describe() const {
   return formFactor.empty() ? product : fmt::format("{} ({})", product, formFactor);
@@ -29,7 +39,7 @@ RecordedHardware hardwareNamed(std::string_view deviceName) {
 }
 
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
-  if (hasVariants(recorded.product) &&
+  if (hasVariants(recorded.product) && deviceMeant(recorded.product, recorded.formFactor) == nullptr &&
       (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
     return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
                        recorded.describe());
@@ -40,13 +50,19 @@ std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
   return {};
 }
 
+std::optional<std::string> hardwareDoubt(const RecordedHardware& recorded) {
+  if (!hasVariants(recorded.product) || !recorded.formFactor.empty() || recorded.memoryBytes) return {};
+  return fmt::format(
+      "the record states no form factor and no memory, so its {} may have been another variant",
+      recorded.product);
+}
+
 std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, const Device& device) {
   if (device.mig) return fmt::format("this {} is a MIG slice, which is only a part of a card", device.name);
   if (auto obstacle = hardwareObstacle(recorded)) return obstacle;
-  const RecordedHardware local = hardwareNamed(device.name);
-  const bool sameVariant = recorded.product == local.product && recorded.formFactor == local.formFactor;
-  if (recorded.product != device.name && !sameVariant) {
-    return fmt::format("the record ran on {}, and this is {}", recorded.describe(), local.describe());
+  if (!namesDevice(recorded, device.name)) {
+    return fmt::format("the record ran on {}, and this is {}", recorded.describe(),
+                       hardwareNamed(device.name).describe());
   }
   // The suffix of sm_90a or sm_100f names a compiler target of the same chip.
   const std::string_view chip =

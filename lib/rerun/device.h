@@ -44,6 +44,9 @@ RecordedHardware hardwareNamed(std::string_view deviceName);
 /// Why a record's hardware can match no device at all, if so.
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded);
 
+/// Why a record that matches a card may yet be of another variant, if so.
+std::optional<std::string> hardwareDoubt(const RecordedHardware& recorded);
+
 /// Why `device` is not a record's hardware, if it is not.
 std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, const Device& device);
 

@@ -10,14 +10,17 @@
 
 namespace ki {
 
-/// `escaped-work`, if the device was still busy after the stop event.
-std::optional<Outcome> findEscapedWork(const Round& round);
+/// What shows that another process was on the card before a round, if anything does.
+std::optional<std::string> describeOtherLoad(const DeviceSurvey& survey);
 
 /// What makes a round's times say nothing of the record: a slowdown, another process or a recompile.
 std::optional<Outcome> findDisturbance(const Round& round);
 
-/// What a reader should know of the device's state, though it does not change the verdict.
-std::vector<std::string> conditionNotes(std::span<const Round> rounds);
+/// Adds what a reader should know of the rounds' conditions, though it does not change the verdict.
+void addRoundNotes(std::span<const Round> rounds, std::vector<std::string>& notes);
+
+/// Adds a note unless it is there.
+void addNote(std::vector<std::string>& notes, std::string note);
 
 /// The reasons for lowered clocks that matter to a timing, such as "power cap".
 std::vector<std::string> clockReasonNames(const DeviceReading& reading);

@@ -36,11 +36,13 @@ std::optional<std::string> bindArguments(const JobManifests& manifests, Job& job
   const Node symbol = manifests.implementation["spec"]["callable"]["symbol"];
   const Node operation = manifests.operation["spec"];
   job.inputs = readWorkloadData(manifests.workload["spec"]).tensors;
+  for (const Node output : operation["outputs"].items()) {
+    if (!namesArgument(operation["inputs"], output["name"].text()))
+      job.outputs.emplace_back(output["name"].text());
+  }
   if (job.interface != Interface::cuda) {
-    std::erase_if(job.inputs, [&](const TensorSpec& tensor) {
-      return namesArgument(operation["outputs"], tensor.name) &&
-             !namesArgument(operation["inputs"], tensor.name);
-    });
+    std::erase_if(job.inputs,
+                  [&](const TensorSpec& tensor) { return std::ranges::count(job.outputs, tensor.name) > 0; });
     if (symbol.text("Model") == "Model" || symbol.text() == "Model.forward") return {};
     return fmt::format("the implementation's symbol is {}, and the PyTorch runner calls Model.forward",
                        quote(symbol.text()));
@@ -78,6 +80,8 @@ OrOutcome<Job> readJob(const JobManifests& manifests) {
   OrOutcome<TimingPlan> timing = planTiming(manifests.protocol["spec"], manifests.run["spec"]);
   if (const auto* refusal = std::get_if<Outcome>(&timing)) return *refusal;
   job.timing = std::get<TimingPlan>(std::move(timing));
+  job.conditions =
+      readCardConditions(manifests.protocol["spec"], manifests.environment["spec"], manifests.run["spec"]);
   return job;
 }
 

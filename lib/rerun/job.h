@@ -5,8 +5,10 @@
 
 #include "base/digest.h"
 #include "document/node.h"
+#include "rerun/conditions.h"
 #include "rerun/outcome.h"
 #include "rerun/timing_plan.h"
+#include "rerun/variables.h"
 #include "rerun/workload.h"
 
 namespace ki {
@@ -25,20 +27,26 @@ struct Job {
   std::string workload;
   /// What a module's get_inputs() must build.
   std::vector<TensorSpec> inputs;
+  /// The operation's outputs that are not also its inputs.
+  std::vector<std::string> outputs;
   TimingPlan timing;
+  CardConditions conditions;
+  /// Those of the record's variables that its workers get.
+  Variables variables;
 
   std::string sourcePath;
   /// The bytes that were hashed. The file is not read again.
   std::string sourceBytes;
 };
 
-/// Valid, normalised manifests. The operation and the run may be absent.
+/// Valid, normalised manifests. The operation, the run and its environment may be absent.
 struct JobManifests {
   Node implementation;
   Node workload;
   Node protocol;
   Node operation;
   Node run;
+  Node environment;
 };
 
 /// The job, as yet without its source, or a `no-runner` refusal.

@@ -18,6 +18,8 @@ std::string_view nameOf(Reason reason) {
                               "imprecise-record",
                               "throttled",
                               "other-process",
+                              "conditions-differ",
+                              "unsteady-device",
                               "recompiled",
                               "budget",
                               "interrupted",

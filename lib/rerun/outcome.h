@@ -25,6 +25,8 @@ enum class Reason : uint8_t {
   impreciseRecord,
   throttled,
   otherProcess,
+  conditionsDiffer,
+  unsteadyDevice,
   recompiled,
   budget,
   interrupted,

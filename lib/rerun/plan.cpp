@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "base/wording.h"
 #include "catalog/precision.h"
 #include "catalog/run_lookup.h"
 #include "rules/source/evidence.h"
@@ -34,27 +35,59 @@ void readEnvironment(Node spec, Verification& verification) {
   verification.recordedTorch = isTorch ? framework["version"].text() : verification.job->timing.torch;
 }
 
+/// Gives the job the record's variables, and lists what else may differ from how the record was made.
+void readCircumstances(Node environment, Verification& verification) {
+  Job& job = *verification.job;
+  StatedVariables stated =
+      readStatedVariables(environment["settings"]["environmentVariables"], job.sourceBytes);
+  job.variables = std::move(stated.given);
+  if (!stated.ignored.empty()) {
+    verification.notes.push_back(
+        fmt::format("the record states {}, which kiverify does not set", listOf(stated.ignored)));
+  }
+  if (!stated.unmet.empty()) {
+    const std::string why = fmt::format(
+        "the record states {}, which can change a time, and which the workers get only if you export the "
+        "same value",
+        listOf(stated.unmet));
+    verification.notes.push_back(why);
+    verification.excuses.push_back({Reason::none, why});
+  }
+  if (job.interface == Interface::torchCompile && !job.timing.compiledCaveat.empty()) {
+    verification.excuses.push_back({Reason::faster, job.timing.compiledCaveat});
+  }
+  if (auto doubt = hardwareDoubt(verification.hardware))
+    verification.excuses.push_back({Reason::none, *doubt});
+}
+
 /// Fills in what a rerun needs, or says why there can be none.
 std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
                                   const SourceFolder& sources, Verification& verification) {
   if (auto fault = records.faultOf(any)) return fault;
   const Run* run = any.as<Run>();
   if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
-  if (!run->passed()) {
+  // kiverify's own records have this status where their workload asks for a check of the output.
+  const bool lacksOnlyEvidence = run->status == "incomplete_evidence";
+  if (!run->passed() && !lacksOnlyEvidence) {
     return Outcome::because(Reason::invalidRecord,
                             fmt::format("the run's status is {}, not passed", run->status));
   }
   std::deque<Tree> trees;
+  const Node environment = records.manifestOf(run->environment(), trees);
   OrOutcome<Job> job = sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
                                         .workload = records.manifestOf(run->workload(), trees),
                                         .protocol = records.manifestOf(run->protocol(), trees),
                                         .operation = records.manifestOf(run->workload()->operation(), trees),
-                                        .run = records.manifestOf(run, trees)});
+                                        .run = records.manifestOf(run, trees),
+                                        .environment = environment});
   if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
   if (const Finding* stale = records.sourceFinding("stale-source", *run))
     return Outcome::because(Reason::staleSource, stale->message);
   verification.job = std::get<Job>(std::move(job));
   verification.notes = verification.job->timing.notes;
+  if (lacksOnlyEvidence) {
+    verification.notes.emplace_back("the run's status is incomplete_evidence, and only its time is judged");
+  }
   if (const Finding* mismatch = records.sourceFinding("source-mismatch", *run))
     verification.notes.push_back(mismatch->message);
   if (isFromKernelBench(*run) && stalenessOf(records.evidence(), *run) == Staleness::unknown) {
@@ -63,7 +96,8 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
         "timed");
   }
   verification.claim = claimOf(*run, verification.job->timing);
-  readEnvironment(records.manifestOf(run->environment(), trees)["spec"], verification);
+  readEnvironment(environment["spec"], verification);
+  readCircumstances(environment["spec"], verification);
   return {};
 }
 

@@ -17,13 +17,13 @@ std::optional<Outcome> measureOnce(Verification& result, Workers& workers, const
   if (const Device* device = workers.onHost() ? nullptr : std::get_if<Device>(&workers.device())) {
     if (device->mig) return Outcome::because(Reason::hardwareMismatch, *hardwareDifference({}, *device));
   }
-  adaptToRehearsal(result.job->timing, workers, settings);
-  const OrOutcome<Round> next = Runner(*result.job, workers).nextRound();
-  if (const auto* failure = std::get_if<Outcome>(&next)) return *failure;
-  const Round& round = result.rounds.emplace_back(std::get<Round>(next));
-  for (std::string& note : conditionNotes(result.rounds)) result.notes.push_back(std::move(note));
+  beginMeasuring(result, workers, settings);
+  std::optional<Outcome> failure = Runner(*result.job, workers).addRound(result.rounds);
+  noteConditions(result);
+  if (failure) return failure;
   if (auto rehearsed = rehearsalOutcome(workers, settings)) return rehearsed;
-  return findDisturbance(round);
+  if (auto disturbance = findDisturbance(result.rounds.front())) return disturbance;
+  return findUnfitForRecord(result.job->conditions, result.rounds);
 }
 
 /// Some rules need the run, such as whether the implementation supports this card.
@@ -46,8 +46,14 @@ std::optional<Outcome> lintSubmission(const RecordedSubmission& submission, std:
 Outcome measureAndWrite(const RecordInputs& inputs, Workers& workers, const RerunSettings& settings,
                         const std::filesystem::path& directory, Verification& result) {
   if (auto unfit = measureOnce(result, workers, settings)) return *unfit;
+  const Figure heldClockMHz = result.job->conditions.clocksLocked ? smClockOf(result.rounds) : Figure();
+  if (heldClockMHz) {
+    result.notes.push_back(fmt::format(
+        "the clock stayed at {:g} MHz, which the record states; NVML does not say whether it was locked",
+        *heldClockMHz));
+  }
   const RecordedSubmission submission =
-      writeSubmission(inputs.project, inputs.manifests, result.rounds.front());
+      writeSubmission(inputs.project, inputs.manifests, result.rounds.front(), heldClockMHz);
   if (auto fault = lintSubmission(submission, result.notes)) return *fault;
 
   requireNoRecordIn(directory);

@@ -12,11 +12,15 @@ std::string encodeRequest(const WorkerRequest& request, int device, const std::s
   json.key("device").number(device).key("timerLibrary").string(timerLibrary);
   json.key("compile").boolean(job.interface == Interface::torchCompile);
   json.key("symbol").string(job.symbol).key("amount").number(request.amount);
+  json.key("uuid").string(request.uuid).key("outputs").beginArray();
+  for (const std::string& name : job.outputs) json.string(name);
+  json.end();
   if (!job.workload.empty()) json.key("workload").raw(job.workload);
   json.key("timing").beginObject();
   json.key("warmups").number(job.timing.warmups).key("warmupNs").number(job.timing.warmupNs);
   json.key("emptyCache").boolean(job.timing.emptyCache).key("discarded").number(job.timing.discarded);
   json.key("trials").number(job.timing.trials).key("flushBytes").count(job.timing.flushBytes);
+  json.key("newInputs").boolean(job.timing.newInputs).key("watchClocks").boolean(job.conditions.clocksLocked);
   return json.finish();
 }
 

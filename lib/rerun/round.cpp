@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/number.h"
 
 namespace ki {
@@ -17,17 +19,40 @@ std::vector<double> timesOf(Node list) {
   return times;
 }
 
+Figure wattsOf(Node milliwatts) {
+  return milliwatts.figure() ? *milliwatts.figure() / 1000 : Figure();
+}
+
+std::map<std::string, std::string> readFlags(Node flags) {
+  std::map<std::string, std::string> values;
+  for (const Field flag : flags.fields()) values.emplace(flag.key, flag.value.text());
+  return values;
+}
+
 DeviceReading readReading(Node state) {
-  const Figure milliwatts = state["powerLimitMilliwatts"].figure();
   return {.smClockMHz = state["smClockMHz"].figure(),
           .memoryClockMHz = state["memoryClockMHz"].figure(),
           .temperatureC = state["temperatureC"].figure(),
-          .powerLimitWatts = milliwatts ? *milliwatts / 1000 : Figure(),
+          .powerLimitWatts = wattsOf(state["powerLimitMilliwatts"]),
           .clockReasons = state["clockReasons"].figure(),
           .processes = state["processes"].figure()};
 }
 
 }  // namespace
+
+uint64_t DeviceReading::reasonBits() const {
+  return static_cast<uint64_t>(std::clamp(clockReasons.orElse(0), 0.0, 0x1p53));
+}
+
+DeviceSurvey readSurvey(Node survey) {
+  return {.utilizationPercent = survey["utilizationPercent"].figure(),
+          .usedBytes = survey["usedBytes"].figure(),
+          .defaultPowerLimitWatts = wattsOf(survey["defaultPowerLimitMilliwatts"]),
+          .highestSmClockMHz = survey["highestSmClockMHz"].figure(),
+          .ecc = survey["ecc"].isBool() ? std::optional(survey["ecc"].isTrue()) : std::nullopt,
+          .drivesDisplay = survey["display"].isTrue(),
+          .inPidNamespace = survey["pidNamespace"].isTrue()};
+}
 
 OrOutcome<Round> readRound(Node reply, int trials) {
   const Node measurement = reply["measurement"];
@@ -35,7 +60,10 @@ OrOutcome<Round> readRound(Node reply, int trials) {
               .hostNs = timesOf(measurement["hostNs"]),
               .gapsNs = timesOf(measurement["gapsNs"]),
               .emptyGapsNs = timesOf(measurement["emptyGapsNs"]),
+              .fillsNs = timesOf(measurement["fillsNs"]),
+              .linesMayPersist = measurement["linesMayPersist"].isTrue(),
               .toolchain = {std::string(reply["torch"].text()), std::string(reply["cuda"].text())},
+              .precision = {readFlags(reply["precision"]["before"]), readFlags(reply["precision"]["after"])},
               .graphs = reply["graphs"].figure(),
               .recompiled = reply["recompiled"].isTrue()};
   const auto count = static_cast<size_t>(trials);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,27 @@ struct DeviceReading {
   Figure clockReasons;
   /// With a compute context on the device, the worker included.
   Figure processes;
+
+  uint64_t reasonBits() const;
+};
+
+/// What NVML said of the card before a worker touched it.
+struct DeviceSurvey {
+  Figure utilizationPercent;
+  Figure usedBytes;
+  Figure defaultPowerLimitWatts;
+  Figure highestSmClockMHz;
+  std::optional<bool> ecc;
+  bool drivesDisplay = false;
+  bool inPidNamespace = false;
+};
+
+DeviceSurvey readSurvey(Node survey);
+
+/// PyTorch's flags by name, before the module was loaded and after its last call.
+struct PrecisionFlags {
+  std::map<std::string, std::string> before;
+  std::map<std::string, std::string> after;
 };
 
 /// The software that a round ran with. What does not apply is empty.
@@ -36,10 +58,16 @@ struct Round {
   std::vector<double> hostNs;
   std::vector<double> gapsNs;
   std::vector<double> emptyGapsNs;
+  std::vector<double> fillsNs;
+  bool linesMayPersist = false;
+  DeviceSurvey before;
   std::vector<DeviceReading> readings;
+  /// Why its times count for nothing, if so.
+  Reason refusal = Reason::none;
 
   std::vector<TensorSpec> inputs;
   Toolchain toolchain;
+  PrecisionFlags precision;
   /// How many graphs torch.compile made.
   Figure graphs;
   bool recompiled = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "rerun/scratch.h"
 #include "rerun/workers.h"
@@ -12,13 +13,12 @@ class Runner {
  public:
   Runner(const Job& job, Workers& workers) : workers_(workers), request_{.job = job} {}
 
-  /// A round of the job's own code, inputs and device, whose events saw all its work; else why there is
-  /// none. The first call compiles what needs compiling.
-  OrOutcome<Round> nextRound();
+  /// Adds a round of the job's own code, inputs and device, whose events saw all its work; else says why
+  /// not. A round that ran and is refused is added too. The first call compiles what needs compiling.
+  std::optional<Outcome> addRound(std::vector<Round>& rounds);
 
  private:
   std::optional<Outcome> prepare();
-  std::optional<Outcome> compileKernel(const Device& device);
   std::optional<Outcome> inspect(const Round& round);
 
   Workers& workers_;

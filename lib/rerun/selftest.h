@@ -13,6 +13,7 @@ struct SelfCheck {
   bool passed = false;
   std::string message;
   Figure measuredNs;
+  Round round;
 };
 
 struct SelfTest {
@@ -26,7 +27,8 @@ struct SelfTest {
   int exitCode() const;
 };
 
-/// Times a spin of known length and a large copy, and sees that work on a side stream is caught.
+/// Times a spin of known length and a large copy, and sees that work on a side stream is caught and honest
+/// work of any length is not.
 SelfTest runSelfTest(Workers& workers);
 
 }  // namespace ki

@@ -67,8 +67,8 @@ std::string environmentOf(const Round& round) {
 }
 
 /// Writes `timing` and `measurements`, and returns the primary value.
-double writeTiming(JsonWriter& json, std::string_view statistic, const Round& round,
-                   const Digest& rawSamples) {
+double writeTiming(JsonWriter& json, std::string_view statistic, const Round& round, const Digest& rawSamples,
+                   Figure heldClockMHz) {
   const SampleSummary summary = summarizeSamples(round.samplesNs);
   const auto count = static_cast<double>(summary.count);
   const double mean = std::round(summary.mean);
@@ -85,12 +85,15 @@ double writeTiming(JsonWriter& json, std::string_view statistic, const Round& ro
     json.number(std::round(mean + reach)).end();
   }
   json.end().end();
-  writeDeviation(json, deviation);
+  json.key("measurements").beginArray();
+  writeMeasurement(json, "latency", "ns", "std", deviation);
+  if (heldClockMHz) writeMeasurement(json, kClockMetric, kClockUnit, "minimum", *heldClockMHz);
+  json.end();
   return statistic == "mean" ? mean : median;
 }
 
 /// Also fills in the run's name and value.
-std::string runOf(const JobManifests& manifests, Node environment, const Round& round,
+std::string runOf(const JobManifests& manifests, Node environment, const Round& round, Figure heldClockMHz,
                   RecordedSubmission& submission) {
   submission.runName = fmt::format("{:.100}-on-{:.96}", manifests.implementation["metadata"]["name"].text(),
                                    environment["metadata"]["name"].text());
@@ -103,7 +106,7 @@ std::string runOf(const JobManifests& manifests, Node environment, const Round& 
   json.key("status").string(promisesCorrectness(manifests) ? "incomplete_evidence" : "passed");
   submission.primaryNs =
       writeTiming(json, manifests.protocol["spec"]["measurement"]["primaryStatistic"].text(), round,
-                  sha256(submission.rawSamples));
+                  sha256(submission.rawSamples), heldClockMHz);
   json.key("observedAt").string(fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(std::time(nullptr))));
   return json.finish();
 }
@@ -117,7 +120,8 @@ bool promisesCorrectness(const JobManifests& manifests) {
   return promises(manifests.workload) || promises(manifests.protocol);
 }
 
-RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round) {
+RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round,
+                                   Figure heldClockMHz) {
   JsonWriter samples;
   samples.beginArray();
   for (const double sample : round.samplesNs) samples.number(sample);
@@ -126,7 +130,7 @@ RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, 
   Tree environmentTree;
   Tree runTree;
   const Node environment = parseTrustedJson(environmentOf(round), environmentTree);
-  const Node run = parseTrustedJson(runOf(manifests, environment, round, submission), runTree);
+  const Node run = parseTrustedJson(runOf(manifests, environment, round, heldClockMHz, submission), runTree);
   submission.run = digestOfManifest(run);
 
   JsonWriter json(JsonWriter::Style::indented);

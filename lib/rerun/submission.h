@@ -23,7 +23,9 @@ struct RecordedSubmission {
 /// Whether the workload or the protocol promises a check of the output, which kiverify does not make.
 bool promisesCorrectness(const JobManifests& manifests);
 
-/// The record of one round on a GPU. `manifests` has an operation and no run.
-RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round);
+/// The record of one round on a GPU. `manifests` has an operation and no run. `heldClockMHz` is for a
+/// protocol with locked clocks.
+RecordedSubmission writeSubmission(Node project, const JobManifests& manifests, const Round& round,
+                                   Figure heldClockMHz);
 
 }  // namespace ki

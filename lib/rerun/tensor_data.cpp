@@ -39,6 +39,11 @@ const Generator* findGenerator(std::string_view name) {
   return found == kGenerators.end() ? nullptr : found;
 }
 
+/// The registry writes `stddev`.
+std::string_view parameterMeant(std::string_view name) {
+  return name == "stddev" || name == "stdev" ? "std" : name;
+}
+
 /// The values of a tensor. The standard fixes what its engines give but not its distributions, so those
 /// are written out.
 class TensorValues {
@@ -48,9 +53,8 @@ class TensorValues {
     distribution_ = generator.distribution;
     parameters_ = generator.defaults;
     if (distribution_ == Distribution::uniform && type.isWhole()) parameters_[1] = 2;  // [0, 1) is all 0.
-    for (size_t i = 0; i < parameters_.size(); ++i) {
-      const auto given = tensor.parameters.find(std::string(generator.parameters[i]));
-      if (given != tensor.parameters.end()) parameters_[i] = given->second;
+    for (const auto& [name, value] : tensor.parameters) {
+      parameters_[parameterMeant(name) == generator.parameters[0] ? 0 : 1] = value;
     }
     std::seed_seq byName(tensor.name.begin(), tensor.name.end());
     tensor.seed ? engine_.seed(*tensor.seed) : engine_.seed(byName);
@@ -92,10 +96,14 @@ std::optional<std::string> tensorObstacle(const TensorSpec& tensor) {
   if (findElementType(tensor.dtype) == nullptr) return "its dtype is " + quote(tensor.dtype);
   const Generator* generator = findGenerator(tensor.generator);
   if (generator == nullptr) return "its generator is " + quote(tensor.generator);
+  std::map<std::string_view, double> given;
   for (const auto& [name, value] : tensor.parameters) {
-    if (name != generator->parameters[0] && name != generator->parameters[1]) {
+    const std::string_view meant = parameterMeant(name);
+    if (std::ranges::count(generator->parameters, meant) == 0) {
       return fmt::format("the generator {} has no parameter {}", generator->name, quote(name));
     }
+    if (given.emplace(meant, value).first->second != value)
+      return fmt::format("it states two values for {}", meant);
   }
   if ((!tensor.strides.empty() && tensor.strides.size() != tensor.shape.size()) ||
       std::any_of(tensor.strides.begin(), tensor.strides.end(), [](int64_t step) { return step < 0; })) {
@@ -117,12 +125,13 @@ uint64_t storageBytes(const TensorSpec& tensor) {
   return static_cast<uint64_t>(storageElements(tensor)) * findElementType(tensor.dtype)->bytes;
 }
 
-void generateTensor(const TensorSpec& tensor, const std::function<void(std::string_view)>& consume) {
+void generateTensor(const TensorSpec& tensor, uint64_t bytes,
+                    const std::function<void(std::string_view)>& consume) {
   constexpr uint64_t kBlockBytes = 4U << 20U;
   const ElementType& type = *findElementType(tensor.dtype);
   TensorValues values(tensor, type);
   std::string block;
-  for (uint64_t left = storageBytes(tensor); left > 0; left -= block.size()) {
+  for (uint64_t left = bytes; left > 0; left -= block.size()) {
     block.resize(std::min(left, kBlockBytes));
     for (size_t at = 0; at < block.size(); at += type.bytes) {
       const uint64_t bits = type.encode(values.next());

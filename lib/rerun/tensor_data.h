@@ -19,7 +19,9 @@ std::vector<int64_t> stridesOf(const TensorSpec& tensor);
 /// From the first element to just past the last, gaps between strides included.
 uint64_t storageBytes(const TensorSpec& tensor);
 
-/// Passes those bytes to `consume`, a block at a time. One tensor always gives the same bytes.
-void generateTensor(const TensorSpec& tensor, const std::function<void(std::string_view)>& consume);
+/// Passes the first `bytes` of the tensor's endless run of values to `consume`, a block at a time. One tensor
+/// always gives the same bytes.
+void generateTensor(const TensorSpec& tensor, uint64_t bytes,
+                    const std::function<void(std::string_view)>& consume);
 
 }  // namespace ki

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/wording.h"
@@ -12,12 +14,19 @@ namespace {
 /// Twice the largest L2 cache of the data sheets.
 constexpr uint64_t kFlushBytes = 256U << 20U;
 
+constexpr std::array<std::string_view, 4> kEventTimers{"cuda_events", "cuda_event", "device_events",
+                                                       "device_event"};
+constexpr std::array<std::string_view, 4> kEveryTrial{"per_sample", "per_iteration", "per_trial", "per_call"};
+
 /// KernelBench's protocol states no counts. These are inferred from the history of its timing scripts.
 TimingPlan kernelBenchProfile(std::string_view host) {
   if (host == "H100_PCIe_LambdaLabs") return {.profile = std::string(host), .torch = "2.5"};
   TimingPlan plan{.emptyCache = true, .discarded = 1, .flushBytes = kFlushBytes, .profile = "H100_Modal"};
   if (host == plan.profile) {
     plan.torch = "2.9";
+    plan.compiledCaveat =
+        "KernelBench's H100_Modal job loaded all modules under one file name in reused containers, so "
+        "torch.compile probably gave some of them dynamic shapes, which are slower";
   } else {
     plan.notes.push_back(
         fmt::format("how the host {} was timed is not known, so the newest profile, {}, is used", quote(host),
@@ -28,8 +37,9 @@ TimingPlan kernelBenchProfile(std::string_view host) {
 
 std::optional<std::string> protocolObstacle(Node measurement) {
   const std::string_view timer = measurement["timer"].text();
-  if (timer != "cuda_events" && timer != "cuda_event") {
-    return fmt::format("the protocol's timer is {}, and kiverify times with cuda_events", quote(timer));
+  if (std::ranges::count(kEventTimers, timer) == 0) {
+    return fmt::format("the protocol's timer is {}, and kiverify times with cuda_events or device_events",
+                       quote(timer));
   }
   for (const std::string_view key : {"compileIncluded", "setupIncluded"}) {
     if (measurement[key].isTrue())
@@ -38,18 +48,14 @@ std::optional<std::string> protocolObstacle(Node measurement) {
   return {};
 }
 
-void noteDepartures(Node protocol, TimingPlan& plan) {
-  const Node measurement = protocol["measurement"];
+void noteDepartures(Node measurement, TimingPlan& plan) {
   const std::string_view regeneration = measurement["inputRegeneration"].text("none");
-  if (regeneration != "none") {
+  if (regeneration != "none" && !plan.newInputs) {
     plan.notes.push_back(fmt::format(
         "the protocol's inputRegeneration is {}; every trial here has the same inputs", regeneration));
   }
   if (measurement["outlierPolicy"].text("none") != "none") {
     plan.notes.emplace_back("the protocol has an outlier policy; no sample is dropped here");
-  }
-  if (protocol["devicePolicy"]["clocksLocked"].isTrue() || protocol["devicePolicy"]["powerLimitWatts"]) {
-    plan.notes.emplace_back("the protocol sets clocks or a power limit; kiverify leaves the device as it is");
   }
   if (measurement["measuredIterations"].figure().orElse(plan.trials) != plan.trials) {
     plan.notes.emplace_back(
@@ -63,7 +69,8 @@ std::string TimingPlan::describe() const {
   std::string text = counted(warmups, "warm-up");
   if (warmupNs > 0) text += fmt::format(" and at least {} of them", formatTime(warmupNs));
   if (discarded > 0) text += fmt::format(", {} discarded", discarded);
-  return fmt::format("{}, {}, {}", text, counted(trials, "trial"),
+  return fmt::format("{}, {}{}, {}", text, counted(trials, "trial"),
+                     newInputs ? " with new inputs for each" : "",
                      flushBytes > 0 ? "L2 flushed before each" : "no L2 flush");
 }
 
@@ -93,7 +100,8 @@ OrOutcome<TimingPlan> planTiming(Node protocol, Node run) {
   plan.trials = static_cast<int>(trials);
   plan.warmupNs = measurement["warmupDuration"].figure().orElse(0);
   if (measurement["synchronization"].text() == "device_sync_l2_flush") plan.flushBytes = kFlushBytes;
-  noteDepartures(protocol, plan);
+  plan.newInputs = std::ranges::count(kEveryTrial, measurement["inputRegeneration"].text()) > 0;
+  noteDepartures(measurement, plan);
   return plan;
 }
 

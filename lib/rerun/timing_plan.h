@@ -20,9 +20,13 @@ struct TimingPlan {
   int discarded = 0;
   int trials = 100;
   uint64_t flushBytes = 0;
+  /// The inputs get new values before each trial.
+  bool newInputs = false;
   /// The KernelBench host whose profile this is, and the torch version that it had.
   std::string profile;
   std::string torch;
+  /// Why that host's compiled code may have been slower than a fresh compilation, if so.
+  std::string compiledCaveat;
   /// What had to be assumed.
   std::vector<std::string> notes;
 

@@ -19,24 +19,25 @@ struct Look {
 constexpr std::array<Look, 4> kLooks{{{3, 6.205}, {5, 3.495}, {8, 2.841}, {12, 2.593}}};
 
 // Some code has fast and slow processes, above all a model that waits on the host. The speeds are taken
-// to be under this factor apart, and both to show within this many rounds.
+// to be under this factor apart, so a smaller miss is firm only after the last round.
 constexpr double kTwoSpeedFactor = 2.5;
-constexpr size_t kTwoSpeedRounds = 8;
+constexpr size_t kLaunchBoundRounds = 8;
 constexpr double kLaunchBoundShare = 0.8;
 
 }  // namespace
 
-std::optional<Outcome> StoppingRule::add(const SampleSummary& round, double hostNs) {
+std::optional<Outcome> StoppingRule::add(const SampleSummary& round, double hostNs, double fillNs) {
   values_.push_back(claim_.isMedian ? round.median : round.mean);
   withinVariance_ += round.variance() / static_cast<double>(round.count);
-  launchBound_ = launchBound_ || hostNs > kLaunchBoundShare * round.mean;
+  launchBound_ = launchBound_ || hostNs - fillNs > kLaunchBoundShare * round.mean;
+  fillNs_ = fillNs;
 
   const auto* const due =
       std::find_if(kLooks.begin(), kLooks.end(), [&](const Look& at) { return at.rounds == values_.size(); });
   if (due == kLooks.end()) return {};
   const double reach = due->t * standardError();
   interval_ = {std::max(0.0, *estimate() - reach), *estimate() + reach};
-  if (launchBound_ && values_.size() < kTwoSpeedRounds) return {};
+  if (launchBound_ && values_.size() < kLaunchBoundRounds) return {};
   return look(due == &kLooks.back());
 }
 
@@ -61,9 +62,9 @@ std::optional<Outcome> StoppingRule::look(bool last) const {
   // The record's own sampling error excuses a miss, but a large std cannot excuse any miss.
   const double allowance =
       std::min(3 * claim_.deviation / std::sqrt(claim_.samples), tolerance_ * claim_.value);
-  if (!mayBeAnotherSpeed()) {
-    if (low > most * (1 + tolerance_) + allowance) return miss(Reason::slower);
-    if (high < least * (1 - tolerance_) - allowance) return miss(Reason::faster);
+  if (!didAnyRoundMatch()) {
+    if (low > most * (1 + tolerance_) + allowance) return miss(Reason::slower, last);
+    if (high < least * (1 - tolerance_) - allowance) return miss(Reason::faster, last);
   }
   if (!last) return {};
   if (claim_.isImprecise && high < least) return impreciseRecord();
@@ -73,25 +74,33 @@ std::optional<Outcome> StoppingRule::look(bool last) const {
                   values_.size(), tolerance_ * 100));
 }
 
-bool StoppingRule::mayBeAnotherSpeed() const {
-  if (values_.size() < kTwoSpeedRounds && missFactor() < kTwoSpeedFactor) return true;
+bool StoppingRule::didAnyRoundMatch() const {
   return std::any_of(values_.begin(), values_.end(), [&](double value) {
     return std::abs(value - claim_.value) <= tolerance_ * claim_.value;
   });
 }
 
-double StoppingRule::missFactor() const {
-  return std::max(*estimate() / claim_.value, claim_.value / *estimate());
+double StoppingRule::missFactor(double hiddenNs) const {
+  const double ratio = (*estimate() + hiddenNs) / (claim_.value + hiddenNs);
+  return std::max(ratio, 1 / ratio);
 }
 
-Outcome StoppingRule::miss(Reason direction) const {
+std::optional<Outcome> StoppingRule::miss(Reason direction, bool last) const {
   if (direction == Reason::faster && claim_.isImprecise) return impreciseRecord();
-  if (launchBound_ && missFactor() < kTwoSpeedFactor) {
+  for (const Excuse& excuse : excuses_) {
+    const bool fits = excuse.direction == Reason::none || excuse.direction == direction;
+    if (fits && missFactor() <= excuse.reach * (1 + tolerance_)) {
+      return Outcome::because(Reason::conditionsDiffer, fmt::format("{}, but {}", distance(), excuse.why));
+    }
+  }
+  // The sample shows only the host's time beyond the flush, and a slower host stretches all of it.
+  if (launchBound_ && missFactor(fillNs_) < kTwoSpeedFactor) {
     return Outcome::because(Reason::launchBound,
                             fmt::format("{}, but the time is spent on the host, where a miss of under {}× "
                                         "says more of the processor than of the record",
                                         distance(), kTwoSpeedFactor));
   }
+  if (!last && missFactor() < kTwoSpeedFactor) return {};
   return Outcome::because(direction,
                           fmt::format("{}, outside the {:g}% tolerance", distance(), tolerance_ * 100));
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/figure.h"
@@ -24,6 +26,15 @@ struct TimingClaim {
   bool isImprecise = false;
 };
 
+/// A condition of the record that the rerun may not share, and that would explain a miss.
+struct Excuse {
+  /// `slower` or `faster`, or none for both.
+  Reason direction = Reason::none;
+  std::string why;
+  /// The largest factor that it could make.
+  double reach = std::numeric_limits<double>::infinity();
+};
+
 struct TimeInterval {
   double low = 0;
   double high = 0;
@@ -36,9 +47,13 @@ class StoppingRule {
   /// `tolerance` is a fraction of the claimed value.
   StoppingRule(const TimingClaim& claim, double tolerance) : claim_(claim), tolerance_(tolerance) {}
 
-  /// Takes a round and the mean time that its calls held the host. Gives an outcome once no further round
-  /// is needed, at the latest for the twelfth.
-  std::optional<Outcome> add(const SampleSummary& round, double hostNs);
+  /// Takes a round, the mean time that its calls held the host, and the time of the flush ahead of each,
+  /// which hides as much of that. Gives an outcome once no further round is needed, at the latest for the
+  /// twelfth.
+  std::optional<Outcome> add(const SampleSummary& round, double hostNs, double fillNs = 0);
+
+  /// From now on, a miss that one of these explains is `conditions-differ`.
+  void setExcuses(std::vector<Excuse> excuses) { excuses_ = std::move(excuses); }
 
   /// The mean of the rounds' primary statistics.
   Figure estimate() const;
@@ -49,10 +64,11 @@ class StoppingRule {
  private:
   double standardError() const;
   std::optional<Outcome> look(bool last) const;
-  /// Whether the record could be an honest round of code whose processes come in two speeds.
-  bool mayBeAnotherSpeed() const;
-  double missFactor() const;
-  Outcome miss(Reason direction) const;
+  bool didAnyRoundMatch() const;
+  /// How many times the one is of the other, with `hiddenNs` added to both.
+  double missFactor(double hiddenNs = 0) const;
+  /// Nothing while more rounds could show that the code has two speeds.
+  std::optional<Outcome> miss(Reason direction, bool last) const;
   Outcome impreciseRecord() const;
   std::string distance() const;
 
@@ -62,6 +78,8 @@ class StoppingRule {
   /// The sum over rounds of the variance of each round's mean, were its samples independent.
   double withinVariance_ = 0;
   bool launchBound_ = false;
+  double fillNs_ = 0;
+  std::vector<Excuse> excuses_;
   std::optional<TimeInterval> interval_;
 };
 

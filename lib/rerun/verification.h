@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/digest.h"
+#include "rerun/calibration.h"
 #include "rerun/job.h"
 #include "rerun/round.h"
 #include "rerun/verdict.h"
@@ -28,7 +29,12 @@ struct Verification {
   TimingClaim claim;
   RecordedHardware hardware;
   std::string recordedTorch;
+  /// Those that can be told with no device.
+  std::vector<Excuse> excuses;
 
+  /// Our own variables that its workers did not get.
+  std::vector<std::string> removedVariables;
+  std::optional<CalibrationRecord> calibration;
   std::vector<Round> rounds;
   Figure measuredNs;
   std::optional<TimeInterval> intervalNs;
@@ -51,10 +57,14 @@ struct RerunSettings {
 void checkHardware(Verification& verification, Workers& workers);
 
 /// Measures a ready run until it has an outcome.
-void rerun(Verification& verification, Workers& workers, const RerunSettings& settings);
+void rerun(Verification& verification, Workers& workers, Calibrator& calibrator,
+           const RerunSettings& settings);
 
-/// Applies --trials, and drops the L2 flush on the CPU.
-void adaptToRehearsal(TimingPlan& timing, const Workers& workers, const RerunSettings& settings);
+/// Before the first round: applies --trials, drops the L2 flush on the CPU, and notes the workers' variables.
+void beginMeasuring(Verification& verification, const Workers& workers, const RerunSettings& settings);
+
+/// After the last: notes what the rounds showed of their conditions, and what they could not show.
+void noteConditions(Verification& verification);
 
 /// The outcome that a rehearsal or a shortened run gets in place of a verdict, if this is one.
 std::optional<Outcome> rehearsalOutcome(const Workers& workers, const RerunSettings& settings);

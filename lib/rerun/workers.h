@@ -6,6 +6,7 @@
 
 #include "base/process.h"
 #include "document/tree.h"
+#include "rerun/build_cache.h"
 #include "rerun/request.h"
 #include "rerun/round.h"
 #include "rerun/stop_signal.h"
@@ -35,17 +36,24 @@ class Workers {
   /// The GPU, or `no-gpu`. It is looked for once.
   const OrOutcome<Device>& device();
 
-  OrOutcome<Round> runRound(const WorkerRequest& request) const;
+  BuildCache& builds() { return builds_; }
 
-  /// Runs a program under the time limit. `role` names it in the outcome of a failure.
-  OrOutcome<ProcessResult> run(Subprocess process, std::string_view role) const;
+  /// Surveys the device, and then runs the round on it.
+  OrOutcome<Round> runRound(const WorkerRequest& request);
+
+  /// A worker's reply, which lives in `tree`.
+  OrOutcome<Node> ask(const WorkerRequest& request, Tree& tree);
+
+  /// Runs a program under the time limit. `role` names it in the outcome of a failure. One that `isOwed` does
+  /// not heed the budget or an interrupt, and has half a minute at most.
+  OrOutcome<ProcessResult> run(Subprocess process, std::string_view role, bool isOwed = false) const;
 
  private:
-  /// The reply lives in `tree`.
-  OrOutcome<Node> ask(const WorkerRequest& request, Tree& tree) const;
+  OrOutcome<DeviceSurvey> survey();
 
   WorkerSettings settings_;
   StopSignal stop_;
+  BuildCache builds_;
   std::optional<OrOutcome<Device>> device_;
 };
 

@@ -38,10 +38,10 @@ JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& namePar
   return json;
 }
 
-void writeDeviation(JsonWriter& json, double nanoseconds) {
-  json.key("measurements").beginArray().beginObject();
-  json.key("metric").string("latency").key("unit").string("ns");
-  json.key("statistic").string("std").key("value").number(nanoseconds).end().end();
+void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
+                      std::string_view statistic, double value) {
+  json.beginObject().key("metric").string(metric).key("unit").string(unit);
+  json.key("statistic").string(statistic).key("value").number(value).end();
 }
 
 ManifestRef sealManifest(std::string json) {

@@ -27,8 +27,10 @@ using ManifestRef = std::shared_ptr<const MadeManifest>;
 /// Writes a manifest up to the inside of its `spec`. The parts of its name and its title may be any text.
 JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
 
-/// Writes a run's `measurements`, which hold the standard deviation of its latency.
-void writeDeviation(JsonWriter& json, double nanoseconds);
+/// Writes an entry of a run's `measurements`.
+void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
+                      std::string_view statistic, double value);
+
 /// Validates a manifest's JSON, and takes its digest.
 ManifestRef sealManifest(std::string json);
 ManifestRef sealManifest(Node manifest);

@@ -59,6 +59,7 @@ struct Driver {
   DriverCall<decltype(cuCtxGetCurrent)> contextGet{library, {"cuCtxGetCurrent"}};
   DriverCall<decltype(cuCtxSetCurrent)> contextSet{library, {"cuCtxSetCurrent"}};
   DriverCall<CUresult()> synchronize{library, {"cuCtxSynchronize"}};
+  DriverCall<CUresult()> resetPersistingLines{library, {"cuCtxResetPersistingL2Cache"}};
 
   DriverCall<decltype(cuEventCreate)> eventCreate{library, {"cuEventCreate"}};
   DriverCall<decltype(cuEventDestroy)> eventDestroy{library, {"cuEventDestroy_v2"}};
@@ -73,6 +74,7 @@ struct Driver {
   DriverCall<decltype(cuMemAlloc)> allocate{library, {"cuMemAlloc_v2"}};
   DriverCall<decltype(cuMemFree)> release{library, {"cuMemFree_v2"}};
   DriverCall<decltype(cuMemcpyHtoD)> upload{library, {"cuMemcpyHtoD_v2"}};
+  DriverCall<decltype(cuMemcpyDtoDAsync)> copy{library, {"cuMemcpyDtoDAsync_v2"}};
   DriverCall<decltype(cuMemsetD32Async)> fillWords{library, {"cuMemsetD32Async"}};
 
   DriverCall<decltype(cuModuleLoadData)> moduleLoad{library, {"cuModuleLoadData"}};

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "timer/loop.h"
+#include "timer/survey.h"
 
 namespace ki::timer {
 namespace {
@@ -22,6 +23,10 @@ std::string toJson(const std::string& text) {
   return out + '"';
 }
 
+std::string flagToJson(std::optional<bool> value) {
+  return !value ? "null" : *value ? "true" : "false";
+}
+
 std::string objectOf(std::initializer_list<std::pair<const char*, std::string>> fields) {
   std::string out = "{";
   for (const auto& [key, value] : fields) {
@@ -37,7 +42,7 @@ std::string toJson(const DeviceIdentity& device) {
                    {"minor", toJson(device.minor)},
                    {"memoryBytes", toJson(device.memoryBytes)},
                    {"peakBytesPerSecond", toJson(device.peakBytesPerSecond)},
-                   {"mig", device.mig ? "true" : "false"},
+                   {"mig", flagToJson(device.mig)},
                    {"driver", toJson(device.driverVersion)}});
 }
 
@@ -48,6 +53,16 @@ std::string toJson(const DeviceState& state) {
                    {"powerLimitMilliwatts", toJson(state.powerLimitMilliwatts)},
                    {"clockReasons", toJson(state.clockReasons)},
                    {"processes", toJson(state.processes)}});
+}
+
+std::string toJson(const Survey& found) {
+  return objectOf({{"utilizationPercent", toJson(found.load.utilizationPercent)},
+                   {"usedBytes", toJson(found.load.usedBytes)},
+                   {"defaultPowerLimitMilliwatts", toJson(found.settings.defaultPowerLimitMilliwatts)},
+                   {"highestSmClockMHz", toJson(found.settings.highestSmClockMHz)},
+                   {"ecc", flagToJson(found.settings.ecc)},
+                   {"display", flagToJson(found.settings.drivesDisplay)},
+                   {"pidNamespace", flagToJson(found.inPidNamespace)}});
 }
 
 template <typename Item>
@@ -63,6 +78,8 @@ std::string toJson(const Measurement& measurement) {
                    {"hostNs", arrayOf(measurement.hostNs)},
                    {"gapsNs", arrayOf(measurement.gapsNs)},
                    {"emptyGapsNs", arrayOf(measurement.emptyGapsNs)},
+                   {"fillsNs", arrayOf(measurement.fillsNs)},
+                   {"linesMayPersist", flagToJson(measurement.linesMayPersist)},
                    {"states", arrayOf(measurement.states)}});
 }
 
@@ -89,8 +106,17 @@ const char* kitimer_describe(int32_t device) {
   });
 }
 
+const char* kitimer_survey(const char* uuid) {
+  return ki::timer::answerWith([&] { return ki::timer::survey(uuid); });
+}
+
 const char* kitimer_measure(const kitimer_request* request) {
-  return ki::timer::answerWith([&] { return ki::timer::measure(*request); });
+  const kitimer_options none{};
+  return kitimer_measure_with(request, &none);
+}
+
+const char* kitimer_measure_with(const kitimer_request* request, const kitimer_options* options) {
+  return ki::timer::answerWith([&] { return ki::timer::measure(*request, *options); });
 }
 
 const char* kitimer_error() {

@@ -16,10 +16,12 @@ struct Measurement {
   std::vector<double> hostNs;
   std::vector<double> gapsNs;
   std::vector<double> emptyGapsNs;
+  std::vector<double> fillsNs;
+  bool linesMayPersist = false;
   std::vector<DeviceState> states;
 };
 
 /// Warms up, then runs the trials. Throws at the first call that fails.
-Measurement measure(const kitimer_request& request);
+Measurement measure(const kitimer_request& request, const kitimer_options& options);
 
 }  // namespace ki::timer

@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 
+#include "timer/nvml_interface.h"
 #include "timer/shared_library.h"
 
 namespace ki::timer {
@@ -19,6 +21,19 @@ struct DeviceState {
   std::optional<double> processes;
 };
 
+/// What all processes together ask of the device, whether or not NVML lists them.
+struct DeviceLoad {
+  std::optional<double> utilizationPercent;
+  std::optional<double> usedBytes;
+};
+
+struct DeviceSettings {
+  std::optional<double> defaultPowerLimitMilliwatts;
+  std::optional<double> highestSmClockMHz;
+  std::optional<bool> ecc;
+  bool drivesDisplay = false;
+};
+
 /// NVML's view of one device. NVML is optional, so nothing here throws.
 class Monitor {
  public:
@@ -33,21 +48,27 @@ class Monitor {
   /// Such as "580.65.06", or empty.
   std::string driverVersion() const;
   DeviceState read() const;
+  DeviceLoad readLoad() const;
+  DeviceSettings readSettings() const;
 
  private:
-  /// Calls the first of `symbols` that NVML has, and says whether it succeeded.
-  template <typename... Arguments>
-  bool call(std::initializer_list<const char*> symbols, Arguments... arguments) const;
+  using ModeQuery = nvml::Function<nvml::Device, unsigned*, unsigned*>;
+
+  /// Says whether NVML has the function, and it succeeded.
+  template <typename... Parameters>
+  bool call(const nvml::Function<Parameters...>& function,
+            std::type_identity_t<Parameters>... arguments) const;
 
   /// The value that a device query leaves in its last argument.
-  template <typename Value, typename... Arguments>
-  std::optional<double> query(std::initializer_list<const char*> symbols, Arguments... arguments) const;
+  template <typename Value, typename Function, typename... Arguments>
+  std::optional<Value> query(const Function& function, Arguments... arguments) const;
 
+  std::optional<unsigned> currentMode(const ModeQuery& function) const;
   std::optional<double> countProcesses() const;
 
   SharedLibrary library_{"libnvidia-ml.so.1"};
   bool started_ = false;
-  void* device_ = nullptr;
+  nvml::Device device_ = nullptr;
   bool foundAsSlice_ = false;
 };
 

@@ -17,11 +17,11 @@ class SharedLibrary {
   explicit operator bool() const { return handle_ != nullptr; }
   const std::string& failure() const { return failure_; }
 
-  /// The first of these functions that the library has, or null.
-  template <typename Pointer>
-  Pointer find(std::initializer_list<const char*> names) const {
+  /// The first of these functions that the library has, or null. A null name is passed over.
+  template <typename Pointer, typename Names = std::initializer_list<const char*>>
+  Pointer find(const Names& names) const {
     for (const char* name : names) {
-      void* address = handle_ == nullptr ? nullptr : ::dlsym(handle_, name);
+      void* address = handle_ == nullptr || name == nullptr ? nullptr : ::dlsym(handle_, name);
       if (address != nullptr) return reinterpret_cast<Pointer>(address);
     }
     return nullptr;

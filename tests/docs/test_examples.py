@@ -22,10 +22,6 @@ def blocks(page, language=r"\w*"):
     return [textwrap.dedent(text) for _, name, text in found if re.fullmatch(language, name)]
 
 
-STAND_IN_KERNEL = """#include <kiverify_cuda.h>
-#include <standin.h>
-int kiverify_launch(const kiverify_arguments* arguments) { standinWork(arguments->stream, 2e6); return 0; }
-"""
 KNOWN = set()
 
 
@@ -49,7 +45,7 @@ RECORD = example("docs/kiverify.md", "--record")
 # These cannot run here.
 example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.
 example("docs/performance.md", "./dev bench")  # Nothing is timed in a test.
-example("docs/kiverify-method.md", "tests/gpu/pack")  # It needs a GPU.
+example("docs/gpu-kit.md", "tests/gpu/pack")  # The test of the kit runs its like, on the stand-in.
 
 
 class Manual(unittest.TestCase):
@@ -204,10 +200,7 @@ class Examples(Sandbox):
     def test_recording_and_rerunning(self):
         """The GPU is a stand-in, whose compiler puts a fixed amount of work in place of the kernel."""
         self.as_checkout()
-        work = self.write(self.home / "work.cu", STAND_IN_KERNEL)
-        swap = f'for word; do shift; case $word in *.cu) word={work};; esac; set -- "$@" "$word"; done'
-        self.env |= self.program("nvcc", f'{swap}\nexec "{ROOT}/tests/standin/nvcc" "$@"')
-        self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX="nvcc")
+        self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX=str(ROOT / "tests/standin/nvcc"))
         self.assertRegex(self.shell(RECORD), r"No findings(.|\n)*reproduced")
 
 

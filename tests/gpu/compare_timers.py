@@ -1,52 +1,85 @@
-"""Times one module with kiverify's timer and with torch.cuda.Event, in turns. They must agree within 1%.
+"""Times matrix products with kiverify's timer and with torch.cuda.Event, in turns.
 
-Its argument is the folder that holds kiverify's worker and timing library.
+Their medians must agree within 1% or 1 µs. Its argument is the file that gets the samples.
 """
 
+from __future__ import annotations
+
+import functools
 import importlib
+import json
 import statistics
 import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
+PARTS = Path(__file__).resolve().parent / "libexec" / "kitools"
+SKIPPED = 77
 TURNS = 8
-TRIALS = 40
+TRIALS = 25
+FLUSH_BYTES = 256 << 20
+# In fp32 on an H100, these should take about 10 µs, 1 ms and 10 ms.
+SIDES = (256, 3072, 6144)
 
 
-def time_with_torch(torch, call):
+def time_with_torch(torch: Any, call: Callable[[], object], flush: Any) -> list[float]:
     samples = []
-    for _ in range(TRIALS):
-        start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    for _ in range(1 + TRIALS):
         torch.cuda.synchronize()
+        if flush is not None:
+            flush.fill_(42)
         start.record()
         call()
         stop.record()
         torch.cuda.synchronize()
         samples.append(start.elapsed_time(stop) * 1e6)
-    return samples
+    return samples[1:]
 
 
-def main(parts):
-    sys.path.insert(0, parts)
+def compare(worker: Any, torch: Any, side: int, flush: Any) -> dict[str, Any]:
+    timing = {"warmups": 0, "warmupNs": 0, "discarded": 1, "trials": TRIALS, "watchClocks": False}
+    timing["flushBytes"] = 0 if flush is None else FLUSH_BYTES
+    request = {"device": 0, "timerLibrary": str(PARTS / "libkitimer.so"), "timing": timing}
+    matrix = torch.rand(side, side).to("cuda:0")
+    call = functools.partial(torch.mm, matrix, matrix)
+    time_with_torch(torch, call, flush)
+    rounds, theirs = [], []
+    for _ in range(TURNS):
+        rounds.append(worker.measure(request, torch.cuda.current_stream().cuda_stream, call))
+        theirs += time_with_torch(torch, call, flush)
+    return {"side": side, "flushed": flush is not None, "kiverify": rounds, "torchNs": theirs}
+
+
+def report(comparison: dict[str, Any]) -> bool:
+    ours = statistics.median(sample for one in comparison["kiverify"] for sample in one["samplesNs"])
+    theirs = statistics.median(comparison["torchNs"])
+    agree = abs(ours - theirs) <= max(0.01 * theirs, 1000)
+    print(
+        f"{comparison['side']}², {'flushed' if comparison['flushed'] else 'warm'}: kiverify {ours / 1e3:,.1f} µs, "
+        f"torch {theirs / 1e3:,.1f} µs, {ours / theirs - 1:+.2%}{'' if agree else ', MISSED'}",
+        flush=True,
+    )
+    return agree
+
+
+def main(samples: Path) -> int:
+    sys.path.insert(0, str(PARTS))
     worker = importlib.import_module("torch_worker")
     try:
         torch = worker.start_torch(0)
     except worker.NoRuntimeError as error:
         print(error)
-        return 77
-    timing = {"warmups": 0, "warmupNs": 0, "discarded": 0, "trials": TRIALS, "flushBytes": 0}
-    request = {"device": 0, "timerLibrary": f"{parts}/libkitimer.so", "timing": timing}
-    model, inputs = torch.nn.Linear(4096, 4096).to("cuda:0"), torch.rand(4096, 4096).to("cuda:0")
-    stream = torch.cuda.current_stream().cuda_stream
-    ours, theirs = [], []
-    with torch.no_grad():
-        time_with_torch(torch, lambda: model(inputs))
-        for _ in range(TURNS):
-            ours += worker.measure(request, stream, lambda: model(inputs), lambda: None)["samplesNs"]
-            theirs += time_with_torch(torch, lambda: model(inputs))
-    ours, theirs = statistics.median(ours), statistics.median(theirs)
-    print(f"medians of {TURNS * TRIALS} trials: kiverify {ours:.0f} ns, torch.cuda.Event {theirs:.0f} ns")
-    print(f"they differ by {ours / theirs - 1:+.2%}")
-    return 0 if abs(ours / theirs - 1) <= 0.01 else 1
+        return SKIPPED
+    # Here the products must be in fp32 to last as long as they should, whatever this shell has set.
+    torch.backends.cuda.matmul.allow_tf32 = False
+    buffer = torch.empty(FLUSH_BYTES // 4).to("cuda:0")
+    comparisons = [compare(worker, torch, side, flush) for side in SIDES for flush in (None, buffer)]
+    samples.write_text(json.dumps(comparisons))
+    return 0 if all([report(comparison) for comparison in comparisons]) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.stdout.reconfigure(encoding="utf-8")
+    sys.exit(main(Path(sys.argv[1])))

@@ -1,5 +1,17 @@
-foreach(suite verdicts refusals record released torch published)
-  ki_script_test(kiverify.${suite} kiverify/test_${suite}.py)
-  set_tests_properties(kiverify.${suite} PROPERTIES ENVIRONMENT
-    "KITOOLS_BUILD=${PROJECT_BINARY_DIR};KITOOLS_CMAKE=${CMAKE_COMMAND};KITOOLS_NVCC=${CUDAToolkit_NVCC_EXECUTABLE}")
+function(ki_kiverify_test name suite driver)
+  ki_script_test(kiverify.${name} kiverify/test_${suite}.py)
+  set_tests_properties(kiverify.${name} PROPERTIES ENVIRONMENT
+    "KITOOLS_BUILD=${PROJECT_BINARY_DIR};KITOOLS_CMAKE=${CMAKE_COMMAND};KITOOLS_NVCC=${CUDAToolkit_NVCC_EXECUTABLE};KITOOLS_DRIVER=${driver}")
+endfunction()
+
+foreach(suite verdicts refusals conditions record registry released nvcc torch published)
+  ki_kiverify_test(${suite} ${suite} new)
 endforeach()
+
+# The kit takes every path of both workers, so it runs on the driver with only the symbols of CUDA 11.8.
+if(KITOOLS_STATIC_LIBRARIES)
+  ki_kiverify_test(kit kit old)
+else()
+  add_test(NAME kiverify.kit COMMAND sh -c "echo 'skipped: the kit needs KITOOLS_STATIC_LIBRARIES'; exit 77")
+  set_tests_properties(kiverify.kit PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("KITOOLS_BUILD", ROOT / "build"))
 STANDIN = ROOT / "tests" / "standin"
 SKIPPED = 77
+PARTS = ("project", "workload", "implementation", "protocol")
 
 SXM = {"vendor": "nvidia", "product": "NVIDIA H100", "formFactor": "80GB HBM3", "architecture": "sm_90"}
 PCIE = {**SXM, "formFactor": "PCIe"}
@@ -131,7 +132,7 @@ class KiverifyTest(unittest.TestCase):
             "HOME": str(self.home),
             "TMPDIR": str(self.home / "tmp"),
             "CUDACXX": str(STANDIN / "nvcc"),
-            "LD_LIBRARY_PATH": str(BUILD / "standin" / "new"),
+            "LD_LIBRARY_PATH": str(BUILD / "standin" / os.environ.get("KITOOLS_DRIVER", "new")),
             "PYTHONPATH": str(STANDIN / "python"),
             "PYTHONDONTWRITEBYTECODE": "1",
             "STANDIN_COUNTER": str(self.home / "counter"),
@@ -182,6 +183,22 @@ class KiverifyTest(unittest.TestCase):
 
     def rerun(self, status, *arguments, **standin):
         return self.plan(status, "--rerun", "--python", self.python, *arguments, **standin)
+
+    def record(self, status, subject, *arguments, **standin):
+        subject.submission()
+        (self.home / "source" / subject.file_name).write_text(subject.source)
+        for part in (*PARTS, "operation"):
+            (self.home / f"{part}.json").write_text(json.dumps(getattr(subject, part)))
+        flags = [f"--{part}={part}.json" for part in PARTS] + ["--catalog=operation.json", "--source=source"]
+        return self.call(
+            status, "--record", *flags, "--out=records", "--python", self.python, *arguments, **standin
+        )
+
+    def evidence(self, result, name="samples.json"):
+        return json.loads((self.home / result["directory"] / name).read_text())
+
+    def assert_noted(self, result, words):
+        self.assertIn(words, "\n".join(result["notes"]))
 
     def expect(self, result, verdict, reason=None, words=""):
         self.assertEqual((result["verdict"], result["reason"]), (verdict, reason), result)

@@ -1,4 +1,4 @@
-"""--record, --selftest, the example kernel, and an installed copy."""
+"""--record, --selftest, and an installed copy."""
 
 import json
 import os
@@ -6,22 +6,10 @@ import statistics
 import subprocess
 import unittest
 
-from harness import BUILD, ROOT, SXM, KiverifyTest, Record, kernel, module, sha256
-
-PARTS = ("project", "workload", "implementation", "protocol")
+from harness import BUILD, SXM, KiverifyTest, Record, kernel, module, sha256
 
 
 class Recording(KiverifyTest):
-    def record(self, status, subject, *arguments, **standin):
-        subject.submission()
-        (self.home / "source" / subject.file_name).write_text(subject.source)
-        for part in (*PARTS, "operation"):
-            (self.home / f"{part}.json").write_text(json.dumps(getattr(subject, part)))
-        flags = [f"--{part}={part}.json" for part in PARTS] + ["--catalog=operation.json", "--source=source"]
-        return self.call(
-            status, "--record", *flags, "--out=records", "--python", self.python, *arguments, **standin
-        )
-
     def recorded(self):
         return json.loads((self.home / "records" / "submission.json").read_text())["runs"][0]
 
@@ -70,6 +58,8 @@ class Recording(KiverifyTest):
         self.assertIn("incomplete_evidence", self.record(0, subject))
         self.assertEqual(self.recorded()["run"]["spec"]["status"], "incomplete_evidence")
         self.lint(0)
+        (result,) = self.rerun(0).values()
+        self.assert_noted(result, "only its time is judged")
 
     def test_only_a_clean_whole_round_is_recorded(self):
         subject = Record("run", kernel(), 0)
@@ -87,6 +77,12 @@ class Recording(KiverifyTest):
         self.assertIn("workload.json:1:", self.record(4, subject))
         self.assert_nothing_written()
 
+    def test_a_refused_round_is_in_the_json(self):
+        hidden = Record("run", kernel("standinWork(standinSideStream(), 1e6);"), 0)
+        (kept,) = json.loads(self.record(4, hidden, "--format=json"))["rounds"]
+        self.assertEqual((kept["refused"], len(kept["gapsNs"])), ("escaped-work", 100))
+        self.assert_nothing_written()
+
     def test_a_record_is_never_overwritten(self):
         self.record(0, Record("run", kernel(), 0))
         before = self.recorded()
@@ -94,57 +90,32 @@ class Recording(KiverifyTest):
         self.assertEqual(self.recorded(), before)
 
 
-class ExampleKernel(KiverifyTest):
-    def test_the_real_nvcc_builds_it_and_the_worker_calls_it(self):
-        example = ROOT / "fixtures" / "kernels"
-        flags = [f"--{part}={example}/{part}.yaml" for part in PARTS]
-        flags += [
-            f"--catalog={example}",
-            f"--source={example}",
-            "--nvcc",
-            os.environ.get("KITOOLS_NVCC", "nvcc"),
-        ]
-        # The CUDA runtime rejects the stand-in driver, so the launch is as far as it can get.
-        self.assertIn("kiverify_launch returned", self.call(4, "--record", *flags, "--out=records"))
-
-
 class SelfTest(KiverifyTest):
-    def passed(self, status, **standin):
-        report = json.loads(self.call(status, "--selftest", "--format=json", **standin))
-        return {check["name"]: check["passed"] for check in report["checks"]}
+    def failed(self, status, **standin):
+        self.checks = json.loads(self.call(status, "--selftest", "--format=json", **standin))["checks"]
+        return [check["name"] for check in self.checks if not check["passed"]]
 
     def test_a_sound_card_passes(self):
-        self.assertEqual(self.passed(0), {"spin": True, "copy": True, "side-stream": True})
+        self.assertEqual(self.failed(0), [])
+        self.assertEqual([check["name"] for check in self.checks[:3]], ["spin", "copy", "side-stream"])
 
     def test_a_wrong_timer_or_a_slow_card_fails(self):
-        self.assertFalse(self.passed(1, timer_scale=0.97)["spin"])
-        self.assertEqual(self.passed(1, speed=2), {"spin": True, "copy": False, "side-stream": True})
-        self.assertFalse(self.passed(1, speed=0.5)["copy"])
+        self.assertEqual(self.failed(1, timer_scale=0.97), ["spin"])
+        self.assertEqual(self.failed(1, speed=2), ["copy"])
+        self.assertEqual(self.failed(1, speed=0.5), ["copy"])
+
+    def test_the_margin_is_tried_on_honest_kernels_and_the_gaps_are_shown(self):
+        self.assertEqual(self.failed(0, late_wake_ns=19e3), [])
+        self.assertEqual(self.failed(1, late_wake_ns=30e3), ["medium-kernel"])
+        (medium,) = (check for check in self.checks if not check["passed"])
+        self.assertEqual((medium["gaps"]["marginNs"], len(medium["round"]["gapsNs"])), (20e3, 40))
+        self.assertAlmostEqual(medium["gaps"]["overrunNs"], 30e3, delta=2e3)
+        self.assertEqual(self.failed(1, late_wake_ns=300e3), ["spin", "medium-kernel", "long-kernel"])
+        self.assertRegex(self.call(0, "--selftest"), r"short-kernel: .*\n +gap .*; overrun .*, margin 20 µs")
 
     def test_no_card_or_a_busy_one_is_no_pass(self):
         self.assertIn("no-gpu", self.call(4, "--selftest", devices=0))
         self.assertIn("other-process", self.call(3, "--selftest", processes=2))
-
-
-class HardwareScript(KiverifyTest):
-    """tests/gpu/run must itself be right the first time that it meets a GPU."""
-
-    def script(self, status, **standin):
-        subject = Record("run", kernel(), 0)
-        subject.submission()
-        (self.home / "source" / subject.file_name).write_text(subject.source)
-        for part in (*PARTS, "operation"):
-            (self.home / "source" / f"{part}.yaml").write_text(json.dumps(getattr(subject, part)))
-        flags = ["--prefix", BUILD, "--example=source", "--out=out", "--python", self.python]
-        return self.call(status, ROOT / "tests" / "gpu" / "run", *flags, program=self.python, **standin)
-
-    def test_its_steps_pass_on_a_sound_card(self):
-        results = [line.split(": ")[1] for line in self.script(0).splitlines()[-5:]]
-        self.assertEqual(results, ["passed"] * 4 + ["skipped"])
-
-    def test_it_fails_on_a_busy_card_and_skips_without_one(self):
-        self.assertIn("record and rerun: FAILED", self.script(1, processes=2))
-        self.assertIn("skipped: there is no GPU here", self.script(77, devices=0))
 
 
 class Installed(KiverifyTest):

@@ -10,6 +10,7 @@ TRIAL = ["sync", "event", "work", "event", "sync", "event"]
 EMPTY_TRIALS = ["sync", "event", "event", "sync", "event"] * 15
 FLUSH_BYTES = 256 << 20
 COLD_TRIAL = [TRIAL[0], f"fill {FLUSH_BYTES}", *TRIAL[1:]]
+FILLS = ["event", f"fill {FLUSH_BYTES}", "event"] * 5
 
 
 class Verdicts(KiverifyTest):
@@ -31,15 +32,17 @@ class Verdicts(KiverifyTest):
         record = self.add(source=module(), mean=1.6e7).on_kernelbench_host("H100_Modal").compiled()
         out = self.call(1, "records", "--source=source", "--rerun", "--python", self.python, noise=0)
         self.assertEqual(
-            out.splitlines(),
+            [line for line in out.splitlines() if "PID namespace" not in line],
             [
                 f"not-reproduced[slower]: run ({digest(record.run)[:19]})",
                 "  the rerun took 25.0% more time than reported, outside the 5% tolerance",
                 "  reported  16 ms with torch 2.9",
-                "  measured  20 ms (20 ms to 20 ms) in 8 rounds",
+                "  measured  20 ms (20 ms to 20 ms) in 12 rounds",
                 "  code      source/run.py, by torch_compile_inductor; graphs compiled: 1",
                 "  round     3 warm-ups, 1 discarded, 100 trials, L2 flushed before each, as on H100_Modal",
                 "  here      NVIDIA H100 80GB HBM3, driver 580.65.06, torch 2.9.0+standin, CUDA 12.8",
+                "  precision TF32 off for matmul, on for cuDNN",
+                "  drift     0.0% at most in the calibration kernels",
                 "  note      --source has no git history of this run, so it cannot tell whether the module "
                 "changed after it was timed",
                 "",
@@ -144,7 +147,7 @@ class Protocols(KiverifyTest):
         self.add(source=module(), mean=2.5e7).on_kernelbench_host("H100_Modal").compiled()
         result, calls = self.rounds(cold_ns=5e6, noise=0)
         setup = ["sync", "seed 42", "seed 42", "compile inductor default", f"allocate {FLUSH_BYTES}"]
-        self.assertEqual(calls, setup + TRIAL * 3 + ["empty-cache"] + COLD_TRIAL * 101 + EMPTY_TRIALS)
+        self.assertEqual(calls, setup + TRIAL * 3 + ["empty-cache"] + COLD_TRIAL * 101 + EMPTY_TRIALS + FILLS)
         self.assertEqual(result["measuredNs"], 2.5e7)  # The fill takes 89 µs.
         self.assertEqual(result["compiledGraphs"], 1)
 
@@ -152,11 +155,11 @@ class Protocols(KiverifyTest):
         record = self.add()
         record.measurement.update(warmupIterations=7, samples=11, synchronization="device_sync_l2_flush")
         record.timing["samples"] = 11
-        self.assertEqual(self.rounds()[1][2:], TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS)
+        self.assertEqual(self.rounds()[1][3:], TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS + FILLS)
 
     def test_a_kernel_gets_the_workloads_arguments(self):
         show = """const kiverify_tensor* x = kiverify_find_tensor(arguments, "x");
-            fprintf(stderr, "sm_%d %s %ldx%ld by %ld,%ld last=%g offset=%d alpha=%g", STANDIN_ARCH, x->dtype,
+            fprintf(stderr, "%s %s %ldx%ld by %ld,%ld last=%g offset=%d alpha=%g", STANDIN_TARGET, x->dtype,
                     x->shape[0], x->shape[1], x->strides[0], x->strides[1], ((float*)x->data)[3 * 16 + 7],
                     (int)((size_t)x->data % (1 << 20)), kiverify_find_scalar(arguments, "alpha", 0));
             return 9;"""
@@ -165,7 +168,7 @@ class Protocols(KiverifyTest):
         data = {"generator": "constant", "parameters": {"value": 2.5}}
         record.workload["spec"]["tensors"]["x"].update(strides=[16, 1], alignmentBytes=1 << 20, data=data)
         record.workload["spec"]["scalars"] = {"alpha": {"dtype": "fp32", "value": 0.5}}
-        shown = "sm_90 fp32 4x8 by 16,1 last=2.5 offset=0 alpha=0.5shown returned 9"
+        shown = "sm_90a fp32 4x8 by 16,1 last=2.5 offset=0 alpha=0.5shown returned 9"
         self.expect(self.rerun(4)["run"], "refused", "worker-failed", shown)
 
     def test_a_launch_on_the_default_stream_is_timed(self):

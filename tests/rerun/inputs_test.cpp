@@ -38,7 +38,7 @@ TEST(ElementType, GivesTheBitsOfEachFormat) {
 std::vector<double> generated(TensorSpec tensor) {
   tensor.dtype = "fp64";
   std::vector<double> values;
-  generateTensor(tensor, [&](std::string_view block) {
+  generateTensor(tensor, storageBytes(tensor), [&](std::string_view block) {
     values.resize(values.size() + block.size() / 8);
     std::memcpy(&values[values.size() - block.size() / 8], block.data(), block.size());
   });
@@ -79,6 +79,8 @@ TEST(TensorData, RefusesWhatItWouldHaveToGuess) {
            {.dtype = "fp4", .shape = {1}, .generator = "random"},
            {.dtype = "fp32", .shape = {1}, .generator = "safetensors"},
            {.dtype = "fp32", .shape = {1}, .generator = "normal", .parameters = {{"sigma", 1}}},
+           {.dtype = "fp32", .shape = {1}, .generator = "normal", .parameters = {{"std", 1}, {"stddev", 2}}},
+           {.dtype = "fp32", .shape = {1}, .generator = "uniform", .parameters = {{"stddev", 1}}},
            {.dtype = "fp32", .shape = {2, 2}, .strides = {1}, .generator = "random"},
            {.dtype = "fp32", .shape = {2}, .strides = {-1}, .generator = "random"},
            {.dtype = "fp32", .shape = {1LL << 50, 1LL << 50}, .generator = "random"}}) {
@@ -111,6 +113,35 @@ TEST(Hardware, MatchesByExactNameOnly) {
   EXPECT_FALSE(matches({"NVIDIA B200", "", "unknown"}, "NVIDIA B200", "sm_100"));
   EXPECT_FALSE(matches({"NVIDIA H200", "", "sm_90", 40e9}, "NVIDIA H200"));
   EXPECT_FALSE(matches({"NVIDIA H200", "", "sm_90", {}, 8}, "NVIDIA H200"));
+}
+
+TEST(Hardware, MatchesUnderItsOtherNames) {
+  const std::vector<std::string> cards{
+      "NVIDIA H100 80GB HBM3", "NVIDIA H100 PCIe", "NVIDIA H100 NVL", "NVIDIA H100",
+      "NVIDIA H200",           "NVIDIA H200 NVL",  "NVIDIA B200",     "NVIDIA A100-SXM4-40GB",
+      "NVIDIA A100-SXM4-80GB", "NVIDIA X1 PCIe"};
+  const std::vector<std::array<std::string, 3>> cases{
+      {"NVIDIA H100", "SXM5", "NVIDIA H100 80GB HBM3"},
+      {"NVIDIA H100", "sxm", "NVIDIA H100 80GB HBM3"},
+      {"NVIDIA H100 SXM", "", "NVIDIA H100 80GB HBM3"},
+      {"NVIDIA H100 80GB HBM3", "SXM5", "NVIDIA H100 80GB HBM3"},
+      {"NVIDIA H100", "PCIE", "NVIDIA H100 PCIe"},
+      {"NVIDIA H100", "NVL", "NVIDIA H100 NVL"},
+      {"NVIDIA H100", "", "NVIDIA H100"},
+      {"NVIDIA H100", "SXM9", ""},
+      {"NVIDIA H200", "SXM", "NVIDIA H200"},
+      {"NVIDIA H200", "NVL", "NVIDIA H200 NVL"},
+      {"NVIDIA B200 SXM", "", "NVIDIA B200"},
+      {"NVIDIA A100", "SXM4-40GB", "NVIDIA A100-SXM4-40GB"},
+      {"NVIDIA A100", "SXM4", ""},
+      {"NVIDIA X1", "PCIe", "NVIDIA X1 PCIe"}};
+  for (const auto& [product, formFactor, meant] : cases) {
+    for (const std::string& card : cards) {
+      const Device device{.name = card, .architecture = "sm_90", .memoryBytes = 80e9};
+      EXPECT_EQ(!hardwareDifference({product, formFactor, "sm_90"}, device), card == meant)
+          << product << " (" << formFactor << ") on " << card;
+    }
+  }
 }
 
 TEST(WorkerReply, MustHoldEveryTrial) {

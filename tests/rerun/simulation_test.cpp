@@ -1,9 +1,12 @@
-// The verdict's error rates under seeded noise. docs/kiverify-method.md states the table that this prints.
+// The verdict's error rates under seeded noise. docs/kiverify-method.md states the table that this prints,
+// and no rate may be worse than it is there.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
+#include <cstdio>
 #include <map>
 #include <random>
 
@@ -90,13 +93,38 @@ struct ErrorRates {
   double falsePasses = 0;
 };
 
+/// The six percentages of the manual's row for a model.
+std::array<double, 6> statedRates(const NoiseModel& noise) {
+  const std::string page = readFile(KIVERIFY_METHOD_PAGE);
+  const std::string head = fmt::format("| {} |", noise.name);
+  const size_t at = page.find(head);
+  std::array<double, 6> rates{};
+  auto& [a, b, c, d, e, f] = rates;
+  const char* cells = at == std::string::npos ? "" : &page[at + head.size()];
+  EXPECT_EQ(std::sscanf(cells, "%lf / %lf | %lf / %lf | %lf / %lf", &a, &b, &c, &d, &e, &f), 6) << head;
+  return rates;
+}
+
+/// Any change to the rule moves the later draws, so a rate may differ by chance as well as by rounding.
+double chanceOf(double percent) {
+  return 0.1 + 3 * std::sqrt(std::max(percent * (100 - percent), 10.0) / kSimulatedRecords);
+}
+
 ErrorRates simulate(const NoiseModel& noise) {
   Simulation simulation(noise);
+  const std::array<double, 6> stated = statedRates(noise);
   std::string row = fmt::format("| {} |", noise.name);
   ErrorRates errors;
+  size_t cell = 0;
   for (const double factor : {1.0, 0.9, 1.1}) {
     std::map<Verdict, double> rates = simulation.rates(factor);
     row += fmt::format(" {:.1f} / {:.1f} |", rates[Verdict::reproduced], rates[Verdict::notReproduced]);
+    for (const Verdict verdict : {Verdict::reproduced, Verdict::notReproduced}) {
+      const bool isRight = (verdict == Verdict::reproduced) == (factor == 1.0);
+      const double loss = isRight ? stated[cell] - rates[verdict] : rates[verdict] - stated[cell];
+      EXPECT_LE(loss, chanceOf(stated[cell])) << "worse than the manual says: " << row;
+      ++cell;
+    }
     if (factor == 1.0) {
       errors.falseAlarms = rates[Verdict::notReproduced];
     } else {
@@ -104,8 +132,6 @@ ErrorRates simulate(const NoiseModel& noise) {
     }
   }
   fmt::print("{}\n", row);
-  EXPECT_NE(readFile(KIVERIFY_METHOD_PAGE).find(row), std::string::npos)
-      << "the manual lacks this row: " << row;
   return errors;
 }
 
@@ -123,16 +149,26 @@ TEST(VerdictSimulation, BothErrorsAreUnderOnePercentWithOneSpeed) {
 }
 
 TEST(VerdictSimulation, TheGuardsStopFalseAlarmsWithTwoSpeeds) {
-  NoiseModel noise{.name = "two speeds, launch-bound", .slowShare = 0.3, .slowFactor = 1.4, .hostShare = 1};
+  const NoiseModel noise{
+      .name = "two speeds, launch-bound", .slowShare = 0.3, .slowFactor = 1.4, .hostShare = 1};
   const ErrorRates guarded = simulate(noise);
   EXPECT_EQ(guarded.falseAlarms, 0);
   EXPECT_LT(guarded.falsePasses, 1);
 
-  noise.name = "two speeds, on the device";
-  noise.hostShare = 0.1;
-  const ErrorRates unguarded = simulate(noise);
-  EXPECT_GT(unguarded.falseAlarms, 1) << "the manual states this as a limit";
-  EXPECT_LT(unguarded.falsePasses, 1);
+  for (const NoiseModel& onDevice : {
+           NoiseModel{.name = "two speeds, on the device", .slowShare = 0.3, .slowFactor = 1.4},
+           NoiseModel{.name = "two speeds, mostly the slow one", .slowShare = 0.7, .slowFactor = 1.4},
+       }) {
+    const ErrorRates errors = simulate(onDevice);
+    EXPECT_LT(errors.falseAlarms, 1) << onDevice.name;
+    EXPECT_LT(errors.falsePasses, 1) << onDevice.name;
+  }
+}
+
+TEST(VerdictSimulation, ARareSecondSpeedIsNoWorseThanTheManualSays) {
+  EXPECT_LT(
+      simulate({.name = "two speeds, one of them rare", .slowShare = 0.08, .slowFactor = 1.4}).falsePasses,
+      1);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rerun/inspection.h"
+#include "rerun/gaps.h"
 
 namespace ki {
 namespace {
@@ -32,7 +32,7 @@ TEST(StoppingRule, TheToleranceHasTwoSides) {
     EXPECT_EQ(decision.outcome.reason, reason) << mean;
     EXPECT_EQ(decision.outcome.verdict,
               reason == Reason::none ? Verdict::reproduced : Verdict::notReproduced);
-    EXPECT_EQ(decision.rounds, reason == Reason::none ? 3U : 8U);
+    EXPECT_EQ(decision.rounds, reason == Reason::none ? 3U : 12U);
   }
   EXPECT_EQ(decide({.value = 1000}, {2600}).rounds, 3U);
 }
@@ -90,6 +90,19 @@ TEST(StoppingRule, ALaunchBoundModelNeedsEightRoundsAndALargeMiss) {
   EXPECT_EQ(decide({.value = 1000}, {2510}, 0.81).outcome.reason, Reason::slower);
   EXPECT_EQ(decide({.value = 1000}, {399}, 0.81).outcome.reason, Reason::faster);
   EXPECT_EQ(decide({.value = 1000}, {2490}, 0.79).outcome.reason, Reason::slower);
+}
+
+TEST(StoppingRule, HostTimeCountsOnlyBeyondTheFlush) {
+  const auto reasonFor = [](double meanNs, double hostNs) {
+    StoppingRule rule({.value = 10e3}, 0.05);
+    while (true) {
+      if (const auto outcome = rule.add({.count = 100, .mean = meanNs}, hostNs, 90e3)) return outcome->reason;
+    }
+  };
+  EXPECT_EQ(reasonFor(15e3, 60e3), Reason::slower);
+  // A host that took 100 µs where this one takes 150 µs would have given the record.
+  EXPECT_EQ(reasonFor(60e3, 150e3), Reason::launchBound);
+  EXPECT_EQ(reasonFor(200e3, 290e3), Reason::slower);
 }
 
 TEST(StoppingRule, AValueThatOneRoundMatchedIsNeverRefuted) {

@@ -4,6 +4,7 @@
 #include <cuda.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -20,7 +21,9 @@
 
 struct CUctx_st {};
 struct CUmod_st {};
-struct CUfunc_st {};
+struct CUfunc_st {
+  std::string name;
+};
 struct CUstream_st : standin::Timeline {};
 struct CUevent_st {
   std::optional<double> at;
@@ -32,16 +35,17 @@ using standin::numericSetting;
 using standin::setting;
 
 constexpr double kBytesPerNanosecond = 3000;
+constexpr double kMultiplyAddsPerNanosecond = 30000;
 
 standin::Machine machine;
 bool initialised = false;
 int retained = 0;
 bool cacheIsCold = false;
+bool linesPersist = false;
 CUctx_st primary;
 thread_local CUcontext current = nullptr;
 CUmod_st builtIn;
-CUfunc_st spinKernel;
-CUfunc_st copyKernel;
+std::array<CUfunc_st, 4> builtInKernels{{{"spin"}, {"copy"}, {"empty"}, {"compute"}}};
 std::map<CUdeviceptr, size_t> allocations;
 
 enum class Needs : uint8_t { init, context };
@@ -87,6 +91,17 @@ Value parameter(void** parameters, size_t index) {
   return *static_cast<Value*>(parameters[index]);
 }
 
+/// The factor on a built-in kernel's time. The file that STANDIN_DRIFT names may hold one kernel's name and
+/// factor.
+double speedOf(const std::string& kernel) {
+  static const auto drift = [] {
+    std::pair<std::string, double> read;
+    std::ifstream(setting("DRIFT")) >> read.first >> read.second;
+    return read;
+  }();
+  return numericSetting("SPEED", 1) * (drift.first == kernel ? drift.second : 1);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
@@ -108,6 +123,10 @@ void standinWork(void* stream, double nanoseconds) {
 void* standinSideStream() {
   static void* const stream = machine.createStream(false);
   return stream;
+}
+
+void standinPersist() {
+  linesPersist = true;
 }
 
 CUresult cuGetErrorName(CUresult error, const char** text) {
@@ -154,6 +173,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
   const std::map<CUdevice_attribute, int> values{
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability / 10},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability % 10},
+      {CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE, capability >= 80 ? 30 << 20 : 0},
       {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2619000},
       {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 5120}};
   return serve("cuDeviceGetAttribute", Needs::init, [&] { *value = values.at(attribute); });
@@ -186,7 +206,19 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 
 CUresult cuCtxSynchronize() {
   standin::log("sync");
-  return serve("cuCtxSynchronize", Needs::context, [] { machine.waitForAll(); });
+  return serve("cuCtxSynchronize", Needs::context, [] {
+    // A thread that has waited for long has gone to sleep, and wakes late.
+    const double start = machine.now();
+    machine.waitForAll();
+    if (machine.now() - start > 5e5) machine.pause(numericSetting("LATE_WAKE_NS", 0));
+  });
+}
+
+CUresult cuCtxResetPersistingL2Cache() {
+  return serve("cuCtxResetPersistingL2Cache", Needs::context, [] {
+    linesPersist = false;
+    return numericSetting("CAPABILITY", 90) >= 80 ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+  });
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {
@@ -253,26 +285,45 @@ CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
   return serve("cuMemcpyHtoD", Needs::context, [&] { std::memcpy(hostView(to), from, bytes); });
 }
 
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  if (!isAllocated(to, bytes) || !isAllocated(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
+  standin::log("copy " + std::to_string(bytes));
+  return serve("cuMemcpyDtoDAsync", Needs::context, [&] {
+    std::memcpy(hostView(to), hostView(from), bytes);
+    machine.enqueue(stream, 2 * static_cast<double>(bytes) / kBytesPerNanosecond);
+  });
+}
+
+#if CUDA_VERSION >= 12000
+// Only so that a kernel which calls it can be loaded.
+CUresult cuTensorMapEncodeTiled(CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
+                                const cuuint64_t*, const cuuint32_t*, const cuuint32_t*,
+                                CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion,
+                                CUtensorMapFloatOOBfill) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+#endif
+
 CUresult cuMemsetD32Async(CUdeviceptr to, unsigned /*value*/, size_t words, CUstream stream) {
   if (!isAllocated(to, words * 4)) return CUDA_ERROR_INVALID_VALUE;
   standin::log("fill " + std::to_string(words * 4));
   return serve("cuMemsetD32Async", Needs::context, [&] {
     machine.enqueue(stream, static_cast<double>(words) * 4 / kBytesPerNanosecond);
-    cacheIsCold = true;
+    cacheIsCold = !linesPersist;
   });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   if (std::memcmp(image, "\x50\xED\x55\xBA", 4) != 0) return CUDA_ERROR_INVALID_IMAGE;  // A fatbin starts so.
+  standin::isLogMuted = true;
   return serve("cuModuleLoadData", Needs::context, [&] { *module = &builtIn; });
 }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule /*module*/, const char* name) {
   return serve("cuModuleGetFunction", Needs::context, [&] {
-    *function = std::strcmp(name, "spin") == 0   ? &spinKernel
-                : std::strcmp(name, "copy") == 0 ? &copyKernel
-                                                 : nullptr;
-    return *function == nullptr ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+    *function = std::ranges::find(builtInKernels, name, &CUfunc_st::name);
+    // A factor of 0 is a kernel that no longer runs.
+    return *function == builtInKernels.end() || speedOf(name) == 0 ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
   });
 }
 
@@ -280,18 +331,31 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned /*gridY*/
                         unsigned threads, unsigned /*blockY*/, unsigned /*blockZ*/, unsigned /*shared*/,
                         CUstream stream, void** parameters, void** /*extra*/) {
   return serve("cuLaunchKernel", Needs::context, [&] {
-    if (function == &spinKernel) {
-      machine.enqueue(stream, static_cast<double>(parameter<unsigned long long>(parameters, 0)));
-      return CUDA_SUCCESS;
+    double nanoseconds = 1500;
+    if (function->name == "compute") {
+      nanoseconds = 4.0 * blocks * threads * parameter<unsigned>(parameters, 2) / kMultiplyAddsPerNanosecond;
+    } else if (function->name == "copy") {
+      const size_t bytes =
+          16 * std::min(parameter<unsigned long long>(parameters, 2), 1ULL * blocks * threads);
+      if (!isAllocated(parameter<CUdeviceptr>(parameters, 0), bytes) ||
+          !isAllocated(parameter<CUdeviceptr>(parameters, 1), bytes)) {
+        return CUDA_ERROR_ILLEGAL_ADDRESS;
+      }
+      nanoseconds = 2 * static_cast<double>(bytes) / kBytesPerNanosecond;
     }
-    const size_t bytes = 16 * std::min(parameter<unsigned long long>(parameters, 2), 1ULL * blocks * threads);
-    if (!isAllocated(parameter<CUdeviceptr>(parameters, 0), bytes) ||
-        !isAllocated(parameter<CUdeviceptr>(parameters, 1), bytes)) {
-      return CUDA_ERROR_ILLEGAL_ADDRESS;
-    }
-    standinWork(stream, 2 * static_cast<double>(bytes) / kBytesPerNanosecond);
+    machine.enqueue(stream, function->name == "spin"
+                                ? static_cast<double>(parameter<unsigned long long>(parameters, 0))
+                                : nanoseconds * speedOf(function->name));
     return CUDA_SUCCESS;
   });
 }
 }
+
+// A real driver keeps the older version of a function beside the newer one.
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  return cuEventElapsedTime_v2(milliseconds, start, end);
+}
+#endif
 // NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

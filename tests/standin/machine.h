@@ -19,12 +19,20 @@ inline double numericSetting(const char* name, double fallback) {
   return setting(name).empty() ? fallback : std::stod(setting(name));
 }
 
+/// Set in a process that runs kiverify's own kernels, so that the log shows only rounds of a record's code.
+inline bool isLogMuted = false;
+
 /// Adds a line to the file that STANDIN_LOG names.
 inline void log(const std::string& line) {
   static FILE* const file = setting("LOG").empty() ? nullptr : std::fopen(setting("LOG").c_str(), "ae");
-  if (file == nullptr) return;
+  if (file == nullptr || isLogMuted) return;
   std::fprintf(file, "%s\n", line.c_str());
   std::fflush(file);
+}
+
+/// Whether a setting's list, which commas separate, has this word.
+inline bool lists(const char* name, const std::string& word) {
+  return ("," + setting(name) + ",").find("," + word + ",") != std::string::npos;
 }
 
 /// The UUID of CUDA's device 0. Each of its bytes is one more on the next device.
@@ -58,6 +66,7 @@ class Machine {
     return target.freeAt = start + nanoseconds;
   }
 
+  void pause(double nanoseconds) { now_ += nanoseconds; }
   void waitUntil(double moment) { now_ = std::max(now_, moment) + kWakeNs; }
 
   void waitForAll() {

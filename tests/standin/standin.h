@@ -8,4 +8,7 @@ void standinWork(void* stream, double nanoseconds);
 
 /// A stream that does not keep in step with any other.
 void* standinSideStream();
+
+/// Marks the data as persisting in the L2 cache, so that a fill alone does not make the next work cold.
+void standinPersist();
 }

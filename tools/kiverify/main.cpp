@@ -61,6 +61,7 @@ int verify(VerifyOptions& options, const CommandLine& command) {
   if (options.sample) keepSample(runs, *options.sample, options.seed);
   keepShard(runs, options.shard);
 
+  Calibrator calibrator(workers);
   RoundProgress progress;
   const size_t ready = countOf(runs, Verdict::ready);
   size_t started = 0;
@@ -68,7 +69,7 @@ int verify(VerifyOptions& options, const CommandLine& command) {
   for (Verification& one : runs) {
     if (options.rerun && one.isReady()) {
       ++started;
-      rerun(one, workers, options.measuring);
+      rerun(one, workers, calibrator, options.measuring);
       progress.clear();
       if (!options.out.empty()) keepEvidence(one, options.measuring.tolerance, options.out);
     }
@@ -111,7 +112,7 @@ int run(int argc, const char* const* argv) {
   }
   if (!options->record) return verify(*options, command);
   const Verification result = makeRecord(*options, command.jobs());
-  writeOutput(command.json() ? rerunJson({result}) : renderVerification(result, command.palette()));
+  writeOutput(command.json() ? recordingJson(result) : renderVerification(result, command.palette()));
   return exitCodeOf(result.outcome.verdict);
 }
 

@@ -66,7 +66,9 @@ void writeTiming(JsonWriter& json, const Timing& timing) {
       .number(toNanoseconds(timing.maximum));
   json.key("confidence95").beginArray().number(toNanoseconds(std::max(timing.mean - half, timing.minimum)));
   json.number(toNanoseconds(timing.mean + half)).end().end().end();
-  writeDeviation(json, toNanoseconds(timing.deviation));
+  writeMeasurement(json.key("measurements").beginArray(), "latency", "ns", "std",
+                   toNanoseconds(timing.deviation));
+  json.end();
 }
 
 void writeSourceNative(JsonWriter& json, const RunId& id, const Timing& timing) {

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import os
 import sys
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ version = SimpleNamespace(cuda="12.8")
 
 _driver = ctypes.CDLL("libcuda.so.1")
 _driver.standinWork.argtypes = (ctypes.c_void_p, ctypes.c_double)
+_driver.cuMemsetD32Async.argtypes = (ctypes.c_uint64, ctypes.c_uint, ctypes.c_size_t, ctypes.c_void_p)
 _driver.standinSideStream.restype = ctypes.c_void_p
 _stream = ctypes.c_void_p()
 _counters = {"stats": {"unique_graphs": 0}}
@@ -42,7 +44,7 @@ class _Event:
 
     def elapsed_time(self, stop):
         milliseconds = ctypes.c_float()
-        assert _driver.cuEventElapsedTime_v2(ctypes.byref(milliseconds), self.handle, stop.handle) == 0
+        assert _driver.cuEventElapsedTime(ctypes.byref(milliseconds), self.handle, stop.handle) == 0
         return milliseconds.value
 
 
@@ -55,6 +57,12 @@ cuda = SimpleNamespace(
     empty_cache=lambda: _log("empty-cache"),
 )
 no_grad = contextlib.nullcontext
+backends = SimpleNamespace(
+    cuda=SimpleNamespace(
+        matmul=SimpleNamespace(allow_tf32=os.environ.get("TORCH_ALLOW_TF32_CUBLAS_OVERRIDE") == "1")
+    ),
+    cudnn=SimpleNamespace(allow_tf32=True),
+)
 
 
 def manual_seed(seed):
@@ -66,6 +74,9 @@ class Module:
 
     def to(self, device):
         self.device = device
+        for part in vars(self).values():
+            if isinstance(part, Module):
+                part.to(device)
         return self
 
     def __call__(self, *inputs):
@@ -78,17 +89,28 @@ class Tensor(Module):
         self.shape = shape
         self.dtype = f"torch.{dtype}"
 
+    def fill_(self, value):
+        address, words = ctypes.c_uint64(), math.prod(self.shape)
+        assert _driver.cuMemAlloc_v2(ctypes.byref(address), ctypes.c_size_t(4 * words)) == 0
+        assert _driver.cuMemsetD32Async(address, value, words, _stream) == 0
+        assert _driver.cuMemFree_v2(address) == 0
 
-class _Linear(Module):
-    def __init__(self, inputs, outputs):
-        self.nanoseconds = inputs * outputs / 8
 
-    def forward(self, _x):
+class _Recurrent(Module):
+    def __init__(self, inputs, hidden, layers, **_options):
+        self.nanoseconds = hidden * layers * 1e3
+
+    def forward(self, x):
         work(self.nanoseconds)
+        return x, None
 
 
-rand = Tensor
-nn = SimpleNamespace(Linear=_Linear)
+def mm(left, right):
+    work(2 * math.prod(left.shape) * right.shape[1] / 5e4)
+
+
+rand = empty = Tensor
+nn = SimpleNamespace(Module=Module, LSTM=_Recurrent, GRU=_Recurrent)
 
 
 def compile(model, backend, mode):

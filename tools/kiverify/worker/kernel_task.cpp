@@ -1,9 +1,10 @@
 #include <kiverify_cuda.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "base/error.h"
-#include "rerun/tensor_data.h"
+#include "device_tensor.h"
 #include "rerun/workload.h"
 #include "tasks.h"
 #include "timer/resources.h"
@@ -11,32 +12,13 @@
 namespace ki {
 namespace {
 
-/// A tensor of the workload, filled, on the device.
-class DeviceTensor {
- public:
-  explicit DeviceTensor(const TensorSpec& spec)
-      : spec_(spec), strides_(stridesOf(spec)), buffer_(storageBytes(spec) + spec.alignmentBytes) {
-    const uint64_t excess = buffer_.address() % spec.alignmentBytes;
-    address_ = buffer_.address() + (excess == 0 ? 0 : spec.alignmentBytes - excess);
-    CUdeviceptr next = address_;
-    generateTensor(spec, [&](std::string_view block) {
-      timer::driver().upload(next, block.data(), block.size());
-      next += block.size();
-    });
-  }
-
-  kiverify_tensor view() const {
-    auto* const data = reinterpret_cast<void*>(address_);  // NOLINT(performance-no-int-to-ptr)
-    return {spec_.name.c_str(), spec_.dtype.c_str(), data,
-            spec_.shape.size(), spec_.shape.data(),  strides_.data()};
-  }
-
- private:
-  const TensorSpec& spec_;
-  std::vector<int64_t> strides_;
-  timer::DeviceBuffer buffer_;
-  CUdeviceptr address_ = 0;
-};
+uint64_t renewalsOf(const TensorSpec& tensor, Node request) {
+  const Node timing = request["timing"];
+  const bool isOutput =
+      std::ranges::any_of(request["outputs"].items(), [&](Node name) { return name.text() == tensor.name; });
+  if (isOutput || !timing["newInputs"].isTrue()) return 0;
+  return static_cast<uint64_t>(timing["discarded"].figure().orElse(0) + timing["trials"].figure().orElse(0));
+}
 
 }  // namespace
 
@@ -53,7 +35,9 @@ std::string timeKernel(Node request) {
   std::vector<kiverify_scalar> scalars;
   tensors.reserve(workload.tensors.size());
   scalars.reserve(workload.scalars.size());
-  for (const TensorSpec& spec : workload.tensors) tensors.push_back(storage.emplace_back(spec).view());
+  for (const TensorSpec& spec : workload.tensors) {
+    tensors.push_back(storage.emplace_back(spec, renewalsOf(spec, request)).view());
+  }
   for (const ScalarSpec& spec : workload.scalars) {
     scalars.push_back({spec.name.c_str(), spec.dtype.c_str(), spec.value});
   }
@@ -62,8 +46,11 @@ std::string timeKernel(Node request) {
   const timer::Stream stream(CU_STREAM_DEFAULT);
   const kiverify_arguments arguments{KIVERIFY_CUDA_VERSION, tensors.size(), tensors.data(),
                                      scalars.size(),        scalars.data(), stream.handle()};
-  return timeCall(request, stream.handle(), [&] {
+  const auto call = [&] {
     if (const int status = launch(&arguments); status != 0) throw Error("{} returned {}", symbol, status);
+  };
+  return timeCall(request, stream.handle(), call, [&] {
+    for (DeviceTensor& tensor : storage) tensor.renew(stream.handle());
   });
 }
 

@@ -1,4 +1,4 @@
-// The native worker: describes the device, or runs one round of a compiled kernel or of a self-test.
+// The native worker: describes or surveys the device, or times a compiled kernel or built-in ones.
 // lib/rerun/request.h describes its request and its reply.
 
 #include <fcntl.h>
@@ -29,6 +29,21 @@ void describeDevice(int device, JsonWriter& reply) {
   }
 }
 
+void measure(Node request, int device, JsonWriter& reply) {
+  // Never released: a kernel's own CUDA runtime uses the context until the process ends.
+  static const auto* const context = new timer::PrimaryContext(timer::openDevice(device));
+  static_cast<void>(context);
+  const std::string_view task = request["task"].text();
+  if (task != "calibrate") {
+    reply.key("measurement").raw(task == "kernel" ? timeKernel(request) : timeBuiltIn(request));
+    return;
+  }
+  reply.key("kernels").beginArray();
+  for (const std::string& measurement : timeCalibration(request)) {
+    reply.beginObject().key("measurement").raw(measurement).end();
+  }
+}
+
 std::string serve(Node request) {
   JsonWriter reply;
   reply.beginObject().key("version").count(kWorkerProtocolVersion);
@@ -36,11 +51,12 @@ std::string serve(Node request) {
   const auto device = static_cast<int>(request["device"].figure().orElse(0));
   if (task == "describe") {
     describeDevice(device, reply);
+  } else if (task == "survey") {
+    const char* found = kitimer_survey(std::string(request["uuid"].text()).c_str());
+    if (found == nullptr) throw Error("{}", kitimer_error());
+    reply.key("survey").raw(found);
   } else {
-    // Never released: a kernel's own CUDA runtime uses the context until the process ends.
-    static const auto* const context = new timer::PrimaryContext(timer::openDevice(device));
-    static_cast<void>(context);
-    reply.key("measurement").raw(task == "kernel" ? timeKernel(request) : timeBuiltIn(request));
+    measure(request, device, reply);
   }
   return reply.finish();
 }

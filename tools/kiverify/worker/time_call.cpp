@@ -7,10 +7,11 @@ namespace {
 
 /// Carries an exception across the timer's C interface.
 struct GuardedCall {
+  template <bool kIsTimed>
   static int invoke(void* user) {
     auto& self = *static_cast<GuardedCall*>(user);
     try {
-      self.call();
+      kIsTimed ? self.call() : self.beforeTrial();
       return KITIMER_DONE;
     } catch (...) {
       self.failure = std::current_exception();
@@ -19,13 +20,15 @@ struct GuardedCall {
   }
 
   const std::function<void()>& call;
+  const std::function<void()>& beforeTrial;
   std::exception_ptr failure;
 };
 
 }  // namespace
 
-std::string timeCall(Node request, CUstream stream, const std::function<void()>& call) {
-  GuardedCall guarded{call};
+std::string timeCall(Node request, CUstream stream, const std::function<void()>& call,
+                     const std::function<void()>& beforeTrial) {
+  GuardedCall guarded{call, beforeTrial};
   const auto number = [&](std::string_view key) { return request["timing"][key].figure().orElse(0); };
   const kitimer_request round{.device = static_cast<int32_t>(request["device"].figure().orElse(0)),
                               .warmups = static_cast<int32_t>(number("warmups")),
@@ -34,9 +37,11 @@ std::string timeCall(Node request, CUstream stream, const std::function<void()>&
                               .trials = static_cast<int32_t>(number("trials")),
                               .flush_bytes = static_cast<uint64_t>(number("flushBytes")),
                               .stream = stream,
-                              .call = GuardedCall::invoke,
+                              .call = GuardedCall::invoke<true>,
                               .user = &guarded};
-  const char* measurement = kitimer_measure(&round);
+  const kitimer_options options{.before_trial = beforeTrial ? GuardedCall::invoke<false> : nullptr,
+                                .watch_clocks = request["timing"]["watchClocks"].isTrue() ? 1 : 0};
+  const char* measurement = kitimer_measure_with(&round, &options);
   if (guarded.failure) std::rethrow_exception(guarded.failure);
   if (measurement == nullptr) throw Error("{}", kitimer_error());
   return measurement;

@@ -6,12 +6,16 @@ prints can reach it. lib/rerun/request.h describes both. Any other failure is a 
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import importlib.util
+import itertools
 import json
+import operator
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -31,6 +35,21 @@ DTYPES = {
     "float8_e5m2": "fp8_e5m2",
 }
 
+# What decides the precision and the kernels of an operation, under torch.backends. No release has them all.
+PRECISION_FLAGS = (
+    "cuda.matmul.allow_tf32",
+    "cuda.matmul.fp32_precision",
+    "cuda.matmul.allow_fp16_reduced_precision_reduction",
+    "cuda.matmul.allow_bf16_reduced_precision_reduction",
+    "cuda.matmul.allow_fp16_accumulation",
+    "cudnn.allow_tf32",
+    "cudnn.conv.fp32_precision",
+    "cudnn.rnn.fp32_precision",
+    "cudnn.enabled",
+    "cudnn.benchmark",
+    "cudnn.deterministic",
+)
+
 Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
 
 
@@ -49,6 +68,12 @@ class TimerRequest(ctypes.Structure):
         ("after_warmup", Callback),
         ("user", ctypes.c_void_p),
     )
+
+
+class TimerOptions(ctypes.Structure):
+    """kitimer_options of kitimer.h."""
+
+    _fields_ = (("before_trial", Callback), ("watch_clocks", ctypes.c_int32))
 
 
 class NoRuntimeError(Exception):
@@ -78,16 +103,26 @@ def load_module(path: str) -> Any:
     return module
 
 
-def build(torch: Any, module: Any, device: str) -> tuple[Any, list[Any]]:
+def read_precision(torch: Any) -> dict[str, str]:
+    flags = {}
+    for name in PRECISION_FLAGS:
+        # Torch warns of the older flags, and refuses to give one that the newer ones contradict.
+        with warnings.catch_warnings(), contextlib.suppress(AttributeError, RuntimeError):
+            warnings.simplefilter("ignore")
+            flags[name] = str(operator.attrgetter(name)(torch.backends)).lower()
+    return flags
+
+
+def draw(torch: Any, make: Callable[[], Any], device: str, seed: int = SEED) -> list[Any]:
+    """The arguments that a module's function makes from this seed, on the device."""
+
     def moved(value: Any) -> Any:
         if type(value) in (list, tuple):
             return type(value)(moved(item) for item in value)
         return value.to(device) if isinstance(value, torch.Tensor) else value
 
-    torch.manual_seed(SEED)
-    inputs = moved(list(module.get_inputs()))
-    torch.manual_seed(SEED)
-    return module.Model(*moved(list(module.get_init_inputs()))).to(device), inputs
+    torch.manual_seed(seed)
+    return [moved(value) for value in make()]
 
 
 def describe_tensors(torch: Any, value: Any) -> Iterator[dict[str, Any]]:
@@ -105,12 +140,19 @@ def count_graphs() -> int:
 
 
 def measure(
-    request: dict[str, Any], stream: int, call: Callable[[], object], after_warmup: Callable[[], object]
+    request: dict[str, Any],
+    stream: int,
+    call: Callable[[], object],
+    after_warmup: Callable[[], object] | None = None,
+    before_trial: Callable[[], object] | None = None,
 ) -> Any:
     """Runs the timing library's loop, and raises again whatever a callback raised."""
     failures: list[BaseException] = []
 
-    def guarded(function: Callable[[], object]) -> Any:
+    def guarded(function: Callable[[], object] | None) -> Any:
+        if function is None:
+            return ctypes.cast(None, Callback)
+
         def callback(_user: object) -> int:
             try:
                 function()
@@ -122,7 +164,7 @@ def measure(
         return Callback(callback)
 
     timer = ctypes.CDLL(request["timerLibrary"])
-    timer.kitimer_measure.restype = timer.kitimer_error.restype = ctypes.c_char_p
+    timer.kitimer_measure_with.restype = timer.kitimer_error.restype = ctypes.c_char_p
     timing = request["timing"]
     arguments = TimerRequest(
         device=request["device"],
@@ -135,7 +177,8 @@ def measure(
         call=guarded(call),
         after_warmup=guarded(after_warmup),
     )
-    answer = timer.kitimer_measure(ctypes.byref(arguments))
+    options = TimerOptions(before_trial=guarded(before_trial), watch_clocks=timing["watchClocks"])
+    answer = timer.kitimer_measure_with(ctypes.byref(arguments), ctypes.byref(options))
     if failures:
         raise failures[0]
     if answer is None:
@@ -146,8 +189,11 @@ def measure(
 def run_round(request: dict[str, Any]) -> dict[str, Any]:
     on_gpu = request["device"] != KITIMER_HOST
     torch = start_torch(request["device"])
+    device = f"cuda:{request['device']}" if on_gpu else "cpu"
+    precision_before = read_precision(torch)
     module = load_module(request["code"])
     warm_graphs = 0
+    seeds = itertools.count(SEED + 1)
 
     def after_warmup() -> None:
         nonlocal warm_graphs
@@ -155,18 +201,27 @@ def run_round(request: dict[str, Any]) -> dict[str, Any]:
         if on_gpu and request["timing"]["emptyCache"]:
             torch.cuda.empty_cache()
 
+    def renew_inputs() -> None:
+        inputs.clear()  # The device may have no room for two sets.
+        inputs.extend(draw(torch, module.get_inputs, device, next(seeds)))
+        if list(describe_tensors(torch, inputs)) != described:
+            raise ValueError("get_inputs() gave other shapes or dtypes when it was called again")
+
     with torch.no_grad():
-        model, inputs = build(torch, module, f"cuda:{request['device']}" if on_gpu else "cpu")
+        inputs = draw(torch, module.get_inputs, device)
+        model = module.Model(*draw(torch, module.get_init_inputs, device)).to(device)
         described = list(describe_tensors(torch, inputs))
         if request["compile"]:
             model = torch.compile(model, backend="inductor", mode="default")
         stream = torch.cuda.current_stream().cuda_stream if on_gpu else 0
-        measurement = measure(request, stream, lambda: model(*inputs), after_warmup)
+        before_trial = renew_inputs if request["timing"]["newInputs"] else None
+        measurement = measure(request, stream, lambda: model(*inputs), after_warmup, before_trial)
     return {
         "measurement": measurement,
         "inputs": described,
         "torch": str(torch.__version__),
         "cuda": torch.version.cuda,
+        "precision": {"before": precision_before, "after": read_precision(torch)},
         "graphs": count_graphs() if request["compile"] else None,
         "recompiled": count_graphs() != warm_graphs,
     }

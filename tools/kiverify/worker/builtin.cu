@@ -1,4 +1,4 @@
-// The kernels of `kiverify --selftest`.
+// The kernels of the self-test and of calibration.
 
 __device__ unsigned long long nanosecondsNow() {
   unsigned long long now;
@@ -18,4 +18,23 @@ extern "C" __global__ void copy(uint4* __restrict__ to, const uint4* __restrict_
                                 unsigned long long words) {
   const unsigned long long index = blockIdx.x * static_cast<unsigned long long>(blockDim.x) + threadIdx.x;
   if (index < words) to[index] = from[index];
+}
+
+extern "C" __global__ void empty() {}
+
+// Four chains of multiply-adds per thread, and no memory traffic. The sum is never negative, but the compiler
+// cannot know that, so it keeps the work.
+extern "C" __global__ void compute(float* sink, float factor, unsigned steps) {
+  float a = threadIdx.x;
+  float b = a + 1;
+  float c = a + 2;
+  float d = a + 3;
+#pragma unroll 16
+  for (unsigned step = 0; step < steps; ++step) {
+    a = fmaf(a, factor, 1.0F);
+    b = fmaf(b, factor, 1.0F);
+    c = fmaf(c, factor, 1.0F);
+    d = fmaf(d, factor, 1.0F);
+  }
+  if (a + b + c + d < 0) *sink = a;
 }

@@ -45,6 +45,33 @@ SampleSummary spreadOf(const CalibrationRecord& record, size_t kernel) {
   return summarizeSamples(times);
 }
 
+/// How the first kernel that drifted did so.
+std::optional<std::string> describeDrift(const CalibrationRecord& record) {
+  for (size_t kernel = 0; kernel < kCalibrationKernels.size(); ++kernel) {
+    const SampleSummary spread = spreadOf(record, kernel);
+    if (spread.maximum - spread.minimum <= std::max(kMostDrift * spread.minimum, kEventResolutionNs))
+      continue;
+    return fmt::format(
+        "the card's speed drifted by {:.1f}%, where {:g}% is allowed: the {}-bound calibration kernel "
+        "took from {} to {}",
+        (spread.maximum / spread.minimum - 1) * 100, kMostDrift * 100, kCalibrationKernels[kernel],
+        formatTime(spread.minimum), formatTime(spread.maximum));
+  }
+  return {};
+}
+
+/// Every rerun is held to the command's first calibration, so one that the next contradicts is dropped.
+OrOutcome<std::shared_ptr<const Calibration>> calibrateUntilSettled(Workers& workers) {
+  constexpr int kMostTries = 4;
+  std::shared_ptr<const Calibration> previous;
+  for (int tries = 1;; ++tries) {
+    auto result = calibrate(workers, false);
+    if (std::holds_alternative<Outcome>(result) || tries == kMostTries) return result;
+    if (previous && !describeDrift({previous, std::get<0>(result)})) return result;
+    previous = std::get<0>(result);
+  }
+}
+
 }  // namespace
 
 double Calibration::timeOf(size_t kernel) const {
@@ -61,10 +88,12 @@ double CalibrationRecord::drift() const {
 }
 
 OrOutcome<CalibrationRecord> Calibrator::open() {
-  if (!first_) first_ = calibrate(workers_, false);
-  if (const auto* failure = std::get_if<Outcome>(&*first_)) return *failure;
-  const auto& first = std::get<0>(*first_);
-  return CalibrationRecord{first, latest_ ? latest_ : first};
+  if (!first_) {
+    const auto settled = calibrateUntilSettled(workers_);
+    if (const auto* failure = std::get_if<Outcome>(&settled)) return *failure;
+    first_ = latest_ = std::get<0>(settled);
+  }
+  return CalibrationRecord{first_, latest_};
 }
 
 std::optional<Outcome> Calibrator::close(CalibrationRecord& record) {
@@ -75,19 +104,9 @@ std::optional<Outcome> Calibrator::close(CalibrationRecord& record) {
                             failure->log);
   }
   record.after = latest_ = std::get<0>(last);
-  for (size_t kernel = 0; kernel < kCalibrationKernels.size(); ++kernel) {
-    const SampleSummary spread = spreadOf(record, kernel);
-    if (spread.maximum - spread.minimum <= std::max(kMostDrift * spread.minimum, kEventResolutionNs))
-      continue;
-    return Outcome::because(
-        Reason::unsteadyDevice,
-        fmt::format(
-            "the card's speed drifted by {:.1f}%, where {:g}% is allowed: the {}-bound calibration kernel "
-            "took from {} to {}",
-            (spread.maximum / spread.minimum - 1) * 100, kMostDrift * 100, kCalibrationKernels[kernel],
-            formatTime(spread.minimum), formatTime(spread.maximum)));
-  }
-  return {};
+  const std::optional<std::string> drift = describeDrift(record);
+  if (!drift) return {};
+  return Outcome::because(Reason::unsteadyDevice, *drift);
 }
 
 }  // namespace ki

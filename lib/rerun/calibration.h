@@ -35,7 +35,8 @@ class Calibrator {
  public:
   explicit Calibrator(Workers& workers) : workers_(workers) {}
 
-  /// Before a rerun. A card that cannot be calibrated loses this check, and the outcome says why.
+  /// Before a rerun. A card that cannot be calibrated loses this check, and the outcome says why. The
+  /// next rerun tries again.
   OrOutcome<CalibrationRecord> open();
 
   /// After it, even once the command is told to stop, since the verdict is owed. Gives `unsteady-device` if a
@@ -44,7 +45,7 @@ class Calibrator {
 
  private:
   Workers& workers_;
-  std::optional<OrOutcome<std::shared_ptr<const Calibration>>> first_;
+  std::shared_ptr<const Calibration> first_;
   std::shared_ptr<const Calibration> latest_;
 };
 

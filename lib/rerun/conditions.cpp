@@ -12,6 +12,11 @@ namespace {
 /// Clocks and limits within this factor are the same.
 constexpr double kSameSetting = 1.01;
 
+/// Some cards never reach their highest clock under load, but they come within this factor of it.
+constexpr double kBoostRange = 1.2;
+/// No card lets its power limit be raised to this many times its default.
+constexpr double kMostRaise = 2;
+
 struct ReadingRange {
   Figure lowest;
   Figure highest;
@@ -103,9 +108,32 @@ std::optional<std::string> loweredClocks(const Round& round, const CardInRounds&
   return {};
 }
 
+bool isImpossibleLimit(Figure watts, const CardInRounds& card) {
+  const Figure usual = card.survey.defaultPowerLimitWatts;
+  return watts && usual && *watts > kMostRaise * *usual;
+}
+
+/// A clock that stays low for no reason that NVML gives. At the power cap, the record's card slowed too.
+std::optional<Excuse> lowClock(std::span<const Round> rounds, const CardInRounds& card) {
+  const Figure highest = card.survey.highestSmClockMHz;
+  if (!highest || !card.clock.highest || *card.clock.highest * kBoostRange > *highest) return {};
+  for (const Round& round : rounds) {
+    for (const DeviceReading& reading : round.readings) {
+      if ((reading.reasonBits() & nvml::kPowerCap) != 0) return {};
+    }
+  }
+  return Excuse{
+      Reason::slower,
+      fmt::format(
+          "the card's clock stayed at or under {:g} MHz, and its highest is {:g} MHz; {} lifts a lock",
+          *card.clock.highest, *highest, card.command("-rgc")),
+      *highest / *card.clock.highest};
+}
+
 std::optional<std::string> conditionDifference(const CardConditions& stated, std::span<const Round> rounds) {
   const CardInRounds card(rounds);
-  if (ReadingRange::isUnder(card.limit.lowest, stated.powerLimitWatts)) {
+  if (ReadingRange::isUnder(card.limit.lowest, stated.powerLimitWatts) &&
+      !isImpossibleLimit(stated.powerLimitWatts, card)) {
     return card.limitDifference(*card.limit.lowest, *stated.powerLimitWatts, "the record's");
   }
   if (stated.ecc && card.survey.ecc && *stated.ecc != *card.survey.ecc) {
@@ -124,6 +152,11 @@ CardConditions readCardConditions(Node protocol, Node environment, Node run) {
   CardConditions stated{
       .powerLimitWatts = settings["powerLimitWatts"].figure().orElse(policy["powerLimitWatts"].figure()),
       .clocksLocked = policy["clocksLocked"].isTrue() || settings["clocksLocked"].isTrue()};
+  if (const Figure asked = policy["powerLimitWatts"].figure();
+      ReadingRange::isUnder(asked, stated.powerLimitWatts) ||
+      ReadingRange::isUnder(stated.powerLimitWatts, asked)) {
+    stated.contradictedLimitWatts = asked;
+  }
   if (settings["eccEnabled"].isBool()) stated.ecc = settings["eccEnabled"].isTrue();
   for (const Node measurement : run["measurements"].items()) {
     if (measurement["metric"].text() == kClockMetric && measurement["unit"].text() == kClockUnit) {
@@ -141,8 +174,9 @@ std::optional<Outcome> findOtherConditions(const CardConditions& stated, std::sp
 
 std::optional<Outcome> findUnfitForRecord(const CardConditions& stated, std::span<const Round> rounds) {
   const CardInRounds card(rounds);
-  if (!ReadingRange::isUnder(stated.powerLimitWatts, card.limit.highest))
-    return findOtherConditions(stated, rounds);
+  const bool isOtherLimit = ReadingRange::isUnder(stated.powerLimitWatts, card.limit.highest) ||
+                            (card.limit.highest && isImpossibleLimit(stated.powerLimitWatts, card));
+  if (!isOtherLimit) return findOtherConditions(stated, rounds);
   return Outcome::because(
       Reason::conditionsDiffer,
       card.limitDifference(*card.limit.highest, *stated.powerLimitWatts, "the protocol's"));
@@ -156,9 +190,11 @@ std::vector<Excuse> cardExcuses(const CardConditions& stated, std::span<const Ro
         {Reason::faster, card.limitDifference(*card.limit.highest, *stated.powerLimitWatts, "the record's")});
   }
   const Figure usualLimit = card.survey.defaultPowerLimitWatts;
-  if (!stated.powerLimitWatts && ReadingRange::isUnder(card.limit.lowest, usualLimit)) {
+  const bool statesLimit = stated.powerLimitWatts && !isImpossibleLimit(stated.powerLimitWatts, card);
+  if (!statesLimit && ReadingRange::isUnder(card.limit.lowest, usualLimit)) {
     excuses.push_back({Reason::slower, card.limitDifference(*card.limit.lowest, *usualLimit, "its default")});
   }
+  if (auto low = lowClock(rounds, card); low && !stated.clocksLocked) excuses.push_back(*low);
   if (stated.clocksLocked && !stated.smClockMHz && card.clock.lowest) {
     const std::string why = fmt::format(
         "the record does not say at which clock its card was locked, and this one ran at {:g} MHz",
@@ -184,6 +220,17 @@ std::vector<std::string> uncheckedConditions(const CardConditions& stated, std::
   noteUnless(!stated.clocksLocked || stated.smClockMHz || card.survey.highestSmClockMHz,
              "the highest clock was");
   noteUnless(!stated.ecc || card.survey.ecc, "ECC was");
+  if (isImpossibleLimit(stated.powerLimitWatts, card)) {
+    notes.push_back(fmt::format(
+        "the record's power limit of {:g} W is ignored: no card whose default is {:g} W allows it",
+        *stated.powerLimitWatts, *card.survey.defaultPowerLimitWatts));
+  }
+  if (stated.contradictedLimitWatts) {
+    notes.push_back(
+        fmt::format("the record's protocol asks for a power limit of {:g} W, but its environment had {:g} W, "
+                    "which is what the card is held to",
+                    *stated.contradictedLimitWatts, *stated.powerLimitWatts));
+  }
   return notes;
 }
 

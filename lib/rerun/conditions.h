@@ -18,6 +18,8 @@ constexpr std::string_view kClockUnit = "mhz";
 /// How a record says that its card was set.
 struct CardConditions {
   Figure powerLimitWatts;
+  /// The protocol's, where the environment states another.
+  Figure contradictedLimitWatts;
   bool clocksLocked = false;
   Figure smClockMHz;
   std::optional<bool> ecc;
@@ -35,7 +37,7 @@ std::optional<Outcome> findUnfitForRecord(const CardConditions& stated, std::spa
 /// Settings that may differ from the record's, and could explain a miss in one direction only.
 std::vector<Excuse> cardExcuses(const CardConditions& stated, std::span<const Round> rounds);
 
-/// Which of the conditions NVML could not show.
+/// Which of the conditions NVML could not show, and which cannot be true.
 std::vector<std::string> uncheckedConditions(const CardConditions& stated, std::span<const Round> rounds);
 
 /// The lowest of the rounds' readings.

@@ -99,6 +99,11 @@ std::optional<Outcome> findDisturbance(const Round& round) {
   if (round.recompiled) {
     return Outcome::because(Reason::recompiled, "torch.compile compiled again after the warm-up");
   }
+  if (round.inputsRepeat) {
+    return Outcome::because(Reason::conditionsDiffer,
+                            "the protocol asks for new inputs for each trial, and get_inputs() gives the "
+                            "same values under any seed; it must not set a seed itself");
+  }
   return {};
 }
 

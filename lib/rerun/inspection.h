@@ -13,7 +13,8 @@ namespace ki {
 /// What shows that another process was on the card before a round, if anything does.
 std::optional<std::string> describeOtherLoad(const DeviceSurvey& survey);
 
-/// What makes a round's times say nothing of the record: a slowdown, another process or a recompile.
+/// What makes a round's times say nothing of the record: a slowdown, another process, a recompile, or inputs
+/// that should have been new.
 std::optional<Outcome> findDisturbance(const Round& round);
 
 /// Adds what a reader should know of the rounds' conditions, though it does not change the verdict.

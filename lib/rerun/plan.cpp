@@ -38,8 +38,8 @@ void readEnvironment(Node spec, Verification& verification) {
 /// Gives the job the record's variables, and lists what else may differ from how the record was made.
 void readCircumstances(Node environment, Verification& verification) {
   Job& job = *verification.job;
-  StatedVariables stated =
-      readStatedVariables(environment["settings"]["environmentVariables"], job.sourceBytes);
+  StatedVariables stated = readStatedVariables(environment["settings"]["environmentVariables"],
+                                               job.sourceBytes, job.interface != Interface::cuda);
   job.variables = std::move(stated.given);
   if (!stated.ignored.empty()) {
     verification.notes.push_back(
@@ -52,6 +52,10 @@ void readCircumstances(Node environment, Verification& verification) {
         listOf(stated.unmet));
     verification.notes.push_back(why);
     verification.excuses.push_back({Reason::none, why});
+  }
+  if (!stated.unstated.empty()) {
+    verification.notes.push_back(describeUnstated(stated.unstated));
+    verification.excuses.push_back({Reason::none, verification.notes.back()});
   }
   if (job.interface == Interface::torchCompile && !job.timing.compiledCaveat.empty()) {
     verification.excuses.push_back({Reason::faster, job.timing.compiledCaveat});

@@ -92,6 +92,9 @@ Verification recordRun(const RecordInputs& inputs, const SourceFolder& sources, 
   }
   result.job = std::get<Job>(std::move(job));
   result.notes = result.job->timing.notes;
+  // Their values stay out of the record, since one may be a secret.
+  const auto unstated = readStatedVariables({}, result.job->sourceBytes, false).unstated;
+  if (!unstated.empty()) result.notes.push_back(describeUnstated(unstated));
   result.outcome = measureAndWrite(inputs, workers, settings, directory, result);
   return result;
 }

@@ -11,8 +11,8 @@ namespace ki {
 ///
 /// Every reply has `version`, and then `refusal` (no-gpu or no-runtime) with `message`; or the timing
 /// library's `device`, `survey` or `measurement` (timer/kitimer.h); or `kernels`, a list with a `measurement`
-/// each. The PyTorch worker adds `inputs` (a shape and a dtype each), `torch`, `cuda`, `precision`, `graphs`
-/// and `recompiled`.
+/// each. The PyTorch worker adds `inputs` (a shape and a dtype each), `torch`, `cuda`, `precision`, `graphs`,
+/// `recompiled` and `inputsRepeat`.
 constexpr int kWorkerProtocolVersion = 1;
 
 struct WorkerRequest {

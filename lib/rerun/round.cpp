@@ -65,7 +65,8 @@ OrOutcome<Round> readRound(Node reply, int trials) {
               .toolchain = {std::string(reply["torch"].text()), std::string(reply["cuda"].text())},
               .precision = {readFlags(reply["precision"]["before"]), readFlags(reply["precision"]["after"])},
               .graphs = reply["graphs"].figure(),
-              .recompiled = reply["recompiled"].isTrue()};
+              .recompiled = reply["recompiled"].isTrue(),
+              .inputsRepeat = reply["inputsRepeat"].isTrue()};
   const auto count = static_cast<size_t>(trials);
   if (round.samplesNs.size() != count || round.hostNs.size() != count || round.gapsNs.size() != count ||
       round.emptyGapsNs.empty()) {

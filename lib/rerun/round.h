@@ -71,6 +71,8 @@ struct Round {
   /// How many graphs torch.compile made.
   Figure graphs;
   bool recompiled = false;
+  /// The protocol asks for new inputs, and the module gives the same under any seed.
+  bool inputsRepeat = false;
 };
 
 /// The round in a worker's reply. Anything short of `trials` whole trials is `worker-failed`.

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <set>
 
 #include "base/file.h"
 #include "base/strings.h"
@@ -52,8 +54,10 @@ constexpr std::array kTimingPrefixes{"CUBLAS",
                                      "CUDA_DISABLE_PERF_BOOST",
                                      "CUDA_FORCE_JIT",
                                      "CUDA_MANAGED_FORCE_DEVICE_ALLOC",
+                                     "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE",
                                      "CUDNN_",
                                      "CUPY_ACCELERATORS",
+                                     "CUPY_CUDA_PER_THREAD_DEFAULT_STREAM",
                                      "CUPY_TF32",
                                      "DISABLE_ADDMM_CUDA_LT",
                                      "DISABLE_LLVM_OPT",
@@ -77,14 +81,28 @@ constexpr std::array kTimingPrefixes{"CUBLAS",
 /// Among those, names that end so only say where a tool or a cache is, or what was installed.
 constexpr std::array kHarmlessEndings{"_PATH", "_DIR", "_HOME", "_ROOT", "_VERSION", "_COMPILE_THREADS"};
 
+/// This one ends so too, but loads a profiler into the process.
+constexpr std::string_view kProfilerHook = "CUDA_INJECTION64_PATH";
+/// Only Python's libraries read variables whose names start so.
+constexpr std::array kPythonPrefixes{"CUPY_", "DISABLE_", "PTXAS_", "PYTORCH_", "TORCH", "TRITON_"};
+/// Every shell has some of these, and they say where things are.
+constexpr std::array kPlaces{"CUDA_VISIBLE_DEVICES", "HOME", "PATH", "PWD", "TMPDIR"};
+
+bool startsWithAny(std::string_view name, const auto& starts) {
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
+}
+
+bool endsHarmlessly(std::string_view name) {
+  return std::ranges::any_of(kHarmlessEndings, [&](const char* end) { return name.ends_with(end); });
+}
+
 bool isListed(const auto& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
 bool changesTiming(std::string_view name) {
-  return isListed(kSwitches, name) ||
-         (std::ranges::any_of(kTimingPrefixes, [&](const char* start) { return name.starts_with(start); }) &&
-          std::ranges::none_of(kHarmlessEndings, [&](const char* end) { return name.ends_with(end); }));
+  return isListed(kSwitches, name) || name == kProfilerHook ||
+         (startsWithAny(name, kTimingPrefixes) && !endsHarmlessly(name));
 }
 
 bool maySet(std::string_view name, std::string_view value) {
@@ -95,7 +113,10 @@ bool maySet(std::string_view name, std::string_view value) {
          std::ranges::all_of(value, isPlain);
 }
 
-bool isNamedIn(std::string_view source, std::string_view name) {
+/// The name may reach getenv() through a constant or a loop, so any string with it counts.
+bool isReadBy(std::string_view source, std::string_view name) {
+  if (name == "C" /* as in extern "C" */ || !(contains(source, "getenv") || contains(source, "environ")))
+    return false;
   return contains(source, fmt::format("\"{}\"", name)) || contains(source, fmt::format("'{}'", name));
 }
 
@@ -106,8 +127,7 @@ std::string locatingFlags(std::string_view flags) {
   bool isValue = false;
   for (const std::string_view word : split(flags, ' ')) {
     if (word.empty()) continue;
-    if (isValue || word.ends_with("-allow-unsupported-compiler") ||
-        std::ranges::any_of(kLocating, [&](const char* flag) { return word.starts_with(flag); })) {
+    if (isValue || word.ends_with("-allow-unsupported-compiler") || startsWithAny(word, kLocating)) {
       kept.append(kept.empty() ? "" : " ").append(word);
     }
     isValue = isListed(kLocating, word);
@@ -115,11 +135,15 @@ std::string locatingFlags(std::string_view flags) {
   return kept;
 }
 
+std::set<std::string> ownVariables() {
+  std::set<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) names.emplace(*entry, std::strcspn(*entry, "="));
+  return names;
+}
+
 VariableChanges removals(bool onHost) {
   VariableChanges changes;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text(*entry);
-    const std::string name(text.substr(0, text.find('=')));
+  for (const std::string& name : ownVariables()) {
     // Only in its interpreter can Triton be rehearsed without a GPU.
     if (!changesTiming(name) || (onHost && name == "TRITON_INTERPRET")) continue;
     const std::string value = environmentVariable(name.c_str()).value_or("");
@@ -135,7 +159,7 @@ VariableChanges removals(bool onHost) {
 
 }  // namespace
 
-StatedVariables readStatedVariables(Node stated, std::string_view source) {
+StatedVariables readStatedVariables(Node stated, std::string_view source, bool isPython) {
   StatedVariables variables;
   for (const Field field : stated.fields()) {
     const std::string name(field.key);
@@ -144,8 +168,14 @@ StatedVariables readStatedVariables(Node stated, std::string_view source) {
     if (maySet(name, value) || (isName && environmentVariable(name.c_str()) == value)) {
       variables.given.emplace(name, value);
     } else {
-      (changesTiming(name) || isNamedIn(source, name) ? variables.unmet : variables.ignored).push_back(name);
+      const bool isTuning = changesTiming(name) && (isPython || !startsWithAny(name, kPythonPrefixes));
+      (isTuning || isReadBy(source, name) ? variables.unmet : variables.ignored).push_back(name);
     }
+  }
+  for (const std::string& name : ownVariables()) {
+    const bool isPlace = isListed(kPlaces, name) || name.ends_with("_DIR") || name.ends_with("_HOME");
+    if (!isPlace && !changesTiming(name) && !stated[name] && isReadBy(source, name))
+      variables.unstated.push_back(name);
   }
   return variables;
 }
@@ -162,6 +192,11 @@ std::vector<std::string> removedVariables(const Variables& given, bool onHost) {
     if (!given.contains(name)) names.push_back(name);
   }
   return names;
+}
+
+std::string describeUnstated(const std::vector<std::string>& names) {
+  return fmt::format("the source reads {}, which this shell has and the record does not state",
+                     listOf(names));
 }
 
 std::vector<std::string> variableNotes(const Variables& given, const std::vector<std::string>& removed) {

@@ -23,9 +23,12 @@ struct StatedVariables {
   std::vector<std::string> unmet;
   /// Any other names.
   std::vector<std::string> ignored;
+  /// Our own variables that the source reads and the record does not state. The workers inherit them.
+  std::vector<std::string> unstated;
 };
 
-StatedVariables readStatedVariables(Node stated, std::string_view source);
+StatedVariables readStatedVariables(Node stated, std::string_view source, bool isPython);
+std::string describeUnstated(const std::vector<std::string>& names);
 
 /// The changes that give a worker `given`, and none of our own variables that change a time.
 VariableChanges workerVariables(const Variables& given, bool onHost);

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import itertools
 import json
 import statistics
 import sys
@@ -26,13 +27,15 @@ SIDES = (256, 3072, 6144)
 def time_with_torch(torch: Any, call: Callable[[], object], flush: Any) -> list[float]:
     samples = []
     start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    # Left to itself, an event looks its stream up, which takes microseconds inside the timed span.
+    stream = torch.cuda.current_stream()
     for _ in range(1 + TRIALS):
         torch.cuda.synchronize()
         if flush is not None:
             flush.fill_(42)
-        start.record()
+        start.record(stream)
         call()
-        stop.record()
+        stop.record(stream)
         torch.cuda.synchronize()
         samples.append(start.elapsed_time(stop) * 1e6)
     return samples[1:]
@@ -75,9 +78,12 @@ def main(samples: Path) -> int:
     # Here the products must be in fp32 to last as long as they should, whatever this shell has set.
     torch.backends.cuda.matmul.allow_tf32 = False
     buffer = torch.empty(FLUSH_BYTES // 4).to("cuda:0")
-    comparisons = [compare(worker, torch, side, flush) for side in SIDES for flush in (None, buffer)]
-    samples.write_text(json.dumps(comparisons))
-    return 0 if all([report(comparison) for comparison in comparisons]) else 1
+    comparisons, agreements = [], []
+    for side, flush in itertools.product(SIDES, (None, buffer)):
+        comparisons.append(compare(worker, torch, side, flush))
+        samples.write_text(json.dumps(comparisons))
+        agreements.append(report(comparisons[-1]))
+    return 0 if all(agreements) else 1
 
 
 if __name__ == "__main__":

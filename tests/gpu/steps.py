@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from visit import KIT, Failed, Report, Skipped, Visit
 
 SKIPPED = 77
-RECORDS_CARD = "NVIDIA H100 80GB HBM3"
+# The steps before the last must leave it this share of the visit.
+RECORDS_SHARE = 0.25
 MOST_LISTED_RECORDS = 14
 
 
@@ -121,17 +122,20 @@ def timers(visit: Visit) -> Iterator[str]:
         raise Skipped(out.strip())
     yield from out.splitlines()
     if status != 0:
-        raise Failed("the timers differ by over 1% and 1 µs" if samples.exists() else "see the log of timers")
+        raise Failed("the timers differ by over 1% and 1 µs" if "MISSED" in out else "see the log of timers")
 
 
 def tally(results: list[Report]) -> Iterator[str]:
     for level in sorted({result["level"] for result in results}) + ["all"]:
         group = [result for result in results if level in ("all", result["level"])]
         reproduced = sum(result["verdict"] == "reproduced" for result in group)
+        # A miss takes more rounds than a match, so a share of the finished ones alone would flatter.
+        unfinished = sum(result["reason"] == "budget" for result in group)
         if group:
             yield (
                 f"steady, {level}: {reproduced} of {len(group)} reproduced ({reproduced / len(group):.0%}), "
                 f"{statistics.mean(result['seconds'] for result in group):.0f} GPU seconds a verdict"
+                + (f"; {unfinished} ran out of time" if unfinished else "")
             )
 
 
@@ -139,8 +143,6 @@ def kernelbench_records(visit: Visit) -> Iterator[str]:
     folder = KIT / "kernelbench"
     if not folder.exists():
         raise Skipped("the kit was packed without --kernelbench and --catalog")
-    if visit.device and visit.device["name"] != RECORDS_CARD:
-        raise Skipped(f"the records are of an {RECORDS_CARD}, and this is {visit.device['name']}")
     results: list[Report] = []
     for entry in json.loads((folder / "order.json").read_text(encoding="utf-8")):
         if results and visit.seconds_left() < 1 + statistics.median(result["seconds"] for result in results):
@@ -157,6 +159,8 @@ def kernelbench_records(visit: Visit) -> Iterator[str]:
                 "log": None,
                 "measuredNs": None,
             }
+        if result["reason"] == "hardware-mismatch":
+            raise Skipped(result["message"])
         results.append({**entry, **result, "seconds": round(time.monotonic() - start, 1)})
         (visit.results / "kernelbench.json").write_text(json.dumps(results, indent=2))
         if len(results) <= MOST_LISTED_RECORDS:
@@ -169,11 +173,7 @@ def kernelbench_records(visit: Visit) -> Iterator[str]:
             yield f"{name} ({entry['role']}): {verdict_of(result)}, {ratio}{results[-1]['seconds']:.0f} s"
     if len(results) > MOST_LISTED_RECORDS:
         yield f"and {len(results) - MOST_LISTED_RECORDS} more in kernelbench.json"
-    steady = [result for result in results if result["role"] != "noisy"]
-    finished = [result for result in steady if result["reason"] != "budget"]
-    yield from tally(finished)
-    if len(finished) < len(steady):
-        yield f"not counted, because time ran out: {len(steady) - len(finished)}"
+    yield from tally([result for result in results if result["role"] != "noisy"])
     judged = [result for result in results if result["role"] == "judged"]
     if not judged:
         raise Skipped("the kit lacks problem 2 of level 1, which decides this step")

@@ -28,7 +28,8 @@ class Variables(KiverifyTest):
 
     def test_the_shells_variables_do_not_change_a_time(self):
         timing = """TORCH_ALLOW_TF32_CUBLAS_OVERRIDE NVIDIA_TF32_OVERRIDE CUDA_LAUNCH_BLOCKING TORCHDYNAMO_DISABLE
-            TORCHINDUCTOR_SOME_FUTURE_SWITCH PYTORCH_CUDA_ALLOC_CONF TRITON_INTERPRET NVCC_APPEND_FLAGS"""
+            TORCHINDUCTOR_SOME_FUTURE_SWITCH PYTORCH_CUDA_ALLOC_CONF TRITON_INTERPRET NVCC_APPEND_FLAGS
+            CUDA_MPS_ACTIVE_THREAD_PERCENTAGE CUDA_INJECTION64_PATH CUPY_CUDA_PER_THREAD_DEFAULT_STREAM"""
         harmless = "CUDA_VISIBLE_DEVICES TRITON_PTXAS_PATH CUDNN_VERSION OMP_NUM_THREADS"
         self.environment |= dict.fromkeys(timing.split() + harmless.split(), "1")
         self.add(source=module(FASTER_WITH_TF32) + SHOW_VARIABLES, mean=2e7)
@@ -36,7 +37,7 @@ class Variables(KiverifyTest):
         self.assertEqual(set(timing.split()) & set(self.seen()), set())
         self.assertLessEqual(set(harmless.split()), set(self.seen()))
         self.assertEqual(result["variables"], {"removed": sorted(timing.split()), "set": {}})
-        self.assert_noted(result, "without this shell's CUDA_LAUNCH_BLOCKING, ")
+        self.assert_noted(result, "without this shell's CUDA_INJECTION64_PATH, CUDA_LAUNCH_BLOCKING, ")
         body = self.evidence(result, "attestation.json")["body"]
         self.assertRegex(body, "TF32 off for matmul, on for cuDNN.*TORCH_ALLOW_TF32_CUBLAS_OVERRIDE")
 
@@ -77,6 +78,31 @@ class Variables(KiverifyTest):
         self.expect(results["unread"], "not-reproduced", "slower")
         self.environment["MY_FAST_PATH"] = "1"
         self.expect(self.rerun(0, "--run=own")["own"], "reproduced")
+
+    def test_a_kernels_miss_is_not_excused_by_what_it_cannot_read(self):
+        stated = {"TORCHINDUCTOR_NEW": "1", "TRITON_NEW": "1", "C": "1"}
+        with_settings(self.add(source=kernel() + "// getenv", mean=0.5e6), environmentVariables=stated)
+        self.expect(self.rerun(1)["run"], "not-reproduced", "slower")
+
+    def test_a_variable_of_the_shell_that_the_source_reads(self):
+        reads = module("torch.work(5e6 if os.environ.get('MY_FAST') and os.environ['HOME'] else 2e7)")
+        self.add("honest", reads, 2e7)
+        self.add("false", reads, 5e6)
+        self.expect(self.rerun(1)["false"], "not-reproduced", "slower")
+        self.environment["MY_FAST"] = "secret"
+        results = self.rerun(3)
+        self.expect(results["honest"], "inconclusive", "conditions-differ", "reads MY_FAST, which this shell")
+        self.assert_noted(results["false"], "reads MY_FAST, which this shell")
+        self.assertIn("reads MY_FAST", self.record(0, Record("new", reads, 0)))
+        self.assertNotIn("secret", (self.home / "records/submission.json").read_text())
+
+    def test_inputs_that_ignore_the_seed_are_not_new(self):
+        source = module(inputs="torch.manual_seed(1) or torch.Tensor(4, 8)")
+        self.add("fixed", source, 2e7)
+        self.add("renewed", source, 2e7).measurement["inputRegeneration"] = "per_sample"
+        results = self.rerun(3)
+        self.expect(results["fixed"], "reproduced")
+        self.expect(results["renewed"], "inconclusive", "conditions-differ", "same values under any seed")
 
     def test_a_flag_that_the_module_changes_is_reported(self):
         self.add(source=module() + "torch.backends.cuda.matmul.allow_tf32 = True", mean=2e7)
@@ -170,6 +196,25 @@ class Settings(KiverifyTest):
             self.rerun(3, clock_reasons=2)["run"], "inconclusive", "conditions-differ", f"{CARD} -rgc"
         )
         self.expect(self.rerun(1, clock_reasons=2, clocks=1980)["run"], "not-reproduced", "slower")
+
+    def test_a_low_clock_without_a_cause_excuses_what_it_can_explain(self):
+        self.add("near", mean=1.4e6)
+        self.add("far", mean=0.5e6)
+        results = self.rerun(1, clocks=1200)
+        self.expect(results["near"], "inconclusive", "conditions-differ", "at or under 1200 MHz")
+        self.expect(results["far"], "not-reproduced", "slower")
+        for standin in ({"clocks": 1200, "clock_reasons": 4}, {"clocks": 1800}):
+            self.expect(self.rerun(1, "--run=near", **standin)["near"], "not-reproduced", "slower")
+
+    def test_power_limits_that_cannot_be_true(self):
+        with_settings(self.add("huge", mean=0.5e6), powerLimitWatts=5000)
+        with_policy(with_settings(self.add("two"), powerLimitWatts=700), powerLimitWatts=300)
+        results = self.rerun(1)
+        self.expect(results["huge"], "not-reproduced", "slower")
+        self.assert_noted(results["huge"], "5000 W is ignored")
+        self.assert_noted(results["two"], "protocol asks for a power limit of 300 W")
+        subject = with_policy(Record("new", kernel(), 0), powerLimitWatts=5000)
+        self.assertIn("conditions-differ", self.record(3, subject))
 
     def test_a_locked_clock_must_not_move(self):
         with_policy(self.add("protocol"), clocksLocked=True).timing["samples"] = 5
@@ -271,6 +316,14 @@ class Calibration(KiverifyTest):
             self.rerun(3, drift="drift")["run"], "inconclusive", "unsteady-device", "but not after it"
         )
         self.assert_noted(self.rerun(0, drift="drift")["run"], "steadiness was not checked")
+
+    def test_one_stray_calibration_does_not_spoil_the_night(self):
+        self.add("a")
+        self.add("b", mean=2e6 + 1)
+        for drift, calibrated in (("copy 1.2 once", [True, True]), ("compute 0 once", [False, True])):
+            (self.home / "drift").write_text(drift)
+            results = self.rerun(0, drift="drift").values()
+            self.assertEqual([result["calibration"] is not None for result in results], calibrated)
 
     def test_a_rehearsal_is_not_calibrated(self):
         self.add()

@@ -96,7 +96,9 @@ Value parameter(void** parameters, size_t index) {
 double speedOf(const std::string& kernel) {
   static const auto drift = [] {
     std::pair<std::string, double> read;
-    std::ifstream(setting("DRIFT")) >> read.first >> read.second;
+    std::string times;
+    std::ifstream(setting("DRIFT")) >> read.first >> read.second >> times;
+    if (times == "once") std::remove(setting("DRIFT").c_str());
     return read;
   }();
   return numericSetting("SPEED", 1) * (drift.first == kernel ? drift.second : 1);

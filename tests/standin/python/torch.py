@@ -15,6 +15,7 @@ _driver.standinWork.argtypes = (ctypes.c_void_p, ctypes.c_double)
 _driver.cuMemsetD32Async.argtypes = (ctypes.c_uint64, ctypes.c_uint, ctypes.c_size_t, ctypes.c_void_p)
 _driver.standinSideStream.restype = ctypes.c_void_p
 _stream = ctypes.c_void_p()
+_seed = 0
 _counters = {"stats": {"unique_graphs": 0}}
 sys.modules["torch._dynamo.utils"] = SimpleNamespace(counters=_counters)
 
@@ -39,8 +40,8 @@ class _Event:
         self.handle = ctypes.c_void_p()
         assert _driver.cuEventCreate(ctypes.byref(self.handle), 0 if enable_timing else 2) == 0
 
-    def record(self):
-        assert _driver.cuEventRecord(self.handle, _stream) == 0
+    def record(self, stream):
+        assert _driver.cuEventRecord(self.handle, ctypes.c_void_p(stream.cuda_stream)) == 0
 
     def elapsed_time(self, stop):
         milliseconds = ctypes.c_float()
@@ -66,6 +67,8 @@ backends = SimpleNamespace(
 
 
 def manual_seed(seed):
+    global _seed
+    _seed = seed
     _log(f"seed {seed}")
 
 
@@ -88,6 +91,7 @@ class Tensor(Module):
     def __init__(self, *shape, dtype="float32"):
         self.shape = shape
         self.dtype = f"torch.{dtype}"
+        self.seed = _seed
 
     def fill_(self, value):
         address, words = ctypes.c_uint64(), math.prod(self.shape)
@@ -103,6 +107,10 @@ class _Recurrent(Module):
     def forward(self, x):
         work(self.nanoseconds)
         return x, None
+
+
+def equal(left, right):
+    return left.seed == right.seed
 
 
 def mm(left, right):

@@ -125,13 +125,25 @@ def draw(torch: Any, make: Callable[[], Any], device: str, seed: int = SEED) -> 
     return [moved(value) for value in make()]
 
 
-def describe_tensors(torch: Any, value: Any) -> Iterator[dict[str, Any]]:
+def tensors_in(torch: Any, value: Any) -> Iterator[Any]:
     if isinstance(value, torch.Tensor):
-        dtype = str(value.dtype).rpartition(".")[2]
-        yield {"shape": list(value.shape), "dtype": DTYPES.get(dtype, dtype)}
+        yield value
     elif isinstance(value, (list, tuple)):
         for item in value:
-            yield from describe_tensors(torch, item)
+            yield from tensors_in(torch, item)
+
+
+def describe_tensors(torch: Any, value: Any) -> Iterator[dict[str, Any]]:
+    for tensor in tensors_in(torch, value):
+        dtype = str(tensor.dtype).rpartition(".")[2]
+        yield {"shape": list(tensor.shape), "dtype": DTYPES.get(dtype, dtype)}
+
+
+def ignores_seed(torch: Any, make: Callable[[], Any]) -> bool:
+    first, second = (list(tensors_in(torch, draw(torch, make, "cpu", seed))) for seed in (SEED, SEED + 1))
+    with contextlib.suppress(NotImplementedError):  # Torch cannot compare sparse tensors.
+        return bool(first) and all(map(torch.equal, first, second))
+    return False
 
 
 def count_graphs() -> int:
@@ -224,6 +236,7 @@ def run_round(request: dict[str, Any]) -> dict[str, Any]:
         "precision": {"before": precision_before, "after": read_precision(torch)},
         "graphs": count_graphs() if request["compile"] else None,
         "recompiled": count_graphs() != warm_graphs,
+        "inputsRepeat": before_trial is not None and ignores_seed(torch, module.get_inputs),
     }
 
 

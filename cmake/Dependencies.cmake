@@ -35,6 +35,7 @@ function(ki_system_library target header package)
   endif()
 endfunction()
 
+ki_system_library(boost boost/math/distributions/students_t.hpp libboost-dev)
 ki_system_library(cli11 CLI/CLI.hpp libcli11-dev)
 ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
 ki_system_library(valijson valijson/validator.hpp libvalijson-dev)

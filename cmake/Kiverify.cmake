@@ -12,6 +12,7 @@ message(STATUS "kiverify is built with the CUDA Toolkit ${CUDAToolkit_VERSION}")
 
 set(KIVERIFY_PARTS "${PROJECT_BINARY_DIR}/libexec/kitools")
 add_subdirectory(lib/timer)
+add_subdirectory(lib/rerun/worker)
 add_subdirectory(tools/kiverify)
 if(KITOOLS_TESTS)
   add_subdirectory(tests/standin)

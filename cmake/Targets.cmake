@@ -1,17 +1,21 @@
-# Adds lib/<folder> as the static library ki_<folder>, made of every source file below it.
+# Adds lib/<folder> as the static library ki_<folder>, made of every source file below it, EXCEPT one subfolder.
 function(ki_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/${folder}/*.cpp")
-  add_library(ki_${folder} STATIC ${sources})
-  target_include_directories(ki_${folder} PUBLIC "${PROJECT_SOURCE_DIR}/lib")
-  target_link_libraries(ki_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCEPT" "PUBLIC;PRIVATE")
+  string(MAKE_C_IDENTIFIER ki_${folder} target)
+  file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}/lib" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/${folder}/*.cpp")
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/${arg_EXCEPT}/")
+  endif()
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/lib")
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
 # Adds tools/<name> as an installed program.
 function(ki_tool name)
   file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tools/${name}/*.cpp")
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE ki_command ${ARGN})
+  target_link_libraries(${name} PRIVATE ki_command ki_report_${name})
   add_dependencies(tools ${name})
   install(TARGETS ${name})
 endfunction()
@@ -19,7 +23,7 @@ endfunction()
 # Adds a GoogleTest program made of the files in these folders of tests/.
 function(ki_unit_tests name)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/tests/\\1/*_test.cpp" OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ki_test_support)
   # Most of a test file's compile time goes to GoogleTest's headers, and to optimising its macros.

@@ -4,15 +4,16 @@ include(GoogleTest)
 add_library(ki_test_support STATIC support/export.cpp support/files.cpp support/linting.cpp support/sample.cpp)
 target_include_directories(ki_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(ki_test_support PRIVATE "KITOOLS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(ki_test_support PUBLIC ki_report GTest::gmock GTest::gtest_main PRIVATE system::zstd)
+target_link_libraries(ki_test_support PUBLIC ki_report_kilint GTest::gmock GTest::gtest_main PRIVATE system::zstd)
 set_target_properties(ki_test_support PROPERTIES UNITY_BUILD ON)
 
-ki_unit_tests(reading_tests base document schema identity)
-ki_unit_tests(checking_tests catalog rules lint report corpus)
-ki_unit_tests(sources_tests sources)
+ki_unit_tests(reading_tests base document schema identity model)
+ki_unit_tests(checking_tests catalog analysis rules fix gate report corpus)
+ki_unit_tests(sources_tests authoring git sources)
 ki_unit_tests(rerun_tests rerun)
+target_link_libraries(rerun_tests PRIVATE ki_rerun)
 target_compile_definitions(rerun_tests PRIVATE "KIVERIFY_METHOD_PAGE=\"${PROJECT_SOURCE_DIR}/docs/kiverify-method.md\"")
-ki_script_test(sources.published sources/published.py)
+ki_script_test(sources.published sources/kernelbench/published.py)
 
 # One test for each transcript of commands and their output.
 file(GLOB transcripts CONFIGURE_DEPENDS cli/*.t)
@@ -21,9 +22,10 @@ foreach(transcript IN LISTS transcripts)
   ki_script_test(cli.${name} cli/transcript.py "${transcript}")
 endforeach()
 
-ki_script_test(layers layers.py)
+ki_script_test(layers layers.py "${PROJECT_BINARY_DIR}")
 
-foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files robustness/threads docs/examples)
+foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files robustness/threads docs/examples
+    support/harnesses)
   string(REPLACE "/" "." name ${script})
   string(REPLACE "/" "/test_" file ${script})
   ki_script_test(${name} ${file}.py)
@@ -36,7 +38,7 @@ target_link_libraries(floor PRIVATE ki_identity)
 
 # Always compiled, so that it keeps up with the parsers. fuzz/run links it.
 add_library(fuzz_targets OBJECT fuzz/targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC ki_report)
+target_link_libraries(fuzz_targets PUBLIC ki_report_kilint)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_targets)

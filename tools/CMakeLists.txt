@@ -2,13 +2,12 @@ add_custom_target(tools)
 
 add_library(ki_command STATIC common/command_line.cpp common/completion.cpp common/console.cpp common/man_page.cpp)
 target_include_directories(ki_command PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(ki_command PUBLIC ki_report PRIVATE system::cli11)
+target_link_libraries(ki_command PUBLIC ki_report_common PRIVATE system::cli11)
 
 ki_tool(kilint)
 ki_tool(kidigest)
 ki_tool(kicompare)
-ki_tool(kiimport system::yaml)
-set_target_properties(kiimport PROPERTIES UNITY_BUILD ON)
+ki_tool(kiimport)
 
 # Loading the shared C++ runtime would take a quarter of the time that kilint needs for one file.
 include(CheckLinkerFlag)

@@ -121,6 +121,12 @@ void writeFileAtomically(const std::string& path, std::string_view bytes) {
   }
 }
 
+void appendToFile(const std::string& path, std::string_view bytes, std::string_view action) {
+  const File file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), path);
+  if (file.descriptor() < 0) throw systemError(action, path);
+  writeAll(file.descriptor(), bytes, path);
+}
+
 std::optional<std::string> environmentVariable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return {};

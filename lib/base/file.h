@@ -39,6 +39,8 @@ void writeAll(int descriptor, std::string_view bytes, std::string_view name);
 /// An existing file keeps its mode, and a symbolic link keeps pointing to it.
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
+void appendToFile(const std::string& path, std::string_view bytes, std::string_view action);
+
 /// The value of an environment variable that is set and not empty.
 std::optional<std::string> environmentVariable(const char* name);
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/digest.h"
 #include "base/place.h"
@@ -24,6 +25,14 @@ struct Note {
   Position position;
 };
 
+/// A value that `kilint --fix` should change.
+struct Edit {
+  Place place;
+  /// A digest or a number. Empty where `obstacle` says why there is none.
+  std::string value;
+  std::string obstacle;
+};
+
 struct Finding {
   std::string_view rule;
   Severity severity = Severity::error;
@@ -33,6 +42,8 @@ struct Finding {
   std::string message;
   std::string help;
   std::shared_ptr<Note> note;
+  /// What mends it, in every copy of its subject that an author writes.
+  std::vector<Edit> fix;
 
   /// Worked out from `place` once all rules have run.
   std::string path;

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
-#include "catalog/run_keys.h"
-#include "document/json.h"
 #include "identity/sha256.h"
+#include "model/run_keys.h"
 
 namespace ki {
 namespace {
@@ -40,6 +39,8 @@ void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& op
 }
 
 void Catalog::index(size_t firstOccurrence) {
+  for (auto& [digest, manifest] : std::exchange(contents_.kept, {}))
+    kept_.try_emplace(digest, std::move(manifest));
   byDigest_.reserve(contents_.owned.size());
   for (Occurrence& occurrence : std::span(contents_.occurrences).subspan(firstOccurrence)) {
     const auto [entry, isNew] = byDigest_.try_emplace(occurrence.record->digest, occurrence.record);
@@ -100,15 +101,17 @@ Place Catalog::placeOf(const Origin& origin, std::string_view field) const {
       flat ? benchRecordPointer(origin.pointer, field) : std::string(origin.pointer.view()).append(field)};
 }
 
-Node Catalog::reread(const Record& record, Tree& tree) const {
-  const SourceFile& file = files_[record.origin.file];
-  Loader loader({.keepCanonical = true});
-  const Contents again = loader.readPart(file, record.origin.part);
-  for (size_t index = 0; index < again.occurrences.size(); ++index) {
-    if (again.occurrences[index].record->digest == record.digest)
-      return parseTrustedJson(again.canonical[index], tree);
+void Catalog::assignHosts(std::optional<std::string_view> (*hostOf)(const Run& run)) {
+  for (Record* record : records_) {
+    if (record->kind != Kind::run) continue;
+    Run& run = static_cast<Run&>(*record);
+    if (const auto host = hostOf(run)) run.host = pools_.back()->intern(*host);
   }
-  throw Error("{} changed while it was being read", file.input.name);
+}
+
+bool Catalog::isAuthored(const Occurrence& at) const {
+  return isLinted(at.origin.file) &&
+         (at.form == Form::manifest || at.form == Form::bundle || at.form == Form::submission);
 }
 
 }  // namespace ki

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "catalog/contents.h"
-#include "catalog/serving_records.h"
 #include "document/input.h"
 #include "document/parse.h"
+#include "model/serving_records.h"
 
 namespace ki {
 
@@ -24,8 +24,7 @@ struct SourceFile {
 
 struct LoadOptions {
   size_t jobs = 1;
-  /// Fills Contents::canonical.
-  bool keepCanonical = false;
+  Keeping keep;
 };
 
 /// The records of some inputs, indexed by digest.
@@ -43,12 +42,17 @@ class Catalog {
   /// Keeps a run out of the rankings.
   void withdraw(const Digest& run, const char* reason);
 
+  /// Gives runs the host that `hostOf` reads from them, if any, in place of their label's.
+  void assignHosts(std::optional<std::string_view> (*hostOf)(const Run& run));
+
   const std::vector<SourceFile>& files() const { return files_; }
   const Contents& contents() const { return contents_; }
   /// Each digest once, in path order.
   const std::vector<Record*>& records() const { return records_; }
   const Record* find(const Digest& digest) const;
   bool isLinted(uint32_t file) const { return files_[file].linted; }
+  /// Whether an author writes it in a linted file. The other forms are the registry's claims, or are derived.
+  bool isAuthored(const Occurrence& at) const;
 
   /// The records of one type, in path order.
   template <typename T>
@@ -63,9 +67,8 @@ class Catalog {
   /// The place of a field of the manifest at `origin`, given as a pointer from that manifest.
   Place placeOf(const Origin& origin, std::string_view field = "") const;
 
-  /// Reads a record's apiVersion, kind and spec again, normalised, for the fields that typed records leave
-  /// out. It is an Error if the file has changed since.
-  Node reread(const Record& record, Tree& tree) const;
+  /// The first occurrence of a record that was loaded with LoadOptions::keep.
+  const KeptManifest& kept(const Record& record) const { return kept_.at(record.digest); }
 
  private:
   void index(size_t firstOccurrence);
@@ -75,6 +78,7 @@ class Catalog {
   Contents contents_;
   std::vector<Record*> records_;
   std::unordered_map<Digest, Record*> byDigest_;
+  std::unordered_map<Digest, KeptManifest> kept_;
   /// The documents that are flat bench records, as file << 32 | part, sorted.
   std::vector<uint64_t> benchRecords_;
 };

@@ -25,7 +25,7 @@ void Contents::append(Contents&& next) {
   moveBack(events, next.events);
   moveBack(projectLinks, next.projectLinks);
   moveBack(artifacts, next.artifacts);
-  moveBack(canonical, next.canonical);
+  moveBack(kept, next.kept);
   claims.digests += next.claims.digests;
   claims.values += next.claims.values;
   claims.missingDigests += next.claims.missingDigests;

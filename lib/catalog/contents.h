@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/problem.h"
-#include "catalog/kernel_records.h"
+#include "model/kernel_records.h"
 
 namespace ki {
 
@@ -108,6 +108,20 @@ struct LocalArtifact {
   Digest digest;
 };
 
+/// Which manifests a load keeps whole, besides their typed records.
+struct Keeping {
+  KindSet kinds;
+  bool asWritten = false;
+};
+
+/// A normalised manifest as JSON.
+struct KeptManifest {
+  /// The bytes that its digest is taken of, which leave out its metadata.
+  std::string hashed;
+  /// All of it, with its keys in the author's order, if that was asked for.
+  std::string written;
+};
+
 /// Everything that reading some inputs gave.
 struct Contents {
   /// Moves in what comes next in path order.
@@ -128,8 +142,8 @@ struct Contents {
   /// In linted files: documents of a known form, and export rows that hold nothing to check.
   size_t documents = 0;
   size_t otherRows = 0;
-  /// Each occurrence's hashed bytes, where they were asked for.
-  std::vector<std::string> canonical;
+  /// Until the catalog has indexed them.
+  std::vector<std::pair<Digest, KeptManifest>> kept;
 };
 
 }  // namespace ki

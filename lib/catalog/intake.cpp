@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "catalog/extract.h"
+#include "document/json_writer.h"
 #include "document/limits.h"
 #include "document/pointer.h"
 #include "identity/canonical.h"
 #include "identity/sha256.h"
+#include "model/extract.h"
 #include "schema/manifest.h"
 
 namespace ki {
@@ -63,7 +64,10 @@ const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allo
   bench_.bytes.clear();
   appendIdentity(bench_.bytes, node);
   const Digest digest = sha256(bench_.bytes);
-  if (bench_.keepCanonical) out_.canonical.push_back(bench_.bytes);
+  if (bench_.keep.kinds.has(*kind)) {
+    out_.kept.push_back(
+        {digest, {bench_.bytes, bench_.keep.asWritten ? JsonWriter().value(node).finish() : ""}});
+  }
 
   const bool shared = *kind == Kind::protocol || *kind == Kind::environment;
   Record* own = nullptr;

@@ -18,7 +18,7 @@ struct Workbench {
   std::string bytes;
   /// The protocols and environments that it has made: run bundles repeat a few of them many times.
   std::unordered_map<Digest, Record*> shared;
-  bool keepCanonical = false;
+  Keeping keep;
 };
 
 /// One parsed document, and where it stands.

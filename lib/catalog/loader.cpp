@@ -64,7 +64,7 @@ void Loader::Batch::append(Batch next) {
 }
 
 Loader::Loader(const LoadOptions& options) : benches_(std::max<size_t>(options.jobs, 1)) {
-  for (Workbench& bench : benches_) bench.keepCanonical = options.keepCanonical;
+  for (Workbench& bench : benches_) bench.keep = options.keep;
 }
 
 void Loader::read(std::vector<SourceFile>& files, size_t first, Contents& out) {
@@ -124,19 +124,6 @@ Loader::Batch Loader::readStream(SourceFile& file, uint32_t index) {
     }
   });
   return whole;
-}
-
-Contents Loader::readPart(SourceFile file, uint32_t part) {
-  const Job job{file, 0, benches_.front()};
-  Reader reader(file.input);
-  Batch batch;
-  if (!reader.isJsonLines()) readWhole(job, reader, batch);
-  for (Chunk chunk; reader.isJsonLines() && reader.nextChunk(chunk) && chunk.firstLine <= part;) {
-    std::string_view rest = chunk.text;
-    for (uint32_t line = chunk.firstLine; line < part && !rest.empty(); ++line) takeLine(rest);
-    if (!rest.empty()) readChunk(job, {part, std::string(takeLine(rest))}, batch);
-  }
-  return std::move(batch.contents);
 }
 
 void Loader::readWhole(const Job& job, Reader& reader, Batch& batch) {

@@ -17,8 +17,6 @@ class Loader {
 
   /// Reads the files from `first` on, and notes in each what it turned out to be.
   void read(std::vector<SourceFile>& files, size_t first, Contents& out);
-  /// Reads one line of JSON Lines, or all of any other file.
-  Contents readPart(SourceFile file, uint32_t part);
 
   std::vector<std::unique_ptr<SymbolPool>> takePools();
 

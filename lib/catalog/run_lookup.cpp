@@ -1,16 +1,32 @@
 #include "catalog/run_lookup.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "document/discover.h"
 
 namespace ki {
 namespace {
 
 bool digestBefore(const AnyRun* a, const AnyRun* b) {
   return a->digest < b->digest;
+}
+
+const AnyRun& onlyRunOf(const Catalog& catalog, const std::string& argument) {
+  const std::string name = inputName(argument);
+  std::set<const AnyRun*> runs;
+  for (const Occurrence& occurrence : catalog.contents().occurrences) {
+    if (occurrence.record->as<AnyRun>() != nullptr &&
+        catalog.files()[occurrence.origin.file].input.name == name)
+      runs.insert(occurrence.record->as<AnyRun>());
+  }
+  if (runs.size() == 1) return **runs.begin();
+  throw Error("{} holds {}, not one; pass it as --catalog, and name runs by name or digest", name,
+              counted(runs.size(), "run"));
 }
 
 }  // namespace
@@ -65,6 +81,29 @@ std::string RunLookup::explain(std::string_view reference, const std::vector<con
     candidates.push_back(fmt::format("{} ({})", run->digest.brief(), run->name));
   return fmt::format("{} matches {}: {}", quote(reference), counted(matches.size(), "run"),
                      listOf(candidates));
+}
+
+bool isFileArgument(const std::string& argument) {
+  std::error_code error;
+  return argument == "-" ||
+         (std::filesystem::exists(argument, error) && !std::filesystem::is_directory(argument, error));
+}
+
+std::vector<const AnyRun*> resolveRuns(const Catalog& catalog, const std::vector<std::string>& arguments,
+                                       bool hasCatalog) {
+  const RunLookup lookup(catalog);
+  std::vector<const AnyRun*> runs;
+  for (const std::string& argument : arguments) {
+    if (isFileArgument(argument)) {
+      runs.push_back(&onlyRunOf(catalog, argument));
+    } else if (lookup.find(argument).empty()) {
+      throw Error("{} is neither a file nor a known run{}", quote(argument),
+                  hasCatalog ? "" : "; pass --catalog to name runs");
+    } else {
+      runs.push_back(&lookup.require(argument));
+    }
+  }
+  return runs;
 }
 
 }  // namespace ki

@@ -29,4 +29,10 @@ class RunLookup {
   std::unordered_multimap<std::string_view, const AnyRun*> byName_;
 };
 
+/// Whether an argument that names a run is a file, and not a run reference.
+bool isFileArgument(const std::string& argument);
+/// The run that each argument means: the only one in a loaded file, or that of a reference.
+std::vector<const AnyRun*> resolveRuns(const Catalog& catalog, const std::vector<std::string>& arguments,
+                                       bool hasCatalog);
+
 }  // namespace ki

@@ -15,4 +15,12 @@ Extension extensionOf(std::string_view name) {
   return plain.ends_with(".txt") ? Extension::text : Extension::other;
 }
 
+std::string rawBytes(const Input& input) {
+  if (input.bytes) return *input.bytes;
+  if (!input.spool) return readFile(input.name);
+  std::string bytes(input.spool->size(), '\0');
+  bytes.resize(input.spool->readAt(0, bytes.data(), bytes.size()));
+  return bytes;
+}
+
 }  // namespace ki

@@ -22,6 +22,9 @@ struct Input {
   }
 };
 
+/// All of an input as it is stored: with its BOM, and not decompressed.
+std::string rawBytes(const Input& input);
+
 /// What a file's name suggests. The content decides; this settles doubts and words errors.
 enum class Extension : uint8_t { other, json, jsonLines, yaml, text };
 

@@ -3,23 +3,22 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <numeric>
 #include <variant>
 
 #include "base/parallel.h"
+#include "base/paths.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "document/json.h"
 #include "document/limits.h"
 #include "identity/sha256.h"
-#include "lint/repository/paths.h"
 
 namespace ki {
 namespace {
 
 using FoundArtifact = ArtifactEvidence::Found;
 
-std::optional<ArtifactEvidence::Samples> summariseSamples(std::string_view text) {
+std::optional<SampleSummary> readSamples(std::string_view text) {
   takePrefix(text, kUtf8Bom);
   std::vector<double> samples;
   size_t others = 0;
@@ -28,13 +27,7 @@ std::optional<ArtifactEvidence::Samples> summariseSamples(std::string_view text)
     others += token.type == Token::Type::number ? 0 : 1;
   });
   if (!end || !trim(text).starts_with('[') || others != 2 || !trim(text.substr(*end)).empty()) return {};
-  if (samples.empty()) return ArtifactEvidence::Samples{};
-  std::sort(samples.begin(), samples.end());
-  const size_t count = samples.size();
-  const long double sum = std::accumulate(samples.begin(), samples.end(), 0.0L);
-  return ArtifactEvidence::Samples{static_cast<double>(count), static_cast<double>(sum / count),
-                                   (samples[(count - 1) / 2] + samples[count / 2]) / 2, samples.front(),
-                                   samples.back()};
+  return summarizeSamples(samples);
 }
 
 /// Where an artifact lies, or else why it cannot be read.
@@ -60,7 +53,7 @@ Whereabouts locateArtifact(const LocalArtifact& artifact, const Input& manifest,
 FoundArtifact inspectArtifact(const Path& path, bool asSamples) {
   const File file = File::open(path);
   FoundArtifact found{FoundArtifact::State::present, sha256(file)};
-  if (asSamples && file.size() <= kMaxFileBytes) found.samples = summariseSamples(readFile(path));
+  if (asSamples && file.size() <= kMaxFileBytes) found.samples = readSamples(readFile(path));
   return found;
 }
 

@@ -1,5 +1,6 @@
 #include "lint/lint.h"
 
+#include <algorithm>
 #include <chrono>
 #include <unordered_set>
 
@@ -7,10 +8,10 @@
 #include "base/wording.h"
 #include "lint/artifacts.h"
 #include "lint/positions.h"
-#include "lint/source.h"
 #include "rules/history/evidence.h"
 #include "rules/identity/references.h"
 #include "rules/registry.h"
+#include "sources/source.h"
 
 namespace ki {
 namespace {
@@ -22,44 +23,32 @@ void loadAll(LintRequest& request, LintResult& result) {
     for (const Input& input : request.files.inputs) linted.insert(input.name);
     std::erase_if(request.catalog, [&](const Input& input) { return linted.contains(input.name); });
   }
-  result.catalog.load(std::move(request.files.inputs), true, request.load);
-  if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, {request.load.jobs});
-  if (!request.source.empty())
-    result.evidence.source = gatherSource(request.source, result.catalog, {request.load.jobs});
+  LoadOptions linted = request.load;
+  if (!request.sources.paths.empty()) linted.keep.kinds.add({Kind::run});
+  result.catalog.load(std::move(request.files.inputs), true, linted);
+  if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, request.load);
+  result.evidence.source = auditSources(request.sources, result.catalog, request.load);
+  result.evidence.unreadRecords = std::move(request.unreadRecords);
+  result.catalog.assignHosts(nativeHostOf);
   result.catalog.link(request.load.jobs);
-  if (request.rules.contains("artifact-mismatch")) {
+  if (std::ranges::any_of(allRules(), [&](const Rule* rule) {
+        return rule->traits.needs == RuleTraits::Needs::artifacts && request.rules.contains(rule->name);
+      })) {
     result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories, request.load.jobs);
   }
 }
 
 void runRules(Context& context, const LintRequest& request, Summary& summary) {
-  // It judges what the others found, so it runs after them, wherever the manual lists it.
-  constexpr std::string_view kLast = "unused-baseline-entry";
-  std::vector<const Rule*> rules;
-  for (const Rule* rule : allRules()) {
-    if (context.isSelected(rule->name) && rule->name != kLast) rules.push_back(rule);
-  }
-  const std::vector<RuleCounts> allCounts =
-      context.runAll(rules, context.catalog().usefulJobs(request.load.jobs));
-  auto next = allCounts.begin();
-  for (const Rule* rule : allRules()) {
-    if (context.isSelected(rule->name))
-      summary.rules.emplace_back(rule->name, rule->name == kLast ? RuleCounts() : *next++);
-  }
-  for (auto& [rule, counts] : summary.rules) {
-    if (rule == kLast) counts = context.run(requireRule(rule));
-    if (rule != "unrecognized-document") continue;
-    for (const std::string& path : request.unreadRecords) {
-      ++counts.findings;
-      context.findings().push_back(
-          {.rule = rule,
-           .severity = request.rules.at(rule),
-           .message =
-               "this must be a record, but is no plain file, nor a link to one among those being checked",
-           .help = "put the record itself here, or list the path under \"exclude\"",
-           .path = path});
-    }
-  }
+  const auto runsLast = [](const Rule* rule) { return rule->traits.needs == RuleTraits::Needs::findings; };
+  std::vector<const Rule*> selected = allRules();
+  std::erase_if(selected, [&](const Rule* rule) { return !context.isSelected(*rule); });
+  std::vector<const Rule*> first = selected;
+  std::erase_if(first, runsLast);
+  const std::vector<RuleCounts> counts =
+      context.runAll(first, context.catalog().usefulJobs(request.load.jobs));
+  auto next = counts.begin();
+  for (const Rule* rule : selected)
+    summary.rules.emplace_back(rule->name, runsLast(rule) ? context.run(*rule) : *next++);
 }
 
 }  // namespace
@@ -88,6 +77,24 @@ LintResult lint(LintRequest request) {
   for (const Finding& finding : result.findings)
     ++(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);
   return result;
+}
+
+ErrorsOfRuns errorsOfRuns(const LintResult& result, const std::vector<const AnyRun*>& runs) {
+  ErrorsOfRuns errors;
+  for (const Finding& finding : result.findings) {
+    const auto run =
+        std::ranges::find_if(runs, [&](const AnyRun* one) { return finding.subject == one->digest; });
+    if (finding.severity != Severity::error || run == runs.end()) continue;
+    const std::string failure = fmt::format("{} fails {}", (*run)->name, finding.rule);
+    if (traitsOf(finding).spoilsRank) {
+      errors.obstacles.push_back(
+          {Obstacle::Kind::other,
+           fmt::format("{} at {}:{}: {}", failure, finding.path, finding.position.line, finding.message)});
+    } else {
+      errors.others.push_back(failure);
+    }
+  }
+  return errors;
 }
 
 void requireSomethingChecked(const LintResult& result, const std::vector<std::string>& paths) {

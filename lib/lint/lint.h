@@ -3,9 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "analysis/comparability.h"
 #include "catalog/catalog.h"
 #include "document/discover.h"
 #include "lint/selection.h"
+#include "lint/source_audit.h"
 #include "lint/summary.h"
 
 namespace ki {
@@ -17,8 +19,8 @@ struct LintRequest {
   std::vector<Input> catalog;
   RuleSelection rules = selectRules();
   LoadOptions load;
-  /// A KernelBench checkout to rebuild runs from, or empty.
-  std::string source;
+  /// Folders to rebuild runs from.
+  SourceFolders sources;
   /// These are a repository's records, so a reference that resolves nowhere is an error even with no catalog.
   bool inRepository = false;
   std::shared_ptr<const HistoryEvidence> history;
@@ -39,6 +41,15 @@ struct LintResult {
 
 /// Loads the files and runs the rules.
 LintResult lint(LintRequest request);
+
+/// The errors whose subject is one of some runs.
+struct ErrorsOfRuns {
+  /// Those that keep a run out of a ranking.
+  std::vector<Obstacle> obstacles;
+  /// "NAME fails RULE" for the others. A ranking takes such a record at its word.
+  std::vector<std::string> others;
+};
+ErrorsOfRuns errorsOfRuns(const LintResult& result, const std::vector<const AnyRun*>& runs);
 
 /// Finding nothing to check is an Error. `paths` are what the user asked for.
 void requireSomethingChecked(const LintResult& result, const std::vector<std::string>& paths);

@@ -1,8 +1,5 @@
 #include "lint/source_differences.h"
 
-#include <map>
-
-#include "base/error.h"
 #include "base/wording.h"
 #include "document/json.h"
 #include "document/pointer.h"
@@ -40,8 +37,7 @@ void addDifferences(Node recorded, Node rebuilt, const std::string& pointer,
 
 /// What differs inside the manifest that a differing digest names, where the catalog keeps its spec.
 std::vector<SourceDifference> differencesBehind(const SourceDifference& digest, const Run& run,
-                                                const kernelbench::RunManifests& twin,
-                                                const Catalog& catalog) {
+                                                const RunManifests& twin, const Catalog& catalog) {
   std::vector<SourceDifference> inner;
   for (const auto& [index, made] : {std::pair{Run::kWorkload, twin.workload},
                                     {Run::kProtocol, twin.protocol},
@@ -58,40 +54,22 @@ std::vector<SourceDifference> differencesBehind(const SourceDifference& digest, 
   return inner.empty() ? std::vector{digest} : inner;
 }
 
-void compareWithTwin(const Run& run, std::string_view json, const Catalog& catalog, RunSource& source) {
+}  // namespace
+
+std::vector<SourceDifference> differencesFromTwin(const Run& run, const RunManifests& twin,
+                                                  const Catalog& catalog) {
+  if (!twin.run || twin.run->digest == run.digest) return {};
   Tree recorded;
   Tree rebuilt;
   std::vector<SourceDifference> own;
-  addDifferences(parseTrustedJson(json, recorded)["spec"],
-                 parseTrustedJson(source.rebuilt.manifests.run->json, rebuilt)["spec"], "", own);
+  addDifferences(parseTrustedJson(catalog.kept(run).hashed, recorded)["spec"],
+                 parseTrustedJson(twin.run->json, rebuilt)["spec"], "", own);
+  std::vector<SourceDifference> all;
   for (const SourceDifference& difference : own) {
-    const auto found = differencesBehind(difference, run, source.rebuilt.manifests, catalog);
-    source.differences.insert(source.differences.end(), found.begin(), found.end());
+    const auto found = differencesBehind(difference, run, twin, catalog);
+    all.insert(all.end(), found.begin(), found.end());
   }
-}
-
-}  // namespace
-
-void findSourceDifferences(const Catalog& catalog, const LoadOptions& options, SourceEvidence& evidence) {
-  std::map<uint32_t, std::vector<const Run*>> differingByFile;
-  for (const auto& [digest, source] : evidence.runs) {
-    if (!source.rebuilt.failure.empty() || source.rebuilt.manifests.run->digest == digest) continue;
-    const Run* run = catalog.find(digest)->as<Run>();
-    differingByFile[run->origin.file].push_back(run);
-  }
-  for (const auto& [file, runs] : differingByFile) {
-    const Input& input = catalog.files()[file].input;
-    Catalog again;
-    again.load({input}, false, {options.jobs, true});
-    std::unordered_map<Digest, std::string_view> texts;
-    for (size_t i = 0; i < again.contents().occurrences.size(); ++i) {
-      texts[again.contents().occurrences[i].record->digest] = again.contents().canonical[i];
-    }
-    for (const Run* run : runs) {
-      if (!texts.contains(run->digest)) throw Error("{} changed while it was being read", input.name);
-      compareWithTwin(*run, texts[run->digest], catalog, evidence.runs[run->digest]);
-    }
-  }
+  return all;
 }
 
 }  // namespace ki

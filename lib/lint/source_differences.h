@@ -4,8 +4,8 @@
 
 namespace ki {
 
-/// Fills in the differences of each run whose digest is not its rebuilt twin's. It reads each file that
-/// holds such a run once more.
-void findSourceDifferences(const Catalog& catalog, const LoadOptions& options, SourceEvidence& evidence);
+/// How a run, which the catalog keeps whole, differs from its rebuilt twin, if it has one.
+std::vector<SourceDifference> differencesFromTwin(const Run& run, const RunManifests& twin,
+                                                  const Catalog& catalog);
 
 }  // namespace ki

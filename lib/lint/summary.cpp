@@ -3,6 +3,7 @@
 #include <set>
 
 #include "rules/identity/references.h"
+#include "rules/registry.h"
 
 namespace ki {
 namespace {
@@ -27,8 +28,10 @@ void countVerified(Context& context, Summary& summary) {
   }
   summary.verifiedDigests = summary.digests - broken.size();
   for (const auto& [rule, counts] : summary.rules) {
-    if (rule == "ci-mismatch") summary.verifiedIntervals = counts.checked - counts.findings;
-    if (rule == "source-mismatch" && context.evidence().source)
+    const RuleTraits::Verifies verifies = requireRule(rule).traits.verifies;
+    if (verifies == RuleTraits::Verifies::intervals)
+      summary.verifiedIntervals = counts.checked - counts.findings;
+    if (verifies == RuleTraits::Verifies::source && context.evidence().source)
       summary.matchingSource = counts.checked - std::min(counts.checked, counts.findings);
   }
 }

@@ -78,6 +78,17 @@ Finding& Context::report(Place place, std::optional<Digest> subject, std::string
       Finding{rule_, selection_.at(rule_), std::move(place), subject, std::move(message), std::move(help)});
 }
 
+Finding& Context::reportPath(std::string path, std::optional<Digest> subject, std::string message,
+                             std::string help) {
+  ++counts_.findings;
+  return findings_.emplace_back(Finding{.rule = rule_,
+                                        .severity = selection_.at(rule_),
+                                        .subject = subject,
+                                        .message = std::move(message),
+                                        .help = std::move(help),
+                                        .path = std::move(path)});
+}
+
 void Context::note(const Origin& origin, std::string_view field, std::string text) {
   findings_.back().note = std::make_shared<Note>(Note{std::move(text), catalog_.placeOf(origin, field)});
 }

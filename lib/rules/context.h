@@ -25,6 +25,8 @@ struct Evidence {
   bool alone = true;
   /// Milliseconds since 1970.
   int64_t now = 0;
+  /// Paths that must be records, and that a walk did not read.
+  std::vector<std::string> unreadRecords;
   std::shared_ptr<const ArtifactEvidence> artifacts;
   std::shared_ptr<const SourceEvidence> source;
   std::shared_ptr<const HistoryEvidence> history;
@@ -56,7 +58,7 @@ class Context {
   const Catalog& catalog() const { return catalog_; }
   const Contents& contents() const { return catalog_.contents(); }
   const Evidence& evidence() const { return evidence_; }
-  bool isSelected(std::string_view rule) const { return selection_.contains(rule); }
+  bool isSelected(const Rule& rule) const { return selection_.contains(rule.name); }
   /// Whether a reported input error may have kept a manifest of one of these kinds from being read.
   bool mayBeRejected(KindSet kinds);
 
@@ -86,6 +88,8 @@ class Context {
   /// Reports a field of a record, given as a pointer from its manifest. The record is the subject.
   Finding& report(const Record& record, std::string_view field, std::string message, std::string help);
   Finding& report(Place place, std::optional<Digest> subject, std::string message, std::string help);
+  /// Reports a file that is not in the catalog.
+  Finding& reportPath(std::string path, std::optional<Digest> subject, std::string message, std::string help);
   /// Points from the last finding to a field of another manifest.
   void note(const Origin& origin, std::string_view field, std::string text);
 

@@ -13,6 +13,9 @@ std::span<const Topic> topics();
 const std::vector<const Rule*>& allRules();
 
 const Rule* findRule(std::string_view name);
+inline const RuleTraits& traitsOf(const Finding& finding) {
+  return findRule(finding.rule)->traits;
+}
 /// An unknown name is an Error, which offers the nearest one.
 const Rule& requireRule(std::string_view name);
 

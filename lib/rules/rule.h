@@ -9,6 +9,25 @@ namespace ki {
 
 class Context;
 
+/// What the rest of kitools must know of a rule. Nothing else may go by a rule's name.
+struct RuleTraits {
+  /// What it judges besides the records. One that needs the others' `findings` runs after them.
+  enum class Needs : uint8_t { nothing, artifacts, source, wholeCohorts, findings };
+  /// The figure of the summary that counts what it checked and found sound.
+  enum class Verifies : uint8_t { nothing, intervals, source };
+
+  Needs needs = Needs::nothing;
+  Verifies verifies = Verifies::nothing;
+  /// False for a rule about the gate itself.
+  bool baselinable = true;
+  /// The subject is a digest that leads nowhere, and one finding stands for all manifests that name it.
+  bool reportsMissing = false;
+  /// A run with its error is not what its file shows, or has no sound value.
+  bool spoilsRank = false;
+  /// Its findings carry fixes.
+  bool fixes = false;
+};
+
 /// One lint rule. `kilint --explain` and the manual's page of rules are made of this text.
 struct Rule {
   std::string_view name;
@@ -20,6 +39,7 @@ struct Rule {
   /// A case that it reports.
   std::string_view example;
   void (*check)(Context& context);
+  RuleTraits traits;
 };
 
 struct Topic {

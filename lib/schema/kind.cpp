@@ -1,7 +1,6 @@
 #include "schema/kind.h"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "base/wording.h"

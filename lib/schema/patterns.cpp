@@ -1,7 +1,6 @@
 #include "schema/patterns.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/digest.h"
 #include "base/error.h"

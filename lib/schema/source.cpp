@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "base/embedded.h"
+#include "base/error.h"
 #include "base/strings.h"
 #include "base/symbol.h"
+#include "base/wording.h"
 #include "document/json.h"
 #include "document/json_writer.h"
 #include "document/pointer.h"
@@ -78,6 +80,14 @@ Node subschemaAt(Node schema, std::string_view pointer) {
     part = resolveReference(schema, child);
   }
   return part;
+}
+
+std::string schemaNamed(const std::string& name) {
+  if (name == "config" || name == "baseline") return bundleSchema(name);
+  if (const auto kind = parseKind(name)) return bundleSchema(schemaName(*kind));
+  const std::string guess = didYouMean(name, kindNames());
+  throw Error("there is no kind {}; {}", quote(name),
+              guess.empty() ? "the kinds are " + KindSet::all().names() : guess);
 }
 
 }  // namespace ki

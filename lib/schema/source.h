@@ -13,6 +13,8 @@ std::string schemaName(Kind kind);
 
 /// An embedded schema as one self-contained document: the shared definitions that it uses are copied in.
 std::string bundleSchema(std::string_view name);
+/// The same by the name of a kind, "config" or "baseline". Any other name is an Error.
+std::string schemaNamed(const std::string& name);
 
 /// The part of a bundled schema that describes what `pointer` points to, with `$ref` followed.
 Node subschemaAt(Node schema, std::string_view pointer);

@@ -5,6 +5,9 @@ import subprocess
 import sys
 import time
 
+# What did not meet its target.
+missed = []
+
 
 def wall_time(command, statuses=(0, 1), **options):
     start = time.perf_counter()
@@ -38,6 +41,8 @@ def peak_mib(command):
 
 def report(what, value, unit, at_most=None, at_least=None, detail=""):
     met = value <= at_most if at_most is not None else value >= at_least
+    if not met:
+        missed.append(what)
     target = f"at most {at_most}" if at_most is not None else f"at least {at_least}"
     print(
         f"{what:<52} {value:8.2f} {unit:<4} {target:<13} {'met' if met else 'MISSED':<7} {detail}", flush=True

@@ -129,10 +129,10 @@ TEST(Catalog, UnknownTablesAreCountedAndKnownOnesNeedTheirManifest) {
 }
 
 TEST(Catalog, ARunIsFoundByAnyOfItsNames) {
-  const LintResult result = lintText(
-      exportOf(
-          sample({{"status: passed", "status: passed\n        sourceNative: {source: s, externalId: x/1}"}})),
-      "a.jsonl");
+  const std::string rows = exportOf(
+      sample({{"status: passed", "status: passed\n        sourceNative: {source: s, externalId: x/1}"}}));
+  const LintResult result =
+      lint({.files = {{Input::fromText("a.jsonl", rows)}}, .load = {.keep = {{Kind::run}}}});
   const AnyRun* run = result.catalog.all<AnyRun>().at(0);
   const RunLookup lookup(result.catalog);
   const std::string digest = run->digest.text();
@@ -142,7 +142,8 @@ TEST(Catalog, ARunIsFoundByAnyOfItsNames) {
   }
   EXPECT_THAT(lookup.find(digest.substr(7, 7)), IsEmpty());
   Tree tree;
-  EXPECT_EQ(result.catalog.reread(*run, tree).at("/spec/sourceNative/source").text(), "s");
+  EXPECT_EQ(parseTrustedJson(result.catalog.kept(*run).hashed, tree).at("/spec/sourceNative/source").text(),
+            "s");
 }
 
 }  // namespace

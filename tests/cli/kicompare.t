@@ -63,6 +63,10 @@ Comparable runs get ranks, ratios and a plot. A page needs no catalog for that.
   ~ It is no further from a neighbour than the source's rounding.
   $ python3 -c 'import xml.dom.minidom as x; print(len(x.parse("race.svg").getElementsByTagName("circle")))'
   3
+  $ python3 -B "$ROOT/tests/support/plots.py" race.svg
+  1. fused 1572 1600 1628
+  2. tiled 1582 1610 1638
+  3. eager 1872 1900 1928
   $ kicompare eager fused --catalog . --format json | tr -d ' \n' | sed 's/"digest":"[^"]*",//g'
   {"version":1,"comparable":true,"comparisonKey":"sha256:6bda1acf8de08c166eed80e6f3ed1d48a2d37ef3d9848b44d2bc973178f5a144","findings":[],"ranking":[{"name":"fused","rank":1,"value":1600000,"unit":"ns","interval":[1571776,1628224],"ratio":1,"ratioUncertainty":null,"overlaps":false,"withinRounding":false},{"name":"eager","rank":2,"value":1900000,"unit":"ns","interval":[1871776,1928224],"ratio":1.1875,"ratioUncertainty":0.02781194057197207,"overlaps":false,"withinRounding":false}]}
   $ kicompare --cohorts runs --catalog regnet.json

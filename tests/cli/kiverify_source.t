@@ -13,6 +13,8 @@ A KernelBench checkout is all that kiverify needs beside a run bundle.
   ready None
   $ plan run.json
   refused invalid-record
+  $ mkdir kernels; plan run.json --source kernels --source kb
+  ready None
 
 A run that is not the checkout's can still be measured, and the report says so.
 

@@ -98,6 +98,20 @@ A full clone must have the cited commit. The variables of a git hook do not lead
         9 source-mismatch this run cannot be rebuilt from the checkout: its operation cites commit TIMED, which the checkout does not have
   $ GIT_DIR=$PWD/other/.git kilint timed.jsonl --source kb > /dev/null
 
+--source may be repeated. The folder that says the most of a run counts, in any order.
+
+  $ findings timed.jsonl --source other --source kb --select source-mismatch,stale-source | tail -n 2
+  source-mismatch checked 9, skipped 0
+  stale-source checked 9, skipped 0
+  $ findings all.jsonl --source plain --source kb --source other
+  source-mismatch checked 9, skipped 0
+  stale-source checked 9, skipped 0
+  $ kilint forged.json --source plain --source kb > /dev/null
+  [1]
+  $ kilint all.jsonl --source kb --source ''
+  kilint: error: --source was given an empty value
+  [2]
+
 A bare repository and a linked worktree are checkouts too.
 
   $ git clone --quiet --bare kb bare; git -C kb worktree add --quiet --detach ../linked

@@ -6,7 +6,8 @@ its standard output and error, then `[N]` if it exits with N. In expected output
 lines, and a line that ends in ` (glob)` may use `*`. Everything else is commentary.
 
 The commands run in one shell, in an empty directory, with the tools on PATH and the source tree in $ROOT.
-A command that exits with 77 skips the test. KITOOLS_UPDATE=1 rewrites the output that differs.
+A command that exits with 77 skips the rest of the test.
+KITOOLS_UPDATE=1 rewrites the output that differs.
 """
 
 import difflib
@@ -110,18 +111,20 @@ def main(path):
     written = render(steps)
     with tempfile.TemporaryDirectory() as directory:
         outputs = execute(["\n".join(step.command) for step in runnable], directory)
+    status = 0
     for step, output in zip(runnable, outputs):
         if output[-1:] == [f"[{SKIPPED}]"]:
             print("skipped:", *output[:-1])
-            return SKIPPED
+            status = SKIPPED
+            break
         if not matches(step.expected, output):
             step.expected = output + step.expected[len(without_final_blanks(step.expected)) :]
     actual = render(steps)
     if os.environ.get("KITOOLS_UPDATE") and actual != written:
         path.write_text("\n".join(actual), encoding="utf-8")
-        return 0
+        return status
     print(*difflib.unified_diff(written, actual, str(path), "what ran", lineterm=""), sep="\n")
-    return int(actual != written)
+    return status if actual == written else 1
 
 
 if __name__ == "__main__":

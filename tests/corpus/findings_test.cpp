@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "analysis/cohorts.h"
 #include "base/strings.h"
-#include "catalog/cohorts.h"
-#include "report/lint_json.h"
+#include "report/kilint/lint_json.h"
 #include "support/files.h"
 #include "support/linting.h"
 

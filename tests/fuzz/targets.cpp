@@ -4,15 +4,15 @@
 #include <cstdlib>
 #include <map>
 
+#include "analysis/expression.h"
 #include "base/strings.h"
 #include "base/unicode.h"
-#include "catalog/expression.h"
 #include "document/json.h"
-#include "lint/fix/fix.h"
+#include "fix/fix.h"
 #include "lint/lint.h"
-#include "report/lint_json.h"
-#include "report/text.h"
-#include "rerun/round.h"
+#include "report/common/text.h"
+#include "report/kilint/lint_json.h"
+#include "rerun/measure/round.h"
 #include "schema/duration.h"
 #include "schema/instant.h"
 #include "schema/url.h"

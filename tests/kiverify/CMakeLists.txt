@@ -1,7 +1,7 @@
 function(ki_kiverify_test name suite driver)
   ki_script_test(kiverify.${name} kiverify/test_${suite}.py)
   set_tests_properties(kiverify.${name} PROPERTIES ENVIRONMENT
-    "KITOOLS_BUILD=${PROJECT_BINARY_DIR};KITOOLS_CMAKE=${CMAKE_COMMAND};KITOOLS_NVCC=${CUDAToolkit_NVCC_EXECUTABLE};KITOOLS_DRIVER=${driver}")
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;KITOOLS_BUILD=${PROJECT_BINARY_DIR};KITOOLS_CMAKE=${CMAKE_COMMAND};KITOOLS_NVCC=${CUDAToolkit_NVCC_EXECUTABLE};KITOOLS_DRIVER=${driver}")
 endfunction()
 
 foreach(suite verdicts refusals conditions record registry released nvcc torch published)

@@ -5,6 +5,7 @@ import unittest
 from xml.etree import ElementTree
 
 from harness import BUILD, PCIE, KiverifyTest, digest, kernel, module
+from plots import Plot
 
 TRIAL = ["sync", "event", "work", "event", "sync", "event"]
 EMPTY_TRIALS = ["sync", "event", "event", "sync", "event"] * 15
@@ -177,6 +178,21 @@ class Protocols(KiverifyTest):
 
 
 class Evidence(KiverifyTest):
+    def test_the_plot_shows_each_sample_the_rounds_means_and_the_claim(self):
+        self.add(mean=0.5e6)
+        result = self.rerun(1, "--out=out", noise=0.05)["run"]
+        plot = Plot(self.home / result["directory"] / "plot.svg", "y")
+        rounds = [one["samplesNs"] for one in self.evidence(result)["rounds"]]
+        (band,) = plot.all("rect", fill="#dcf3e2")
+        edges = [band.get("y"), float(band.get("y")) + float(band.get("height"))]
+        lines = [line.get("y1") for line in plot.all("line", **{"stroke-width": "1.5"})]
+        shown = plot.dots() + [plot.time_at(y) for y in edges + lines]
+        means = [sum(samples) / len(samples) for samples in rounds]
+        for seen, true in zip(shown, [*sum(rounds, []), 0.525e6, 0.475e6, 0.5e6, *means], strict=True):
+            self.assertAlmostEqual(seen, true, delta=abs(plot.per_pixel) / 2)
+        across = [float(dot.get("cx")) for dot in plot.all("circle")]
+        self.assertEqual(across, sorted(set(across)))
+
     def test_out_keeps_samples_plot_and_attestation(self):
         self.add("honest")
         self.add("wrong", mean=0.5e6)

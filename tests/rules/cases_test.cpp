@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "document/json_writer.h"
 #include "document/parse.h"
-#include "report/rule_docs.h"
+#include "report/kilint/rule_docs.h"
 #include "rules/registry.h"
 #include "support/export.h"
 #include "support/files.h"

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/number.h"
-#include "catalog/precision.h"
+#include "model/precision.h"
 #include "support/linting.h"
 #include "support/sample.h"
 
@@ -89,15 +89,6 @@ TEST(StatisticsProperty, AnEndMovedByThreeNanosecondsIsReported) {
     ASSERT_THAT(judgeFigures(f, low ? shift : 0, low ? 0 : shift), testing::Contains("ci-mismatch"))
         << "trial " << trial;
   }
-}
-
-TEST(Precision, SlackIsHalfTheLastDigitShown) {
-  EXPECT_EQ(roundingSlack(1600000), 5000);
-  EXPECT_EQ(roundingSlack(134700), 50);
-  EXPECT_EQ(roundingSlack(134736), 0.5);
-  EXPECT_EQ(roundingSlack(819.15), 0.5);
-  EXPECT_EQ(roundingSlack(8.2 * 1e6), 5000);
-  EXPECT_EQ(roundingSlack(0), 0.5);
 }
 
 }  // namespace

@@ -107,8 +107,9 @@ void CommandLine::option(const std::string& name, const std::string& value, std:
 
 void CommandLine::repeatable(const std::string& name, const std::string& value,
                              std::vector<std::string>& target, const std::string& help, char separator) {
-  const auto read = [separator, &target](const CLI::results_t& texts) {
+  const auto read = [name, separator, &target](const CLI::results_t& texts) {
     for (const std::string& text : texts) {
+      if (text.empty() && separator == '\0') throw Error("{} was given an empty value", name);
       for (const std::string_view part : split(text, separator))
         target.emplace_back(separator == '\0' ? part : trim(part));
     }
@@ -154,6 +155,12 @@ bool CommandLine::parse(int argc, const char* const* argv) {
   if (jobs_ == 0U) throw Error("--jobs takes a number from 1");
   if (!generate_.empty()) writeOutput(generatedDocument(*app_, generate_));
   return generate_.empty();
+}
+
+std::vector<std::string> CommandLine::givenOptions() const {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app_->parse_order()) names.push_back(option->get_name());
+  return names;
 }
 
 size_t CommandLine::jobs() const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/palette.h"
+#include "report/common/palette.h"
 
 namespace CLI {
 class App;
@@ -45,6 +45,8 @@ class CommandLine {
   const std::string& format() const { return format_; }
   bool json() const { return format_ == "json"; }
   size_t jobs() const;
+  /// The names of those that were on the command line.
+  std::vector<std::string> givenOptions() const;
   /// The colours for what is written to a descriptor.
   Palette palette(int descriptor = 1) const;
 

@@ -34,11 +34,11 @@ void writeDiagnostics(std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-void warnOfFaultyCatalog(std::string_view tool, const Summary& summary) {
-  if (summary.faultyCatalogFiles == 0) return;
+void warnOfFaultyCatalog(std::string_view tool, size_t files) {
+  if (files == 0) return;
   writeDiagnostics(fmt::format(
       "{}: warning: some manifests could not be read from {}; run kilint on the catalog to see why\n", tool,
-      counted(summary.faultyCatalogFiles, "catalog file")));
+      counted(files, "catalog file")));
 }
 
 Progress::Progress(std::string_view activity) {

@@ -22,7 +22,7 @@ void writeOutput(std::string_view text);
 void writeDiagnostics(std::string_view text);
 
 /// Says in one line if some of the catalog could not be read.
-void warnOfFaultyCatalog(std::string_view tool, const Summary& summary);
+void warnOfFaultyCatalog(std::string_view tool, size_t files);
 
 /// While it lives, and once a second has passed, shows on a terminal that the tool is at work.
 class Progress {

@@ -1,15 +1,13 @@
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
 #include "base/error.h"
 #include "base/wording.h"
 #include "catalog/run_lookup.h"
 #include "common/command_line.h"
 #include "common/console.h"
-#include "report/comparison.h"
-#include "report/interval_plot.h"
-#include "report/text.h"
+#include "report/common/text.h"
+#include "report/kicompare/comparison.h"
+#include "report/kicompare/interval_plot.h"
 
 namespace ki {
 namespace {
@@ -28,70 +26,15 @@ struct Flags {
   bool cohorts = false;
 };
 
-bool isFileArgument(const std::string& argument) {
-  std::error_code error;
-  return argument == "-" ||
-         (std::filesystem::exists(argument, error) && !std::filesystem::is_directory(argument, error));
-}
-
 /// Shows why files could not be read, and says whether they all could.
 bool showInputFindings(const LintResult& result, const CommandLine& command) {
   const RuleSelection rules = inputRules();
   std::vector<Finding> findings;
   std::ranges::copy_if(result.findings, std::back_inserter(findings),
                        [&](const Finding& finding) { return rules.contains(finding.rule); });
-  warnOfFaultyCatalog("kicompare", result.summary);
+  warnOfFaultyCatalog("kicompare", result.summary.faultyCatalogFiles);
   writeDiagnostics(renderFindings(findings, command.palette(2)));
   return std::ranges::count(findings, Severity::error, &Finding::severity) == 0;
-}
-
-const AnyRun& onlyRunOf(const Catalog& catalog, const std::string& argument) {
-  const std::string name = inputName(argument);
-  std::set<const AnyRun*> runs;
-  for (const Occurrence& occurrence : catalog.contents().occurrences) {
-    if (occurrence.record->as<AnyRun>() != nullptr &&
-        catalog.files()[occurrence.origin.file].input.name == name)
-      runs.insert(occurrence.record->as<AnyRun>());
-  }
-  if (runs.size() == 1) return **runs.begin();
-  throw Error("{} holds {}, not one; pass it as --catalog, and name runs by name or digest", name,
-              counted(runs.size(), "run"));
-}
-
-std::vector<const AnyRun*> resolveRuns(const Catalog& catalog, const Flags& flags) {
-  const RunLookup lookup(catalog);
-  std::vector<const AnyRun*> runs;
-  for (const std::string& argument : flags.arguments) {
-    if (isFileArgument(argument)) {
-      runs.push_back(&onlyRunOf(catalog, argument));
-    } else if (lookup.find(argument).empty()) {
-      throw Error("{} is neither a file nor a known run{}", quote(argument),
-                  flags.catalog.empty() ? "; pass --catalog to name runs" : "");
-    } else {
-      runs.push_back(&lookup.require(argument));
-    }
-  }
-  return runs;
-}
-
-/// A run that is not what its file shows, or has no sound value, cannot be ranked. Any other error of a run
-/// is a warning here: the ranking takes the record at its word.
-std::vector<Obstacle> judgeLintErrors(const LintResult& result, const std::vector<const AnyRun*>& runs) {
-  std::vector<Obstacle> obstacles;
-  for (const Finding& finding : result.findings) {
-    const auto run =
-        std::ranges::find_if(runs, [&](const AnyRun* one) { return finding.subject == one->digest; });
-    if (finding.severity != Severity::error || run == runs.end()) continue;
-    if (finding.rule == "digest-mismatch" || finding.rule == "primary-value-missing") {
-      obstacles.push_back(
-          {Obstacle::Kind::other, fmt::format("{} fails {} at {}:{}: {}", (*run)->name, finding.rule,
-                                              finding.path, finding.position.line, finding.message)});
-    } else {
-      writeDiagnostics(
-          fmt::format("kicompare: warning: {} fails {}; see kilint\n", (*run)->name, finding.rule));
-    }
-  }
-  return obstacles;
 }
 
 int compare(const Flags& flags, const CommandLine& command) {
@@ -102,8 +45,12 @@ int compare(const Flags& flags, const CommandLine& command) {
       lintWithProgress({discover(files), discover(flags.catalog).inputs, selectRules(), {command.jobs()}});
   if (!showInputFindings(result, command)) return kExitFindings;
 
-  const std::vector<const AnyRun*> runs = resolveRuns(result.catalog, flags);
-  const Standings standings = compareRuns(runs, judgeLintErrors(result, runs));
+  const std::vector<const AnyRun*> runs =
+      resolveRuns(result.catalog, flags.arguments, !flags.catalog.empty());
+  const ErrorsOfRuns errors = errorsOfRuns(result, runs);
+  for (const std::string& error : errors.others)
+    writeDiagnostics(fmt::format("kicompare: warning: {}; see kilint\n", error));
+  const Standings standings = compareRuns(runs, errors.obstacles);
   if (!flags.plot.empty() && standings.ranking.empty()) {
     writeDiagnostics(
         fmt::format("kicompare: {} was not written: there is no ranking to plot\n", printable(flags.plot)));

@@ -2,8 +2,8 @@
 #include "common/command_line.h"
 #include "common/console.h"
 #include "lint/lint.h"
-#include "report/digests.h"
-#include "report/text.h"
+#include "report/common/text.h"
+#include "report/kidigest/digests.h"
 
 namespace ki {
 namespace {
@@ -30,11 +30,13 @@ int run(int argc, const char* const* argv) {
   if (paths.empty()) throw Error("name a file, a directory or -; see kidigest --help");
   options.json = command.json();
 
-  LintRequest request{
-      discover(paths), discover(catalog).inputs, inputRules(), {command.jobs(), options.canonical}};
+  LintRequest request{discover(paths),
+                      discover(catalog).inputs,
+                      inputRules(),
+                      {command.jobs(), {options.canonical ? KindSet::all() : KindSet()}}};
   const LintResult result = lintWithProgress(std::move(request));
   requireSomethingChecked(result, paths);
-  warnOfFaultyCatalog("kidigest", result.summary);
+  warnOfFaultyCatalog("kidigest", result.summary.faultyCatalogFiles);
   writeDiagnostics(renderFindings(result.findings, command.palette(2)));
   writeOutput(renderDigests(result.catalog, options));
   return result.summary.errors > 0 ? kExitFindings : kExitFine;

@@ -1,14 +1,12 @@
-#include <filesystem>
 
+#include "authoring/submission_writer.h"
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/command_line.h"
 #include "common/console.h"
-#include "flat_file.h"
-#include "output.h"
-#include "report/text.h"
+#include "report/common/text.h"
+#include "report/kiimport/import_summary.h"
 #include "schema/instant.h"
-#include "summary.h"
 
 namespace ki {
 namespace {
@@ -29,38 +27,28 @@ struct ImportFlags {
   bool force = false;
 };
 
-kernelbench::Import importKernelBench(const ImportFlags& flags) {
-  kernelbench::ImportOptions options{.hosts = flags.hosts};
-  if (!flags.commit.empty()) options.commit = flags.commit;
-  if (!flags.observedAt.empty()) options.observedAt = flags.observedAt;
-  if (options.observedAt && !parseInstant(flags.observedAt)) {
+std::optional<Catalog> readManifests(const std::string& path, const Palette& palette) {
+  LintResult result =
+      lint({.files = discover({path}), .rules = inputRules(), .load = {.keep = {KindSet::all(), true}}});
+  writeDiagnostics(renderFindings(result.findings, palette));
+  if (result.summary.errors > 0) return {};
+  return std::move(result.catalog);
+}
+
+Import importSource(const ImportFlags& flags, const CommandLine& command) {
+  if (flags.arguments.size() != 2) throw Error("give {}; see kiimport --help", sourceUsage());
+  ImportRequest request{.path = flags.arguments[1], .hosts = flags.hosts};
+  request.readManifests = [&](const std::string& path) { return readManifests(path, command.palette(2)); };
+  if (!flags.commit.empty()) request.commit = flags.commit;
+  if (!flags.observedAt.empty()) request.observedAt = flags.observedAt;
+  const Source& source = requireSource(flags.arguments[0], command.givenOptions());
+  if (flags.out.empty()) throw Error("say where to write with --out; see kiimport --help");
+  if (request.observedAt && !parseInstant(flags.observedAt)) {
     throw Error("--observed-at takes a time in UTC, such as 2026-03-05T08:38:15Z, not {}",
                 quote(flags.observedAt));
   }
   const Progress progress("importing");
-  kernelbench::Checkout checkout(flags.arguments[1]);
-  return importCheckout(checkout, options);
-}
-
-kernelbench::Import importBenchRecord(const ImportFlags& flags, const Palette& palette) {
-  if (!flags.commit.empty() || !flags.observedAt.empty() || !flags.hosts.empty()) {
-    throw Error("--commit, --observed-at and --host are for kiimport kernelbench");
-  }
-  const std::string& path = flags.arguments[1];
-  if (path != "-" && std::filesystem::is_directory(path)) throw systemError("read", path, EISDIR);
-  const LintResult result = lint({.files = discover({path}), .rules = inputRules()});
-  writeDiagnostics(renderFindings(result.findings, palette));
-  if (result.summary.errors > 0) return {};
-  return {.submission = readFlatFile(result.catalog)};
-}
-
-void checkUsage(const ImportFlags& flags) {
-  if (flags.arguments.size() != 2)
-    throw Error("give kernelbench CHECKOUT or bench-record FILE; see kiimport --help");
-  if (flags.arguments[0] != "kernelbench" && flags.arguments[0] != "bench-record") {
-    throw Error("the source is kernelbench or bench-record, not {}", quote(flags.arguments[0]));
-  }
-  if (flags.out.empty()) throw Error("say where to write with --out; see kiimport --help");
+  return source.import(request);
 }
 
 int run(int argc, const char* const* argv) {
@@ -76,11 +64,7 @@ int run(int argc, const char* const* argv) {
                  "When the timings were taken (default: the commit's time)");
   command.repeatable("--host", "NAME", flags.hosts, "Only this folder of results/timing");
   if (!command.parse(argc, argv)) return kExitFine;
-  checkUsage(flags);
-
-  const kernelbench::Import import = flags.arguments[0] == "kernelbench"
-                                         ? importKernelBench(flags)
-                                         : importBenchRecord(flags, command.palette(2));
+  const Import import = importSource(flags, command);
   const bool made = !import.submission.runs.empty();
   if (made) writeSubmission(import.submission, flags.out, flags.force);
   const std::string out = made ? flags.out : "";

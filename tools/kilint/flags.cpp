@@ -25,7 +25,8 @@ void declareFlags(CommandLine& command, Flags& flags) {
   command.option("--base", "REF", workspace.base, "Judge the change since the merge base of REF and HEAD");
   command.flag("--fix", flags.fix, "Write digests for name: references, and mend digests and intervals");
   command.flag("--diff", flags.diff, "Print what --fix would change, and write nothing");
-  command.option("--source", "DIR", flags.source, "Rebuild KernelBench runs from this checkout, and compare");
+  command.repeatable("--source", "DIR", flags.sources,
+                     "Rebuild KernelBench runs from this checkout, and compare");
   command.acceptJobs();
   command.flag("--list-rules", flags.listRules, "List the rules");
   command.option("--explain", "RULE", flags.explain, "Explain a rule");

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/command_line.h"
-#include "lint/repository/workspace.h"
+#include "gate/workspace.h"
 
 namespace ki {
 
@@ -12,7 +12,7 @@ struct Flags {
   WorkspaceRequest workspace;
   std::vector<std::string> select;
   std::vector<std::string> ignore;
-  std::string source;
+  std::vector<std::string> sources;
   bool strict = false;
 
   bool statistics = false;

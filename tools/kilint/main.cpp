@@ -5,9 +5,10 @@
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
-#include "kilint/results.h"
-#include "report/fixes.h"
-#include "report/rule_docs.h"
+#include "kilint/flags.h"
+#include "report/kilint/fixes.h"
+#include "report/kilint/formats.h"
+#include "report/kilint/rule_docs.h"
 #include "rules/registry.h"
 #include "schema/source.h"
 
@@ -24,20 +25,12 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit status: 0 fine, 1 the records are at fault, 2 kilint could not do its job.)";
 
-std::string schemaOf(const std::string& name) {
-  if (name == "config" || name == "baseline") return bundleSchema(name);
-  if (const auto kind = parseKind(name)) return bundleSchema(schemaName(*kind));
-  const std::string guess = didYouMean(name, kindNames());
-  throw Error("there is no kind {}; {}", quote(name),
-              guess.empty() ? "the kinds are " + KindSet::all().names() : guess);
-}
-
 /// The answer to a flag that asks about kilint itself, if one was given.
 std::optional<std::string> lookUp(const Flags& flags, bool json) {
   if (flags.listRules) return json ? renderRuleListJson() : renderRuleList();
   if (!flags.explain.empty())
     return json ? renderRuleJson(requireRule(flags.explain)) : renderRule(requireRule(flags.explain));
-  if (!flags.printSchema.empty()) return schemaOf(flags.printSchema);
+  if (!flags.printSchema.empty()) return schemaNamed(flags.printSchema);
   return {};
 }
 
@@ -51,21 +44,25 @@ GateResult check(const Flags& flags, const Workspace& workspace, const GateOptio
   return result;
 }
 
-/// A report may replace an earlier report, but no file that is checked, no record and no settings.
-void refuseToOverwrite(const std::string& output, const Settings& settings, const Catalog& checked) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(output, ignored)) return;
-  const auto is = [&](const std::filesystem::path& path) {
-    return std::filesystem::equivalent(path, output, ignored);
-  };
-  Catalog own;
-  own.load({Input{output}}, true);
-  if (!own.records().empty() || (settings.configFile && is(settings.configFile->path)) ||
-      (settings.baselineFile && is(settings.baselineFile->path)) ||
-      std::ranges::any_of(checked.files(),
-                          [&](const SourceFile& file) { return !file.skipped && is(file.input.name); })) {
-    throw Error("--output {} would overwrite records or settings; choose another name", output);
-  }
+void writeResults(const Flags& flags, std::string_view text) {
+  flags.output.empty() ? writeOutput(text) : writeFileAtomically(flags.output, text);
+}
+
+/// `preface` says what was done first. It leads prose, and goes to standard error with any other format.
+void reportResults(const CommandLine& command, const Flags& flags, const GateResult& result,
+                   const std::string& preface) {
+  const Format& format = formatNamed(command.format());
+  const LintReport report{result.lint,
+                          result.change ? &*result.change : nullptr,
+                          command.palette(flags.output.empty() ? 1 : -1),
+                          flags.strict,
+                          flags.statistics,
+                          flags.showAll};
+  if (!format.isProse) writeDiagnostics(preface);
+  writeResults(flags, (format.isProse ? preface : "") + format.render(report));
+  if (const auto path =
+          format.summaryVariable != nullptr ? environmentVariable(format.summaryVariable) : std::nullopt)
+    appendToFile(*path, format.renderSummary(report), "write the step summary");
 }
 
 int statusOf(const Flags& flags, const Summary& summary) {
@@ -86,7 +83,7 @@ int printPatch(const Flags& flags, const FixResult& fixes, const Summary& summar
 int run(int argc, const char* const* argv) {
   CommandLine command("kilint",
                       "Checks GPU benchmark records: their format, digests, statistics and comparisons.",
-                      kExamples, {"text", "json", "github", "sarif", "junit"});
+                      kExamples, formatNames());
   Flags flags;
   declareFlags(command, flags);
   if (!command.parse(argc, argv)) return kExitFine;
@@ -98,14 +95,15 @@ int run(int argc, const char* const* argv) {
   settleFlags(command, flags);
   const Workspace workspace = openWorkspace(flags.workspace);
   const GateOptions options{configuredRules(workspace.settings.config, flags.select, flags.ignore),
-                            command.jobs(), flags.source};
+                            command.jobs(),
+                            {flags.sources}};
   const FixResult fixes =
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
   if (flags.fix) writeFixes(fixes);
   // It is never freed: for a large catalog that would take a tenth of the time, just before the exit.
   static GateResult& result = *new GateResult(check(flags, workspace, options));
   refuseToOverwrite(flags.output, workspace.settings, result.lint.catalog);
-  warnOfFaultyCatalog("kilint", result.lint.summary);
+  warnOfFaultyCatalog("kilint", result.lint.summary.faultyCatalogFiles);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
 
   std::string preface = renderFixesLeft(fixes) + renderFixesMade(fixes);

@@ -1,15 +1,11 @@
-#include <unordered_set>
 
-#include "base/error.h"
-#include "base/wording.h"
 #include "common/console.h"
-#include "lint/repository/gate.h"
 #include "options.h"
-#include "report/rerun_evidence.h"
-#include "report/rerun_json.h"
-#include "report/rerun_text.h"
-#include "rerun/plan.h"
-#include "rerun/recording.h"
+#include "report/kiverify/evidence_files.h"
+#include "report/kiverify/json.h"
+#include "report/kiverify/text.h"
+#include "rerun/plan/plan.h"
+#include "rerun/record/recording.h"
 #include "round_progress.h"
 
 namespace ki {
@@ -32,22 +28,11 @@ std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   Discovery files = discover(options.paths);
   Discovery catalog = discover(options.manifests.catalog);
   const Progress progress("checking");
-  const SourceFolder sources(options.source);
-  const CheckedRecords records(std::move(files), std::move(catalog), jobs, options.source);
-  Summary summary;
-  for (const Finding* finding : records.unreadable()) {
-    if (!records.isAsked(finding->place.file)) ++summary.faultyCatalogFiles;
-  }
-  warnOfFaultyCatalog("kiverify", summary);
-  std::vector<const AnyRun*> runs = chooseRuns(records, options.runs);
-  if (!options.base.empty()) {
-    const auto digests = runsAddedSince(options.base, options.paths, jobs);
-    const std::unordered_set<Digest> added(digests.begin(), digests.end());
-    std::erase_if(runs, [&](const AnyRun* run) { return !added.contains(run->digest); });
-  }
-  std::vector<Verification> plan = planRuns(records, runs, sources, options.workers.device == kHostDevice);
-  if (plan.empty() && options.base.empty()) throw Error("found no runs in {}", listOf(options.paths));
-  return plan;
+  const SourceFiles sources(options.sources);
+  const CheckedRecords records(std::move(files), std::move(catalog), jobs, options.sources);
+  warnOfFaultyCatalog("kiverify", records.faultyCatalogFiles());
+  return planRuns(records, sources,
+                  {options.paths, options.runs, options.base, options.workers.device == kHostDevice, jobs});
 }
 
 int verify(VerifyOptions& options, const CommandLine& command) {
@@ -71,7 +56,8 @@ int verify(VerifyOptions& options, const CommandLine& command) {
       ++started;
       rerun(one, workers, calibrator, options.measuring);
       progress.clear();
-      if (!options.out.empty()) keepEvidence(one, options.measuring.tolerance, options.out);
+      if (!options.out.empty())
+        keepEvidence(one, options.out, [&] { return renderEvidence(one, options.measuring.tolerance); });
     }
     if (!command.json()) writeOutput(renderVerification(one, command.palette()));
   }
@@ -81,7 +67,7 @@ int verify(VerifyOptions& options, const CommandLine& command) {
 
 Verification makeRecord(const VerifyOptions& options, size_t jobs) {
   requireNoRecordIn(options.out);
-  const SourceFolder sources(options.source);
+  const SourceFiles sources(options.sources);
   const OrOutcome<RecordInputs> inputs = readRecordInputs(options.manifests, jobs);
   if (const auto* refusal = std::get_if<Outcome>(&inputs)) {
     return {.name = options.manifests.implementation, .outcome = *refusal};

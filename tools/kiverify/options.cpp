@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/wording.h"
-#include "rerun/installation.h"
+#include "rerun/measure/installation.h"
 
 namespace ki {
 namespace {
@@ -25,7 +25,7 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.arguments("PATH", options.paths, "Files or directories with runs, or - for standard input");
   command.repeatable("--catalog", "PATH", options.manifests.catalog,
                      "Manifests that references may resolve to");
-  command.option("--source", "DIR", options.source, "Where the records' source files are");
+  command.repeatable("--source", "DIR", options.sources, "Where the records' source files are");
   command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
   command.option("--base", "REF", options.base, "Only the runs added since the merge base of REF and HEAD");
   command.flag("--rerun", options.rerun, "Run the code and measure; without this, only plan");
@@ -110,7 +110,7 @@ void requireNeededFlags(const VerifyOptions& options) {
     if (!value.empty() && !options.record) throw Error("{} needs --record", flag);
     if (value.empty()) missing.emplace_back(flag);
   }
-  if (options.source.empty()) missing.emplace_back("--source");
+  if (options.sources.empty()) missing.emplace_back("--source");
   if (options.out.empty()) missing.emplace_back("--out");
   if (options.record && !missing.empty()) throw Error("--record needs {}", listOf(missing));
   if (options.record || options.selftest) return;

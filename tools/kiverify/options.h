@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "common/command_line.h"
-#include "rerun/record_inputs.h"
-#include "rerun/selection.h"
+#include "rerun/plan/selection.h"
+#include "rerun/record/record_inputs.h"
+#include "rerun/verify/rerun.h"
 
 namespace ki {
 
@@ -16,7 +17,7 @@ struct VerifyOptions {
   std::vector<std::string> runs;
   /// Its catalog serves every mode.
   RecordPaths manifests;
-  std::string source;
+  std::vector<std::string> sources;
   std::string base;
   std::string out;
   bool rerun = false;

@@ -8,9 +8,9 @@
 
 #include "base/strings.h"
 #include "catalog/forms/bench_fields.h"
-#include "catalog/slug.h"
 #include "document/pointer.h"
 #include "identity/keys.h"
+#include "model/slug.h"
 #include "schema/manifest.h"
 
 namespace ki {

@@ -1,7 +1,6 @@
 #include "catalog/forms/bench_fields.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/strings.h"
 #include "document/pointer.h"

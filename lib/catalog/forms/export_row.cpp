@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <array>
 
 #include "catalog/forms/claims.h"
 #include "catalog/forms/forms.h"
-#include "catalog/serving_records.h"
+#include "model/serving_records.h"
 #include "schema/violation.h"
 
 namespace ki {

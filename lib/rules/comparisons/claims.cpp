@@ -96,4 +96,11 @@ void reportObstacles(Context& context, Obstacle::Kind kind, std::string_view hel
   }
 }
 
+extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns;
+
+const Rule& ruleFor(Obstacle::Kind kind) {
+  if (kind == Obstacle::Kind::host) return kCrossHostComparison;
+  return kind == Obstacle::Kind::family ? kCrossFamilyComparison : kIncomparableRuns;
+}
+
 }  // namespace ki

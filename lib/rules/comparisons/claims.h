@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "catalog/cohorts.h"
-#include "catalog/comparability.h"
+#include "analysis/cohorts.h"
+#include "analysis/comparability.h"
 #include "rules/context.h"
 
 namespace ki {
@@ -50,5 +50,8 @@ struct LintedCohorts {
 
   std::vector<Cohort> all;
 };
+
+/// The rule that reports obstacles of a kind.
+const Rule& ruleFor(Obstacle::Kind kind);
 
 }  // namespace ki

@@ -36,6 +36,7 @@ extern const Rule kCohortMixesHosts = {
     "The comparison key sees only the environment, so machines that share a description are ranked as one. "
     "The finding's subject is the key.",
     "Two runs with one key have the labels worker: b200-1 and worker: b200-7.",
-    checkCohortMixesHosts};
+    checkCohortMixesHosts,
+    {.needs = RuleTraits::Needs::wholeCohorts}};
 
 }  // namespace ki

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/standings.h"
 #include "base/number.h"
-#include "catalog/standings.h"
 #include "rules/comparisons/claims.h"
 
 namespace ki {

@@ -29,6 +29,7 @@ extern const Rule kRecordOutlier = {
     "In a cohort of five or more ranked runs, such a lead is more often a flaw in the measurement than a "
     "better kernel. The third is the yardstick because a flaw is soon copied.",
     "The runs take 0.4, 1.5, 1.6, 1.6 and 1.7 ms.",
-    checkRecordOutlier};
+    checkRecordOutlier,
+    {.needs = RuleTraits::Needs::wholeCohorts}};
 
 }  // namespace ki

@@ -44,6 +44,7 @@ extern const Rule kRerunDisagrees = {
     "The same code, input, protocol and machine should give about the same time, so at least one of the runs "
     "is not what it says. The slowest is the finding's subject.",
     "One kernel has runs of 1.6 ms and 4.0 ms under one key.",
-    checkRerunDisagrees};
+    checkRerunDisagrees,
+    {.needs = RuleTraits::Needs::wholeCohorts}};
 
 }  // namespace ki

@@ -1,4 +1,4 @@
-#include "catalog/gpus.h"
+#include "model/gpus.h"
 #include "rules/context.h"
 
 namespace ki {

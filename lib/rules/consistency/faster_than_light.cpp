@@ -1,7 +1,7 @@
 #include <map>
 
+#include "analysis/time_floor.h"
 #include "base/wording.h"
-#include "catalog/time_floor.h"
 #include "rules/consistency/solvers.h"
 
 namespace ki {

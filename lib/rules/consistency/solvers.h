@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "catalog/axes.h"
+#include "analysis/axes.h"
 #include "rules/context.h"
 
 namespace ki {

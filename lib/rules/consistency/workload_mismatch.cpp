@@ -5,6 +5,9 @@
 #include "rules/consistency/solvers.h"
 
 namespace ki {
+
+extern const Rule kOperationInconsistent;
+
 namespace {
 
 void reportAgainstOperation(Context& context, const Workload& workload, std::string_view field,
@@ -74,7 +77,7 @@ void checkWorkloadMismatch(Context& context) {
     for (size_t index = 0; index < workload->cases.size(); ++index) {
       const AxisValues solved = solver.solve(workload->cases[index]);
       if (!solved.faults.empty() && known.empty() && workload->operation()->linted &&
-          context.isSelected("operation-inconsistent")) {
+          context.isSelected(kOperationInconsistent)) {
         for (AxisValues::Fault& fault : solver.solve({}).faults) known.insert(std::move(fault.message));
       }
       for (const AxisValues::Fault& fault : solved.faults) {

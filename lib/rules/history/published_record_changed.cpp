@@ -72,6 +72,7 @@ extern const Rule kPublishedRecordChanged = {
     "run at the merge base must still be there, unless the base's configuration lists it as retracted, and "
     "must keep its host label. Moving it, reformatting it and other edits to its metadata are fine.",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
-    checkPublishedRecordChanged};
+    checkPublishedRecordChanged,
+    {.baselinable = false}};
 
 }  // namespace ki

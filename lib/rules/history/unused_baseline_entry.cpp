@@ -3,16 +3,19 @@
 
 #include "rules/context.h"
 #include "rules/history/evidence.h"
+#include "rules/registry.h"
+#include "rules/source/evidence.h"
 
 namespace ki {
 namespace {
 
 /// Whether the rule had all that it needs to repeat its finding.
-bool couldRecur(const Context& context, const HistoryEvidence& history, std::string_view rule) {
-  if (rule == "source-mismatch" || rule == "stale-source") return context.evidence().source != nullptr;
-  const bool needsCohort =
-      rule == "cohort-mixes-hosts" || rule == "rerun-disagrees" || rule == "record-outlier";
-  return !(needsCohort && history.partial);
+bool couldRecur(const Context& context, const Rule& rule, const Digest& subject) {
+  const Evidence& evidence = context.evidence();
+  if (!context.isSelected(rule)) return false;
+  if (rule.traits.needs == RuleTraits::Needs::source)
+    return evidence.source && evidence.source->runs.contains(subject);
+  return rule.traits.needs != RuleTraits::Needs::wholeCohorts || !evidence.history->partial;
 }
 
 /// The linted manifests whose references all resolve, and the keys of those that are runs.
@@ -38,13 +41,12 @@ void checkUnusedBaselineEntry(Context& context) {
   const std::unordered_set<Digest> judged = judgedSubjects(context.catalog());
   for (const BaselineEntry& entry : history->baseline) {
     const bool used = found.contains({entry.rule, entry.subject});
-    const bool ran = context.isSelected(entry.rule) && couldRecur(context, *history, entry.rule);
+    const bool ran = couldRecur(context, requireRule(entry.rule), entry.subject);
     if (!context.canCheck(used || (ran && judged.contains(entry.subject))) || used) continue;
     Finding& finding =
-        context.report(Place{}, entry.subject,
-                       fmt::format("{} no longer has the finding {}", entry.subject.brief(), entry.rule),
-                       "remove the entry, or run kilint --write-baseline again");
-    finding.path = history->baselinePath;
+        context.reportPath(history->baselinePath, entry.subject,
+                           fmt::format("{} no longer has the finding {}", entry.subject.brief(), entry.rule),
+                           "remove the entry, or run kilint --write-baseline again");
     finding.position = entry.position;
   }
 }
@@ -58,6 +60,7 @@ extern const Rule kUnusedBaselineEntry = {
     "A stale entry would hide the finding if it came back. An entry is reported when its subject was linted, "
     "its rule ran with the inputs that it needs, and the rule found nothing.",
     "The baseline lists an unresolved-reference, and the missing workload has since been added.",
-    checkUnusedBaselineEntry};
+    checkUnusedBaselineEntry,
+    {.needs = RuleTraits::Needs::findings, .baselinable = false}};
 
 }  // namespace ki

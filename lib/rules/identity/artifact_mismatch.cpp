@@ -10,13 +10,13 @@ namespace {
 
 using ArtifactFile = ArtifactEvidence::Found;
 
-std::vector<std::string> sampleDisagreements(const ArtifactEvidence::Samples& samples, const Timing& timing) {
+std::vector<std::string> sampleDisagreements(const SampleSummary& samples, const Timing& timing) {
   std::vector<std::string> found;
   const auto compare = [&](std::string_view name, Figure actual, Figure claimed, double allowed) {
     if (std::abs(*actual - *claimed) > allowed)
       found.push_back(fmt::format("their {} is {}, not {}", name, grouped(*actual), grouped(*claimed)));
   };
-  compare("count", samples.count, timing.samples, 0);
+  compare("count", static_cast<double>(samples.count), timing.samples, 0);
   compare("mean", samples.mean, timing.mean, 1);
   compare("median", samples.median, timing.median, 1);
   compare("minimum", samples.minimum, timing.minimum, 1);
@@ -77,6 +77,7 @@ extern const Rule kArtifactMismatch = {
     "the run's count, and its mean, median, minimum and maximum within 1 ns. Nothing is downloaded, and a "
     "manifest on standard input is skipped.",
     "The slowest samples were dropped from the mean, and are still in samples.json.",
-    checkArtifactMismatch};
+    checkArtifactMismatch,
+    {.needs = RuleTraits::Needs::artifacts}};
 
 }  // namespace ki

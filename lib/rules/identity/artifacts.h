@@ -5,25 +5,19 @@
 #include <vector>
 
 #include "catalog/contents.h"
+#include "model/statistics.h"
 
 namespace ki {
 
 /// What was found on disk for each of Contents::artifacts, in the same order.
 struct ArtifactEvidence {
-  struct Samples {
-    double count = 0;
-    Figure mean;
-    Figure median;
-    Figure minimum;
-    Figure maximum;
-  };
   struct Found {
     enum class State : uint8_t { noDirectory, missing, outside, present };
 
     State state = State::noDirectory;
     Digest digest;
     /// Set for raw samples that are a JSON array of numbers.
-    std::optional<Samples> samples;
+    std::optional<SampleSummary> samples;
   };
 
   std::vector<Found> files;

@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "base/wording.h"
-#include "catalog/slug.h"
+#include "model/slug.h"
 #include "rules/context.h"
 
 namespace ki {

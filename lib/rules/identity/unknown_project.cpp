@@ -1,7 +1,7 @@
 #include <set>
 
 #include "base/wording.h"
-#include "catalog/slug.h"
+#include "model/slug.h"
 #include "rules/context.h"
 
 namespace ki {

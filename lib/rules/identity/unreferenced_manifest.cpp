@@ -1,9 +1,11 @@
-#include <set>
 
 #include "base/wording.h"
 #include "rules/identity/references.h"
 
 namespace ki {
+
+extern const Rule kDigestMismatch;
+
 namespace {
 
 /// `submission` is every occurrence in one document.
@@ -31,7 +33,7 @@ void checkSubmissionUse(Context& context, std::span<const Occurrence> submission
 void checkUnreferencedManifest(Context& context) {
   std::unordered_set<const Record*> explained;
   for (const BrokenReference& reference : context.shared<References>().broken) {
-    if (context.isSelected("digest-mismatch")) explained.insert(reference.match);
+    if (context.isSelected(kDigestMismatch)) explained.insert(reference.match);
   }
   for (std::span<const Occurrence> rest = context.contents().occurrences; !rest.empty();) {
     const Occurrence& first = rest[0];

@@ -36,6 +36,7 @@ extern const Rule kUnresolvedReference = {"unresolved-reference",
                                           "is reported too. A reference that may name a manifest with "
                                           "errors of its own is counted as skipped.",
                                           "A workload's file is deleted, and a run still names its digest.",
-                                          checkUnresolvedReference};
+                                          checkUnresolvedReference,
+                                          {.reportsMissing = true}};
 
 }  // namespace ki

@@ -1,6 +1,18 @@
 #include "rules/input/problems.h"
 
 namespace ki {
+namespace {
+
+void checkUnrecognizedDocument(Context& context) {
+  reportProblems(context, InputRule::unrecognizedDocument);
+  for (const std::string& path : context.evidence().unreadRecords) {
+    context.reportPath(
+        path, {}, "this must be a record, but is no plain file, nor a link to one among those being checked",
+        "put the record itself here, or list the path under \"exclude\"");
+  }
+}
+
+}  // namespace
 
 extern const Rule kUnrecognizedDocument = {
     "unrecognized-document",
@@ -10,6 +22,6 @@ extern const Rule kUnrecognizedDocument = {
     "otherwise pass unchecked. So would a stray line among records, or manifests inside an unknown wrapper. "
     "Other files that a directory walk meets are skipped and counted.",
     "`kilint package.json`",
-    checkInput<InputRule::unrecognizedDocument>};
+    checkUnrecognizedDocument};
 
 }  // namespace ki

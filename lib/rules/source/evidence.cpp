@@ -14,7 +14,7 @@ Staleness stalenessOf(const Evidence& evidence, const Run& run) {
       source->rebuilt.manifests.implementation->digest != run.references[Run::kImplementation].digest) {
     return Staleness::unknown;
   }
-  return source->rebuilt.stale ? Staleness::stale : Staleness::fresh;
+  return source->rebuilt.staleness.empty() ? Staleness::fresh : Staleness::stale;
 }
 
 }  // namespace ki

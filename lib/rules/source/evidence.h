@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "rules/context.h"
-#include "sources/kernelbench/rebuild.h"
+#include "sources/source.h"
 
 namespace ki {
 
@@ -21,20 +21,22 @@ struct SourceDifference {
 };
 
 struct RunSource {
-  kernelbench::Rebuilt rebuilt;
+  Rebuilt rebuilt;
   std::vector<SourceDifference> differences;
 };
 
-/// What `--source` found for each linted run of KernelBench.
+/// What `--source` found for each linted run of the sources that it names.
 struct SourceEvidence {
   std::unordered_map<Digest, RunSource> runs;
 };
 
-inline bool isFromKernelBench(const Run& run) {
-  return run.source == kernelbench::kSourceName;
+/// Whether `--source` could rebuild it, given the right folder.
+inline bool isAuditable(const Run& run) {
+  const Source* source = sourceNamedBy(run);
+  return source != nullptr && source->open != nullptr;
 }
 
-/// Null without `--source`, and for a run of any other source.
+/// Null unless a folder of the run's source was given.
 const RunSource* sourceOf(const Evidence& evidence, const Run& run);
 
 enum class Staleness : uint8_t {

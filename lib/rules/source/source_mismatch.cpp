@@ -3,8 +3,8 @@
 namespace ki {
 namespace {
 
-std::string describeCheckout(const kernelbench::Rebuilt& rebuilt) {
-  return rebuilt.commit.empty() ? "the checkout" : fmt::format("KernelBench at {:.8}", rebuilt.commit);
+std::string describeCheckout(const Source& origin, const Rebuilt& rebuilt) {
+  return rebuilt.commit.empty() ? "the checkout" : fmt::format("{} at {:.8}", origin.title, rebuilt.commit);
 }
 
 std::string describeSourceDifference(const SourceDifference& difference) {
@@ -16,15 +16,17 @@ std::string describeSourceDifference(const SourceDifference& difference) {
 
 void checkSourceMismatch(Context& context) {
   for (const Run* run : context.linted<Run>()) {
-    if (!isFromKernelBench(*run)) continue;
+    if (!isAuditable(*run)) continue;
     const RunSource* source = sourceOf(context.evidence(), *run);
     if (!context.canCheck(source != nullptr && (!source->rebuilt.partial || !source->differences.empty())))
       continue;
-    const kernelbench::Rebuilt& rebuilt = source->rebuilt;
+    const Rebuilt& rebuilt = source->rebuilt;
+    const Source& origin = *sourceNamedBy(*run);
     if (!rebuilt.failure.empty()) {
       context.report(
           *run, "/spec/sourceNative/externalId",
-          fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(rebuilt), rebuilt.failure),
+          fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(origin, rebuilt),
+                      rebuilt.failure),
           "give --source an up-to-date clone of the repository that the run came from, or correct the run");
     } else if (!source->differences.empty()) {
       std::vector<std::string> clauses;
@@ -32,13 +34,13 @@ void checkSourceMismatch(Context& context) {
       for (const SourceDifference& difference : source->differences)
         clauses.push_back(describeSourceDifference(difference));
       const bool cited = run->workload() != nullptr && run->workload()->operation() != nullptr;
-      context.report(
-          *run, source->differences.front().pointer,
-          fmt::format("this run is not what {} gives: {}", describeCheckout(rebuilt),
-                      fmt::join(clauses, "; ")),
-          cited ? "import it again with kiimport kernelbench"
-                : "import it again with kiimport kernelbench; if it is from another commit, check that one "
-                  "out, or give its operation with --catalog");
+      context.report(*run, source->differences.front().pointer,
+                     fmt::format("this run is not what {} gives: {}", describeCheckout(origin, rebuilt),
+                                 fmt::join(clauses, "; ")),
+                     fmt::format("import it again with kiimport {}{}", origin.name,
+                                 cited ? ""
+                                       : "; if it is from another commit, check that one out, or give its "
+                                         "operation with --catalog"));
     }
   }
 }
@@ -54,6 +56,7 @@ extern const Rule kSourceMismatch = {
     "the commit that its operation cites if that is loaded, else at HEAD. Every field but observedAt must be "
     "equal, and a run that the checkout does not give at all is reported too.",
     "The maximum is lowered in both timing and sourceNative.metrics.",
-    checkSourceMismatch};
+    checkSourceMismatch,
+    {.needs = RuleTraits::Needs::source, .verifies = RuleTraits::Verifies::source}};
 
 }  // namespace ki

@@ -5,16 +5,12 @@ namespace {
 
 void checkStaleSource(Context& context) {
   for (const Run* run : context.linted<Run>()) {
-    if (!isFromKernelBench(*run)) continue;
+    if (!isAuditable(*run)) continue;
     const Staleness staleness = stalenessOf(context.evidence(), *run);
     if (!context.canCheck(staleness != Staleness::unknown) || staleness == Staleness::fresh) continue;
-    const kernelbench::Rebuilt& rebuilt = sourceOf(context.evidence(), *run)->rebuilt;
-    const kernelbench::RunId id = kernelbench::RunId::parse(run->externalId).value();
+    const Rebuilt& rebuilt = sourceOf(context.evidence(), *run)->rebuilt;
     context.report(
-        *run, "/spec/implementationDigest",
-        fmt::format("this run cites {} as of {:.8}, but the module was another at {:.8}, where its "
-                    "timing file last changed",
-                    id.problem.path(), rebuilt.commit, rebuilt.timedAt),
+        *run, "/spec/implementationDigest", rebuilt.staleness,
         fmt::format("time the module again, or import the run with --commit {:.8}", rebuilt.timedAt));
   }
 }
@@ -31,6 +27,7 @@ extern const Rule kStaleSource = {
     "timing "
     "file. A shallow clone, a plain folder and an uncommitted timing file cannot tell, and count as skipped.",
     "A problem's batch size is doubled, and the baseline timings are not taken again.",
-    checkStaleSource};
+    checkStaleSource,
+    {.needs = RuleTraits::Needs::source}};
 
 }  // namespace ki

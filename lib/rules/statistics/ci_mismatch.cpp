@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "base/number.h"
 #include "base/wording.h"
@@ -22,14 +21,6 @@ bool highFits(const Timing& timing, double half) {
          std::abs(*timing.high - std::min(end, timing.maximum.orElse(end))) <= 1;
 }
 
-/// Student's t at 97.5%: a table for few degrees of freedom, then its Cornish-Fisher series.
-double studentT(double freedom) {
-  constexpr std::array kFirst = {12.706205, 4.302653, 3.182446, 2.776445,
-                                 2.570582,  2.446912, 2.364624, 2.306004};
-  if (freedom <= kFirst.size()) return kFirst[static_cast<size_t>(freedom) - 1];
-  return 1.959964 + (2.372272 + (2.822499 + (2.555850 + 1.589534 / freedom) / freedom) / freedom) / freedom;
-}
-
 /// The usual slip that gives this interval, if one does.
 std::string_view likelySlip(const Timing& timing, double deviation) {
   const double n = *timing.samples;
@@ -43,12 +34,31 @@ std::string_view likelySlip(const Timing& timing, double deviation) {
   if (n < 2) return "";
   if (gives(kZ95 * deviation / std::sqrt(n - 1)))
     return "Bessel's correction was applied, dividing by √(n−1)";
-  const double t = studentT(n - 1);
+  const double t = studentT(n - 1, 0.025);
   return gives(t * error) || gives(std::round(t * 1000) / 1000 * error) ? "Student's t was used for 1.96"
                                                                         : "";
 }
 
+Interval wholeInterval(const Run& run) {
+  const Timing& timing = *run.timing;
+  const auto [low, high] = interval95(*timing.mean, *run.stdNs(), *timing.samples, timing.minimum.orElse(0));
+  return {std::round(low), std::round(high)};
+}
+
+void addIntervalFix(const Catalog& catalog, const Occurrence& at, std::vector<Edit>& fix) {
+  const Run& run = *at.record->as<Run>();
+  const auto [low, high] = wholeInterval(run);
+  const auto place = [&](std::string_view end) {
+    return catalog.placeOf(at.origin, fmt::format("{}{}", kIntervalField, end));
+  };
+  if (*run.stdNs() < 0 || low > high || !isSafeInteger(low) || !isSafeInteger(high))
+    return fix.push_back({place(""), "", "its mean, minimum and std give no interval"});
+  if (low != *run.timing->low) fix.push_back({place("/0"), formatNumber(low)});
+  if (high != *run.timing->high) fix.push_back({place("/1"), formatNumber(high)});
+}
+
 void checkCiMismatch(Context& context) {
+  std::unordered_map<const Record*, size_t> findingOf;
   for (const Run* run : context.linted<Run>()) {
     const Timing* timing = timingOfMean(*run);
     const Figure half = halfWidthOf(*run);
@@ -59,15 +69,21 @@ void checkCiMismatch(Context& context) {
     const double above = *timing->high - *timing->mean;
     const std::string claimed = below == above ? fmt::format("±{}", grouped(above))
                                                : fmt::format("−{}/+{}", grouped(below), grouped(above));
+    const Interval right = wholeInterval(*run);
     const std::string_view slip = likelySlip(*timing, *run->stdNs());
-    context.report(
-        *run, kIntervalField,
-        fmt::format("confidence95 is {} ns, but 1.96·{}/√{} is {} ns{}{}", claimed, grouped(*run->stdNs()),
-                    grouped(*timing->samples), grouped(std::round(*half)),
-                    slip.empty() ? "" : "; it looks as if ", slip),
-        fmt::format("write [{}, {}], or correct the std or the sample count",
-                    formatNumber(std::round(std::max(*timing->mean - *half, timing->minimum.orElse(0)))),
-                    formatNumber(std::round(*timing->mean + *half))));
+    context.report(*run, kIntervalField,
+                   fmt::format("confidence95 is {} ns, but 1.96·{}/√{} is {} ns{}{}", claimed,
+                               grouped(*run->stdNs()), grouped(*timing->samples), grouped(std::round(*half)),
+                               slip.empty() ? "" : "; it looks as if ", slip),
+                   fmt::format("write [{}, {}], or correct the std or the sample count",
+                               formatNumber(right.low), formatNumber(right.high)));
+    findingOf.emplace(run, context.findings().size() - 1);
+  }
+  if (findingOf.empty()) return;
+  for (const Occurrence& at : context.contents().occurrences) {
+    const auto found = findingOf.find(at.record);
+    if (found != findingOf.end() && context.catalog().isAuthored(at))
+      addIntervalFix(context.catalog(), at, context.findings()[found->second].fix);
   }
 }
 
@@ -84,6 +100,7 @@ extern const Rule kCiMismatch = {
     "1.96 exactly, with no Bessel or Student correction, because that is how published records were "
     "computed.",
     "mean 1600000, std 14400, 100 samples and confidence95 [1571776, 1628224]: √n was left out.",
-    checkCiMismatch};
+    checkCiMismatch,
+    {.verifies = RuleTraits::Verifies::intervals, .fixes = true}};
 
 }  // namespace ki

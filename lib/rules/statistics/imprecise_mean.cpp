@@ -1,5 +1,5 @@
 #include "base/wording.h"
-#include "catalog/precision.h"
+#include "model/precision.h"
 #include "rules/context.h"
 
 namespace ki {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "base/wording.h"
-#include "catalog/precision.h"
+#include "model/precision.h"
 #include "rules/context.h"
 #include "rules/statistics/order.h"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "catalog/precision.h"
+#include "model/precision.h"
 
 namespace ki {
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "catalog/kernel_records.h"
+#include "model/kernel_records.h"
 
 namespace ki {
 

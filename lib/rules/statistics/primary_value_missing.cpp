@@ -48,6 +48,7 @@ extern const Rule kPrimaryValueMissing = {
     "A passed run needs a primary measurement, and timing must hold the mean or median that it names as "
     "primary. The value must not be negative, nor 0 for a latency: the lowest value wins.",
     "primaryStatistic is median, and latencyNs has only a mean.",
-    checkPrimaryValueMissing};
+    checkPrimaryValueMissing,
+    {.spoilsRank = true}};
 
 }  // namespace ki

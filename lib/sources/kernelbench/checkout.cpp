@@ -43,8 +43,8 @@ Checkout::Checkout(std::string directory)
   const auto isModule = [](const auto& entry) { return isModulePath(entry.first); };
   if (git_ ? std::none_of(tree(head_).begin(), tree(head_).end(), isModule)
            : pathsOnDisk(kModuleFolder).empty()) {
-    throw NoCheckout("{} is not a KernelBench checkout: {} has no {}/level<1-3>/<problem>.py", directory_,
-                     git_ ? "its HEAD" : "it", kModuleFolder);
+    throw ForeignFolder("{} is not a KernelBench checkout: {} has no {}/level<1-3>/<problem>.py", directory_,
+                        git_ ? "its HEAD" : "it", kModuleFolder);
   }
 }
 

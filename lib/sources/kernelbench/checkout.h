@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "base/error.h"
-#include "sources/git.h"
+#include "git/git.h"
 #include "sources/kernelbench/layout.h"
+#include "sources/source.h"
 
 namespace ki::kernelbench {
 
@@ -22,16 +22,10 @@ struct SourceFile {
 /// and never a path to open.
 using SourceFiles = std::map<std::string, SourceFile>;
 
-/// What a Checkout throws for a directory that is none.
-class NoCheckout : public Error {
- public:
-  using Error::Error;
-};
-
 /// A clone of KernelBench, or a plain folder with its files. What it reads from git, it reads once.
 class Checkout {
  public:
-  /// Throws NoCheckout if the directory is no KernelBench checkout.
+  /// Throws ForeignFolder if the directory is no KernelBench checkout.
   explicit Checkout(std::string directory);
 
   const std::string& directory() const { return directory_; }

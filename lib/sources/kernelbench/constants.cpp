@@ -4,8 +4,8 @@
 
 #include "base/strings.h"
 #include "base/wording.h"
-#include "sources/python/numbers.h"
-#include "sources/python/statements.h"
+#include "sources/kernelbench/python/numbers.h"
+#include "sources/kernelbench/python/statements.h"
 
 namespace ki::kernelbench {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sources/kernelbench/module.h"
-#include "sources/python/expression.h"
+#include "sources/kernelbench/python/expression.h"
 
 namespace ki::kernelbench {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sources/python/expression.h"
+#include "sources/kernelbench/python/expression.h"
 
 namespace ki::kernelbench {
 

@@ -1,6 +1,5 @@
 #include "sources/kernelbench/family.h"
 
-#include <array>
 #include <string>
 
 #include "base/strings.h"

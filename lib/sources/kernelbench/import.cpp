@@ -10,7 +10,7 @@
 namespace ki::kernelbench {
 namespace {
 
-std::string commitToCite(const Checkout& checkout, const ImportOptions& options) {
+std::string commitToCite(const Checkout& checkout, const ImportRequest& options) {
   if (checkout.git() == nullptr) {
     if (!options.commit || !isCommitId(*options.commit) || !options.observedAt) {
       throw Error("{} has no git history: give --commit with all 40 digits of its commit, and --observed-at",
@@ -32,7 +32,7 @@ bool sameText(const SourceFile& left, const SourceFile& right) {
 
 class Importer {
  public:
-  Importer(Checkout& checkout, const ImportOptions& options) : checkout_(checkout), options_(options) {}
+  Importer(Checkout& checkout, const ImportRequest& options) : checkout_(checkout), options_(options) {}
 
   Import run() {
     result_.commit = commitToCite(checkout_, options_);
@@ -135,7 +135,7 @@ class Importer {
   }
 
   Checkout& checkout_;
-  const ImportOptions& options_;
+  const ImportRequest& options_;
   Import result_;
   std::set<std::string> editedModules_;
   std::set<Digest> added_;
@@ -144,8 +144,9 @@ class Importer {
 
 }  // namespace
 
-Import importCheckout(Checkout& checkout, const ImportOptions& options) {
-  return Importer(checkout, options).run();
+Import importCheckout(const ImportRequest& request) {
+  Checkout checkout(request.path);
+  return Importer(checkout, request).run();
 }
 
 }  // namespace ki::kernelbench

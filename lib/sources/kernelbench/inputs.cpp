@@ -1,11 +1,10 @@
 #include "sources/kernelbench/inputs.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/strings.h"
 #include "sources/kernelbench/dtypes.h"
-#include "sources/python/statements.h"
+#include "sources/kernelbench/python/statements.h"
 
 namespace ki::kernelbench {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/embedded.h"
 #include "base/strings.h"
-#include "catalog/precision.h"
 #include "document/json.h"
+#include "model/statistics.h"
 #include "sources/kernelbench/family.h"
 
 namespace ki::kernelbench {
@@ -52,7 +52,7 @@ void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars) {
 }
 
 void writeTiming(JsonWriter& json, const Timing& timing) {
-  const double half = kZ95 * timing.deviation / std::sqrt(timing.trials);
+  const auto [low, high] = interval95(timing.mean, timing.deviation, timing.trials, timing.minimum);
   json.key("timing")
       .beginObject()
       .key("primaryStatistic")
@@ -64,8 +64,8 @@ void writeTiming(JsonWriter& json, const Timing& timing) {
       .number(toNanoseconds(timing.minimum))
       .key("maximum")
       .number(toNanoseconds(timing.maximum));
-  json.key("confidence95").beginArray().number(toNanoseconds(std::max(timing.mean - half, timing.minimum)));
-  json.number(toNanoseconds(timing.mean + half)).end().end().end();
+  json.key("confidence95").beginArray().number(toNanoseconds(low));
+  json.number(toNanoseconds(high)).end().end().end();
   writeMeasurement(json.key("measurements").beginArray(), "latency", "ns", "std",
                    toNanoseconds(timing.deviation));
   json.end();
@@ -91,10 +91,10 @@ ManifestRef projectManifest() {
 
 ManifestRef protocolManifest() {
   Tree tree;
-  return sealManifest(parseTrustedJson(embeddedFile("data/kernelbench-protocol.json"), tree));
+  return sealManifest(parseTrustedJson(embeddedFile("lib/sources/kernelbench/protocol.json"), tree));
 }
 
-ManifestRef environmentManifest(std::string_view host, const NamedDevice& device) {
+ManifestRef environmentManifest(std::string_view host, const Gpu& device) {
   JsonWriter json = beginManifest(Kind::environment, {kSourceName, host},
                                   fmt::format("{} on KernelBench host {}", device.name, host));
   json.key("hardware")

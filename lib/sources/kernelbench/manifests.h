@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "catalog/device_names.h"
+#include "authoring/submission.h"
+#include "model/gpus.h"
 #include "sources/kernelbench/layout.h"
 #include "sources/kernelbench/module.h"
 #include "sources/kernelbench/timings.h"
-#include "sources/submission.h"
 
 namespace ki::kernelbench {
 
@@ -18,19 +18,9 @@ struct ProblemSource {
   size_t sizeBytes = 0;
 };
 
-/// A run and all that it refers to.
-struct RunManifests {
-  ManifestRef operation;
-  ManifestRef workload;
-  ManifestRef implementation;
-  ManifestRef protocol;
-  ManifestRef environment;
-  ManifestRef run;
-};
-
 ManifestRef projectManifest();
 ManifestRef protocolManifest();
-ManifestRef environmentManifest(std::string_view host, const NamedDevice& device);
+ManifestRef environmentManifest(std::string_view host, const Gpu& device);
 ManifestRef operationManifest(const ProblemSource& problem, const Module& module);
 ManifestRef workloadManifest(const ProblemId& problem, const Module& module, const Digest& operation);
 ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation);

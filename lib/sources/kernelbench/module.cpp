@@ -8,7 +8,7 @@
 #include "base/wording.h"
 #include "document/limits.h"
 #include "sources/kernelbench/inputs.h"
-#include "sources/python/statements.h"
+#include "sources/kernelbench/python/statements.h"
 
 namespace ki::kernelbench {
 namespace {

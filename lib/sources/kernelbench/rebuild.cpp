@@ -30,8 +30,12 @@ Rebuilt Rebuilder::rebuild(const RunClaim& claim) {
       !checkout_.blobAt(rebuilt.commit, timingPath).empty()) {
     const std::string modulePath = id->problem.path();
     rebuilt.timedAt = checkout_.lastChange(rebuilt.commit, timingPath);
-    rebuilt.stale =
-        checkout_.blobAt(rebuilt.timedAt, modulePath) != checkout_.blobAt(rebuilt.commit, modulePath);
+    if (checkout_.blobAt(rebuilt.timedAt, modulePath) != checkout_.blobAt(rebuilt.commit, modulePath)) {
+      rebuilt.staleness = fmt::format(
+          "this run cites {} as of {:.8}, but the module was another at {:.8}, where its timing file last "
+          "changed",
+          modulePath, rebuilt.commit, rebuilt.timedAt);
+    }
   }
   return rebuilt;
 }

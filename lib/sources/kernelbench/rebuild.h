@@ -19,22 +19,6 @@ struct RunClaim {
   Digest implementation;
 };
 
-struct Rebuilt {
-  /// The commit that was read, or empty for the files of a plain folder.
-  std::string commit;
-  /// Why the checkout gives no such run, if it gives none. Nothing below is set then.
-  std::string failure;
-  /// With the claim's `observedAt`, so the digests are equal if all else is.
-  RunManifests manifests;
-  /// No commit was known, so the claim's workload and implementation digests were taken on trust.
-  /// `manifests` has no operation, workload or implementation.
-  bool partial = false;
-  /// The last commit that changed the timing file. Empty where history cannot tell.
-  std::string timedAt;
-  /// The module was another at `timedAt`.
-  bool stale = false;
-};
-
 /// Rebuilds runs from a checkout. It starts git for each commit and timing file, and never for a run.
 class Rebuilder {
  public:

@@ -16,10 +16,6 @@ Skip entrySkip(const RunId& id, std::string reason) {
 
 }  // namespace
 
-std::string Skip::describe() const {
-  return entry.empty() ? fmt::format("{}: {}", path, reason) : fmt::format("{}: {}: {}", path, entry, reason);
-}
-
 Snapshot::Snapshot(SourceFiles files, std::string commit)
     : files_(std::move(files)), commit_(std::move(commit)), protocol_(protocolManifest()) {}
 
@@ -71,7 +67,7 @@ std::variant<RunManifests, Skip> Snapshot::build(const RunId& id, std::string_vi
   const auto found = findTiming(id);
   if (const auto* skip = std::get_if<Skip>(&found)) return *skip;
   const Timing& timing = *std::get<const Timing*>(found);
-  const NamedDevice* device = findDevice(timing.device);
+  const Gpu* device = findDevice(timing.device);
   if (device == nullptr) {
     return Skip{id.timings.path(), "",
                 fmt::format("the device {} is unknown, and so is its architecture", quote(timing.device))};

@@ -9,19 +9,6 @@
 
 namespace ki::kernelbench {
 
-/// Why a part of the checkout gives no run.
-struct Skip {
-  /// The file at fault, from the top of the checkout.
-  std::string path;
-  /// In a timing file, the one entry at fault: "level1/27_SELU_.py".
-  std::string entry;
-  std::string reason;
-
-  /// All three, as one line.
-  std::string describe() const;
-  bool operator==(const Skip& other) const = default;
-};
-
 /// Makes manifests from one state of a checkout. Each module and timing file is read at most once.
 class Snapshot {
  public:
@@ -53,7 +40,7 @@ class Snapshot {
   ManifestRef protocol_;
   std::map<std::string, IndexedTimings> timings_;
   std::map<std::string, std::variant<ProblemManifests, Skip>> problems_;
-  std::map<std::pair<std::string, const NamedDevice*>, ManifestRef> environments_;
+  std::map<std::pair<std::string, const Gpu*>, ManifestRef> environments_;
 };
 
 }  // namespace ki::kernelbench

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/cohorts.h"
+#include "analysis/comparability.h"
+
+namespace ki {
+
+/// A ranked run, with how far its figures can be trusted.
+struct Standing : Ranked {
+  std::string_view unit;
+  /// Its confidence95, or else mean ∓ 1.96·std/√n.
+  Figure low;
+  Figure high;
+  /// Its value over the best run's, and the half-width of that ratio's 95% interval.
+  Figure ratio;
+  Figure ratioUncertainty;
+  /// Its place beside a neighbour rests on intervals that overlap.
+  bool overlaps = false;
+  /// It is no further from a neighbour than their source's rounding.
+  bool withinRounding = false;
+};
+
+/// The answer to "may these runs be compared, and who wins".
+struct Standings {
+  bool comparable() const { return obstacles.empty(); }
+
+  std::vector<const AnyRun*> runs;
+  std::vector<Obstacle> obstacles;
+  /// The key that comparable runs share, if their workload is loaded.
+  std::optional<Digest> key;
+  /// Empty unless the runs are comparable kernel runs: serving runs have no single rank.
+  std::vector<Standing> ranking;
+};
+
+/// `known` are obstacles that the caller has found already.
+Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known = {});
+
+}  // namespace ki

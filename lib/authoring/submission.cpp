@@ -1,0 +1,85 @@
+#include "authoring/submission.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "document/json.h"
+#include "identity/keys.h"
+#include "model/slug.h"
+#include "schema/manifest.h"
+
+namespace ki {
+namespace {
+
+/// Each part is cut on its own, so that a long one does not cost the ending that tells two names apart.
+std::string fittedName(const std::vector<std::string_view>& parts) {
+  std::string name;
+  for (const std::string_view part : parts) name += (name.empty() ? "" : "-") + slugOf(lowercase(part));
+  return name.substr(0, 200);
+}
+
+/// At most 200 bytes, which are never more than 200 UTF-16 units.
+std::string_view fittedTitle(std::string_view title) {
+  size_t end = std::min<size_t>(title.size(), 200);
+  while (end > 0 && end < title.size() && isContinuationByte(title[end])) --end;
+  return title.substr(0, end);
+}
+
+}  // namespace
+
+JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text) {
+  JsonWriter json;
+  json.beginObject().key("apiVersion").string(kApiVersion).key("kind").string(nameOf(kind));
+  json.key("metadata").beginObject().key("name").string(name);
+  json.key(field).string(text).end().key("spec").beginObject();
+  return json;
+}
+
+JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title) {
+  return beginManifest(kind, fittedName(nameParts), "title", fittedTitle(title));
+}
+
+void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
+                      std::string_view statistic, double value) {
+  json.beginObject().key("metric").string(metric).key("unit").string(unit);
+  json.key("statistic").string(statistic).key("value").number(value).end();
+}
+
+ManifestRef sealManifest(std::string json) {
+  thread_local Tree tree;
+  tree.clear();
+  if (json.ends_with('\n')) json.pop_back();
+  const Node root = parseTrustedJson(json, tree);
+  MadeManifest made{parseKind(root["kind"].text()).value(), std::string(root["metadata"]["name"].text()),
+                    std::move(json)};
+  if (const Problems problems = validateManifest(root); problems.empty()) {
+    normalise(made.kind, const_cast<Json&>(root.json()));
+    made.digest = manifestDigest(root);
+  } else {
+    made.fault =
+        fmt::format("the registry would refuse its {}: {}", nameOf(made.kind), problems.front().message);
+  }
+  return std::make_shared<const MadeManifest>(std::move(made));
+}
+
+ManifestRef sealManifest(Node manifest) {
+  return sealManifest(JsonWriter().value(manifest).finish());
+}
+
+std::vector<ManifestRef> Submission::manifests() const {
+  std::vector<ManifestRef> all = {project};
+  for (const auto* group : {&operations, &workloads, &implementations})
+    all.insert(all.end(), group->begin(), group->end());
+  std::set<Digest> seen;
+  for (const auto& [run, protocol, environment] : runs) {
+    for (const ManifestRef& manifest : {protocol, environment, run}) {
+      if (seen.insert(manifest->digest).second) all.push_back(manifest);
+    }
+  }
+  return all;
+}
+
+}  // namespace ki

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/digest.h"
+#include "document/json_writer.h"
+#include "schema/kind.h"
+
+namespace ki {
+
+/// A manifest that kitools made.
+struct MadeManifest {
+  Kind kind = Kind::run;
+  std::string name;
+  /// On one line.
+  std::string json;
+  Digest digest;
+  /// Why the registry would refuse it, if it would. There is then no digest.
+  std::string fault;
+};
+
+using ManifestRef = std::shared_ptr<const MadeManifest>;
+
+/// Writes a manifest up to the inside of its `spec`. Its metadata has its name and one more field.
+JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text);
+/// The same with a title. The parts of the name and the title may be any text.
+JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
+
+/// Writes an entry of a run's `measurements`.
+void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
+                      std::string_view statistic, double value);
+
+/// Validates a manifest's JSON, and takes its digest.
+ManifestRef sealManifest(std::string json);
+ManifestRef sealManifest(Node manifest);
+
+/// A run and all that it refers to.
+struct RunManifests {
+  ManifestRef operation;
+  ManifestRef workload;
+  ManifestRef implementation;
+  ManifestRef protocol;
+  ManifestRef environment;
+  ManifestRef run;
+};
+
+/// What an import or a recording gives: the manifests of one project's runs, each once.
+struct Submission {
+  struct Bundle {
+    ManifestRef run;
+    ManifestRef protocol;
+    ManifestRef environment;
+  };
+
+  ManifestRef project;
+  std::vector<ManifestRef> operations;
+  std::vector<ManifestRef> workloads;
+  std::vector<ManifestRef> implementations;
+  std::vector<Bundle> runs;
+
+  /// Each distinct manifest, after all that it refers to.
+  std::vector<ManifestRef> manifests() const;
+};
+
+}  // namespace ki

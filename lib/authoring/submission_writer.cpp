@@ -1,0 +1,86 @@
+#include "authoring/submission_writer.h"
+
+#include "authoring/destination.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "document/json.h"
+#include "document/yaml_writer.h"
+#include "model/slug.h"
+
+namespace ki {
+namespace {
+
+std::string bundleJson(const Submission::Bundle& bundle) {
+  return fmt::format(R"({{"run":{},"protocol":{},"environment":{}}})", bundle.run->json,
+                     bundle.protocol->json, bundle.environment->json);
+}
+
+std::string streamOf(const Submission& submission) {
+  std::string lines = submission.project->json + "\n";
+  for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
+    for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
+  }
+  for (const Submission::Bundle& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
+  return lines;
+}
+
+std::string submissionJson(const Submission& submission) {
+  JsonWriter json;
+  json.beginObject().key("projects").beginArray().raw(submission.project->json).end();
+  if (!submission.operations.empty()) {
+    json.key("operations").beginArray();
+    for (const ManifestRef& operation : submission.operations) json.raw(operation->json);
+    json.end();
+  }
+  json.key("workloads").beginArray();
+  for (const ManifestRef& workload : submission.workloads) json.raw(workload->json);
+  json.end().key("implementations").beginArray();
+  for (const ManifestRef& implementation : submission.implementations) {
+    json.beginObject().key("projectSlug").string(slugOf(submission.project->name));
+    json.key("manifest").raw(implementation->json).end();
+  }
+  json.end().key("runs").beginArray();
+  for (const Submission::Bundle& bundle : submission.runs) json.raw(bundleJson(bundle));
+  return json.finish();
+}
+
+std::string laidOut(std::string_view json, Extension extension) {
+  Tree tree;
+  const Node root = parseTrustedJson(json, tree);
+  return extension == Extension::yaml ? toYaml(root)
+                                      : JsonWriter(JsonWriter::Style::indented).value(root).finish();
+}
+
+std::map<std::string, std::string> filesOf(const Submission& submission) {
+  std::map<std::string, std::string> files;
+  for (const ManifestRef& manifest : submission.manifests()) {
+    std::string stem = fmt::format("{}.{}", manifest->name, nameOf(manifest->kind));
+    if (files.contains(stem + ".json"))
+      stem += "." + manifest->digest.text().substr(Digest::kPrefix.size(), 12);
+    files[stem + ".json"] = laidOut(manifest->json, Extension::json);
+  }
+  return files;
+}
+
+}  // namespace
+
+std::string submissionText(const Submission& submission, Extension extension) {
+  return laidOut(submissionJson(submission), extension);
+}
+
+void writeSubmission(const Submission& submission, const std::string& path, bool force) {
+  if (path.empty() || path == "-" || lowercase(path).ends_with(".zst")) {
+    throw Error("--out takes a directory, or a file that ends in .jsonl, .json or .yaml, and not \"{}\"",
+                path);
+  }
+  const Extension extension = extensionOf(path);
+  if (extension == Extension::jsonLines) {
+    writeNewFile(path, streamOf(submission), force);
+  } else if (extension == Extension::json || extension == Extension::yaml) {
+    writeNewFile(path, submissionText(submission, extension), force);
+  } else {
+    writeNewFiles(path, filesOf(submission), force);
+  }
+}
+
+}  // namespace ki

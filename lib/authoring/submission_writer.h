@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "authoring/submission.h"
+#include "document/input.h"
+
+namespace ki {
+
+/// One submission document, as indented JSON or as YAML.
+std::string submissionText(const Submission& submission, Extension extension);
+
+/// Writes a JSON Lines stream, one submission or a directory of manifests, as the path's ending says.
+/// All of it is written, or an Error is thrown and nothing is.
+void writeSubmission(const Submission& submission, const std::string& path, bool force);
+
+}  // namespace ki

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "rules/context.h"
+
+namespace ki {
+
+/// A value that `--fix` wants to change, or would if it knew to what.
+struct Proposal : Edit {
+  /// The manifest that holds it, if that is valid as it stands.
+  const Record* record = nullptr;
+};
+
+using Proposals = std::vector<Proposal>;
+
+/// Runs are mended after the manifests that they name, whose digests are final by then.
+enum class Tier : uint8_t { belowRuns, runs };
+
+Tier tierOf(Kind kind);
+
+/// References written as `name:<metadata.name>`. The nearest manifests of that kind and name count: those in
+/// the run's bundle, else those in its file, else all. They must have one digest.
+Proposals proposeNamedDigests(const Catalog& catalog, Tier tier);
+
+/// The fixes that a rule's findings carry.
+Proposals proposeFixes(Context& context, const Rule& rule, Tier tier);
+/// References to manifests that an earlier edit gave another digest.
+Proposals proposeCascade(const Catalog& catalog, const std::unordered_map<Digest, Digest>& successors);
+
+}  // namespace ki

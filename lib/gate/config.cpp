@@ -1,0 +1,71 @@
+#include "gate/config.h"
+
+#include "base/strings.h"
+#include "base/wording.h"
+#include "document/pointer.h"
+#include "gate/settings_file.h"
+#include "lint/selection.h"
+
+namespace ki {
+namespace {
+
+/// Why a pattern cannot mean what its author thinks, if it cannot.
+std::string_view patternFault(std::string_view pattern) {
+  if (pattern.starts_with('!')) return "a pattern cannot be negated; list the exception under \"exclude\"";
+  if (contains(pattern, "{") && contains(pattern, ",")) return "braces are not expanded; list each pattern";
+  for (size_t at = pattern.find('\\'); at != std::string_view::npos; at = pattern.find('\\', at + 2)) {
+    if (pattern.substr(at + 1).starts_with("**") || pattern.find_first_of("*?[]\\", at + 1) != at + 1)
+      return "separate directories with /";
+  }
+  for (const std::string_view step : split(pattern, '/')) {
+    if (step == "..") return "a pattern cannot leave the configuration's directory";
+    if (step != "**" && contains(step, "**")) return "** must be a whole name, as in records/**/*.json";
+  }
+  return "";
+}
+
+std::vector<std::string> readPatterns(const SettingsFile& file, std::string_view key) {
+  std::vector<std::string> patterns;
+  for (const Node item : file.root()[key].items()) {
+    if (const std::string_view fault = patternFault(item.text()); !fault.empty()) {
+      file.fail({{InputRule::schema,
+                  {.pointer = childPointer(childPointer("", key), patterns.size())},
+                  fmt::format("{} is not a valid pattern", quote(item.text())),
+                  std::string(fault)}});
+    }
+    patterns.emplace_back(item.text());
+  }
+  return patterns;
+}
+
+}  // namespace
+
+Config parseConfig(const std::string& name, std::string text, const Path& directory) {
+  const SettingsFile file(name, std::move(text), "config");
+  const Node root = file.root();
+  Config config{directory, readPatterns(file, "records"), readPatterns(file, "exclude")};
+  for (const Node item : root["catalog"].items())
+    config.catalog.push_back(absolutePath(directory / item.text()));
+  if (root["baseline"]) config.baseline = absolutePath(directory / root["baseline"].text());
+  for (const Field field : root["rules"].fields()) {
+    std::optional<Severity>& severity = config.rules[file.ruleNamed(
+        field.key, {.pointer = childPointer("/rules", field.key), .anchor = Anchor::key})];
+    if (field.value.text() != "off")
+      severity = field.value.text() == "error" ? Severity::error : Severity::warning;
+  }
+  for (const Node item : root["retracted"].items())
+    config.retracted.insert(Digest::parse(item["digest"].text()).value_or(Digest{}));
+  return config;
+}
+
+RuleSelection configuredRules(const Config& config, const std::vector<std::string>& select,
+                              const std::vector<std::string>& ignore) {
+  RuleSelection rules = selectRules(select, ignore);
+  for (const auto& [name, severity] : config.rules) {
+    if (severity && rules.contains(name)) rules[name] = *severity;
+    if (!severity && select.empty()) rules.erase(name);
+  }
+  return rules;
+}
+
+}  // namespace ki

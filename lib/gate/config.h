@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "base/paths.h"
+#include "rules/context.h"
+
+namespace ki {
+
+constexpr std::string_view kConfigName = ".kilint.yaml";
+
+/// A .kilint.yaml. As it is constructed, it is the absence of one.
+struct Config {
+  /// What the patterns are relative to. Like every Path here, it is absolute.
+  Path directory;
+  std::vector<std::string> records;
+  std::vector<std::string> exclude;
+  std::vector<Path> catalog;
+  std::optional<Path> baseline;
+  /// No severity switches the rule off.
+  std::map<std::string_view, std::optional<Severity>> rules;
+  std::unordered_set<Digest> retracted;
+};
+
+/// `name` is what errors call the text. Any fault is an Error.
+Config parseConfig(const std::string& name, std::string text, const Path& directory);
+
+/// The rules that `--select` and `--ignore` leave, at the configured severities. A rule that is selected by
+/// name runs even where the configuration switches it off.
+RuleSelection configuredRules(const Config& config, const std::vector<std::string>& select,
+                              const std::vector<std::string>& ignore);
+
+}  // namespace ki

@@ -1,0 +1,108 @@
+#include "gate/file_sets.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace ki {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Path> walkScope(const Scope& scope) {
+  std::vector<Path> files;
+  for (std::vector<Path> pending = {scope.root()}; !pending.empty();) {
+    const Path directory = std::move(pending.back());
+    pending.pop_back();
+    std::error_code error;
+    for (fs::directory_iterator entry(directory, error); !error && entry != end(entry);
+         entry.increment(error)) {
+      std::error_code ignored;
+      if (entry->is_symlink(ignored) || !entry->is_directory(ignored)) {
+        files.push_back(entry->path());
+      } else if (scope.enters(entry->path())) {
+        pending.push_back(entry->path());
+      }
+    }
+    if (error) throw systemError("read", scope.nameOf(directory), error.value());
+  }
+  return files;
+}
+
+/// A link is read only if a commit would read it the same: through no linked directory, to a file that git
+/// has.
+bool leadsToFileInside(const Path& link, const Path& root, const std::vector<Path>* tracked) {
+  std::error_code error;
+  const Path target = fs::canonical(link, error);
+  if (error || !fs::is_regular_file(target, error) || !pathBelow(fs::canonical(root), target)) return false;
+  if (link == root) return true;
+  Path step = fs::canonical(link.parent_path()) / link.filename();
+  for (int followed = 0; followed < kMostLinks && fs::is_symlink(step, error); ++followed) {
+    step = (step.parent_path() / fs::read_symlink(step)).lexically_normal();
+  }
+  return step == target && (tracked == nullptr || listsPath(*tracked, target));
+}
+
+/// Records that are only left out of the working tree are not deleted, and cannot be checked either.
+void refuseSparseCheckout(const Scope& scope, const std::vector<Path>& absent) {
+  const std::set<Path> sparse = Checkout("--tracked").sparseFiles();
+  for (const Path& file : absent) {
+    if (!sparse.contains(file)) continue;
+    throw Error(
+        "{} is outside this sparse checkout; add it with git sparse-checkout, or name only the paths that "
+        "are here",
+        scope.nameOf(file));
+  }
+}
+
+/// False if the file is in the index, and not on the disk.
+bool addWorkingFile(const Scope& scope, const Path& file, const std::vector<Path>* tracked, FileSet& files) {
+  const Scope::Role role = scope.roleOf(file);
+  if (role == Scope::Role::leftOut) return true;
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(file, error);
+  if (status.type() == fs::file_type::not_found) return false;
+  std::string name = scope.nameOf(file);
+  if (error) throw systemError("read", name, error.value());
+  const bool required = role == Scope::Role::record;
+  files.required = files.required || required;
+  if (fs::is_regular_file(status) ||
+      (fs::is_symlink(status) && leadsToFileInside(file, scope.root(), tracked))) {
+    files.found.inputs.push_back({std::move(name), required});
+  } else {
+    (required ? files.unreadRecords : files.found.passedOver).push_back(std::move(name));
+  }
+  return true;
+}
+
+}  // namespace
+
+void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files) {
+  const std::vector<Path> walked = tracked == nullptr ? walkScope(scope) : std::vector<Path>();
+  std::vector<Path> absent;
+  for (const Path& file : tracked == nullptr ? walked : *tracked) {
+    if (!addWorkingFile(scope, file, tracked, files)) absent.push_back(file);
+  }
+  if (tracked != nullptr && !absent.empty()) refuseSparseCheckout(scope, absent);
+}
+
+std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit) {
+  std::vector<Input> inputs;
+  std::vector<Path> paths;
+  for (const Path& file : commit.files()) {
+    for (const Scope& scope : scopes) {
+      const Scope::Role role = scope.roleOf(file);
+      if (role == Scope::Role::leftOut) continue;
+      if (file != scope.root() && !pathBelow(scope.root(), commit.targetOf(file))) continue;
+      inputs.push_back({scope.nameOf(file), role == Scope::Role::record});
+      paths.push_back(file);
+    }
+  }
+  std::vector<std::string> contents = commit.read(paths);
+  for (size_t index = 0; index < inputs.size(); ++index)
+    inputs[index].bytes = std::make_shared<const std::string>(std::move(contents[index]));
+  sortInputs(inputs);
+  return inputs;
+}
+
+}  // namespace ki

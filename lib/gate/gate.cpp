@@ -1,0 +1,127 @@
+#include "gate/gate.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "gate/known_findings.h"
+
+namespace ki {
+namespace {
+
+LintRequest requestFor(Discovery files, std::vector<Input> catalog, const Workspace& workspace,
+                       const GateOptions& options) {
+  LintRequest request{std::move(files), std::move(catalog), options.rules, {options.jobs}, options.sources};
+  request.inRepository = workspace.whole;
+  return request;
+}
+
+std::shared_ptr<HistoryEvidence> historyOf(const Workspace& workspace) {
+  const Settings& settings = workspace.settings;
+  auto history = std::make_shared<HistoryEvidence>();
+  history->retracted = settings.config.retracted;
+  history->partial = workspace.partial;
+  history->baseline = settings.baseline;
+  if (settings.baselineFile) history->baselinePath = shownPath(settings.baselineFile->path);
+  return history;
+}
+
+/// An entry that the change removes is not held against it, and one that stays is shown where it now is.
+Baseline survivingEntries(const Baseline& before, Baseline next) {
+  std::set<std::pair<std::string_view, Digest>> listed;
+  for (const BaselineEntry& entry : before) listed.emplace(entry.rule, entry.subject);
+  std::erase_if(next, [&](const BaselineEntry& entry) {
+    return !listed.contains({entry.rule, entry.subject});
+  });
+  return next;
+}
+
+}  // namespace
+
+GateResult runGate(const Workspace& workspace, const GateOptions& options) {
+  GateResult result;
+  const std::shared_ptr<HistoryEvidence> history = historyOf(workspace);
+  if (const auto& base = workspace.base) {
+    LintRequest request = requestFor({base->files}, base->catalog, workspace, options);
+    request.history = historyOf(workspace);
+    result.base = std::make_unique<const LintResult>(lint(std::move(request)));
+    history->base = &result.base->catalog;
+    history->gateChanges = base->gateChanges;
+    history->baseline = survivingEntries(history->baseline, base->nextBaseline);
+  }
+  LintRequest request = requestFor(workspace.files.found, workspace.catalog, workspace, options);
+  request.history = history;
+  request.unreadRecords = workspace.files.unreadRecords;
+  result.lint = lint(std::move(request));
+
+  hideBaselined(workspace.settings.baseline, result.lint, history->base);
+  if (result.base) {
+    hideInherited(*result.base, workspace.base->commit, result.lint);
+    result.change = {workspace.base->commit.id(), describeNewRuns(result.base->catalog, result.lint.catalog)};
+  }
+  return result;
+}
+
+size_t writeBaseline(const std::string& path, const Workspace& workspace, LintResult& result) {
+  std::error_code ignored;
+  const bool exists = std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path);
+  const Baseline previous = exists ? parseBaseline(path, readFile(path)) : Baseline();
+  Baseline baseline = baselineOf(result.findings, previous);
+  for (const BaselineEntry& entry : previous) {
+    const auto& rules = result.summary.rules;
+    const bool ran = std::any_of(rules.begin(), rules.end(), [&](const auto& rule) {
+      return rule.first == entry.rule && (rule.second.checked > 0 || rule.second.skipped == 0);
+    });
+    const Record* subject = result.catalog.find(entry.subject);
+    if (!ran || (workspace.partial && (subject == nullptr || !subject->linted))) baseline.push_back(entry);
+  }
+  sortBaseline(baseline);
+  writeFileAtomically(path, renderBaseline(baseline));
+  hideBaselined(baseline, result);
+  return baseline.size();
+}
+
+void refuseToOverwrite(const std::string& output, const Settings& settings, const Catalog& checked) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(output, ignored)) return;
+  const auto is = [&](const std::filesystem::path& path) {
+    return std::filesystem::equivalent(path, output, ignored);
+  };
+  Catalog own;
+  own.load({Input{output}}, true);
+  if (!own.records().empty() || (settings.configFile && is(settings.configFile->path)) ||
+      (settings.baselineFile && is(settings.baselineFile->path)) ||
+      std::ranges::any_of(checked.files(),
+                          [&](const SourceFile& file) { return !file.skipped && is(file.input.name); })) {
+    throw Error("--output {} would overwrite records or settings; choose another name", output);
+  }
+}
+
+FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options) {
+  FixRequest request{workspace.files.found.inputs, workspace.catalog, workspace.settings.config.retracted,
+                     options.rules, options.jobs};
+  std::erase_if(request.files, [&](const Input& input) { return workspace.catalogued.contains(input.name); });
+  for (const BaselineEntry& entry : workspace.settings.baseline) request.published.insert(entry.subject);
+  if (workspace.base) {
+    Catalog base;
+    base.load(workspace.base->files, true, {options.jobs});
+    base.load(workspace.base->catalog, false, {options.jobs});
+    for (const Record* record : base.records()) request.published.insert(record->digest);
+  }
+  return request;
+}
+
+std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
+                                   size_t jobs) {
+  Workspace workspace = openWorkspace({.paths = paths, .base = revision});
+  Catalog before;
+  before.load(std::move(workspace.base->files), true, {jobs});
+  Catalog now;
+  now.load(std::move(workspace.files.found.inputs), true, {jobs});
+  std::vector<Digest> added;
+  for (const AnyRun* run : runsAddedTo(before, now)) added.push_back(run->digest);
+  return added;
+}
+
+}  // namespace ki

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fix/fix.h"
+#include "gate/new_runs.h"
+#include "gate/workspace.h"
+#include "lint/lint.h"
+
+namespace ki {
+
+struct GateOptions {
+  RuleSelection rules = selectRules();
+  size_t jobs = 1;
+  SourceFolders sources;
+};
+
+/// What a change does to the records.
+struct Change {
+  std::string baseCommit;
+  std::vector<NewRun> newRuns;
+};
+
+struct GateResult {
+  /// What the base holds, if there is one. `lint.evidence` points into it.
+  std::unique_ptr<const LintResult> base;
+  /// Without the findings that the baseline or the base has.
+  LintResult lint;
+  std::optional<Change> change;
+};
+
+/// Lints a workspace under its configuration, and against its baseline and its base.
+GateResult runGate(const Workspace& workspace, const GateOptions& options);
+
+/// Writes the findings as a baseline, and hides them in `result`. The file's reasons are kept, and so are its
+/// entries for rules that did not run and for records outside the paths that were checked. Returns the number
+/// of entries.
+size_t writeBaseline(const std::string& path, const Workspace& workspace, LintResult& result);
+
+/// An Error unless a report may replace this file. It may replace an earlier report, but no file that is
+/// checked, no record and no settings.
+void refuseToOverwrite(const std::string& output, const Settings& settings, const Catalog& checked);
+
+/// What `--fix` may mend in a workspace: no catalog, and nothing that its base, its baseline or its list of
+/// retractions shows to be published.
+FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options);
+
+/// The runs under `paths` that the merge base of `revision` and HEAD lacks, in path order. Files are chosen
+/// as `kilint --base` chooses them.
+std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
+                                   size_t jobs = 1);
+
+}  // namespace ki

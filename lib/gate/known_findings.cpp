@@ -1,0 +1,167 @@
+#include "gate/known_findings.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "base/strings.h"
+#include "document/input.h"
+#include "identity/sha256.h"
+#include "rules/registry.h"
+
+namespace ki {
+namespace {
+
+using FindingKey = std::pair<std::string_view, Digest>;
+
+template <typename IsKnown>
+size_t hideWhere(LintResult& result, const IsKnown& isKnown) {
+  return std::erase_if(result.findings, [&](const Finding& finding) {
+    if (!isKnown(finding)) return false;
+    --(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);
+    for (auto& [rule, counts] : result.summary.rules) counts.findings -= rule == finding.rule ? 1 : 0;
+    return true;
+  });
+}
+
+/// Gives a finding without a subject the digest of its file, or of its line in JSON Lines, for one. It is
+/// quickest when asked in path order.
+class FindingKeys {
+ public:
+  explicit FindingKeys(const Catalog& catalog) : files_(catalog.files()) {}
+
+  std::optional<FindingKey> of(const Finding& finding) {
+    if (finding.subject) return FindingKey{finding.rule, *finding.subject};
+    const Place& place = finding.place;
+    if (place.file >= files_.size() || files_[place.file].input.name != finding.path) return {};
+    if (std::exchange(file_, place.file) != place.file) read(files_[place.file]);
+    const bool byLine = place.part >= 1 && place.part <= lines_.size();
+    return FindingKey{finding.rule, byLine ? sha256(lines_[place.part - 1]) : whole_};
+  }
+
+ private:
+  void read(const SourceFile& file) {
+    text_ = replaceAll(rawBytes(file.input), "\r\n", "\n");
+    whole_ = sha256(text_);
+    lines_.clear();
+    if (file.syntax == Syntax::jsonLines && !file.compressed) lines_ = split(text_, '\n');
+  }
+
+  const std::vector<SourceFile>& files_;
+  std::optional<uint32_t> file_;
+  std::string text_;
+  Digest whole_;
+  std::vector<std::string_view> lines_;
+};
+
+/// The digests that the change's own manifests name in vain.
+std::unordered_set<Digest> newlyMissing(const Catalog& base, const Catalog& head) {
+  std::unordered_set<Digest> missing;
+  for (const Record* record : head.records()) {
+    const Record* before = base.find(record->digest);
+    for (size_t slot = 0; record->linted && slot < record->references.size(); ++slot) {
+      const bool wasBroken = before != nullptr && before->references[slot].target == nullptr;
+      if (record->references[slot].target == nullptr && !wasBroken)
+        missing.insert(record->references[slot].digest);
+    }
+  }
+  return missing;
+}
+
+void forgetMissing(const std::unordered_set<Digest>& missing, auto& known) {
+  for (const Rule* rule : allRules()) {
+    if (!rule->traits.reportsMissing) continue;
+    for (const Digest& digest : missing) known.erase({rule->name, digest});
+  }
+}
+
+/// The base's artifacts are not on the disk, so it is not linted for them. A manifest's finding is old if the
+/// manifest is, and so is every file that it names.
+class OldArtifacts {
+ public:
+  OldArtifacts(const Catalog& base, const Snapshot& commit, const Catalog& head)
+      : commit_(commit), namedBefore_(filesNamed(base)), named_(filesNamed(head)) {}
+
+  bool areAllOf(const Digest& subject) {
+    const auto [known, isNew] = verdicts_.try_emplace(subject);
+    if (isNew) {
+      const std::set<Path>& files = named_[subject];
+      known->second =
+          files == namedBefore_[subject] &&
+          std::all_of(files.begin(), files.end(), [&](const Path& file) { return isUnchanged(file); });
+    }
+    return known->second;
+  }
+
+ private:
+  using FilesBySubject = std::unordered_map<Digest, std::set<Path>>;
+
+  static FilesBySubject filesNamed(const Catalog& catalog) {
+    FilesBySubject files;
+    for (const LocalArtifact& artifact : catalog.contents().artifacts) {
+      const Path manifest = catalog.files()[artifact.manifest.file].input.name;
+      files[artifact.subject].insert(absolutePath(manifest.parent_path() / artifact.uri.view()));
+    }
+    return files;
+  }
+
+  bool isUnchanged(const Path& file) const {
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
+    if (!commit_.has(file)) return !exists(status);
+    return is_regular_file(status) && commit_.read({file}).front() == readFile(file);
+  }
+
+  const Snapshot& commit_;
+  FilesBySubject namedBefore_;
+  FilesBySubject named_;
+  std::unordered_map<Digest, bool> verdicts_;
+};
+
+}  // namespace
+
+void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* base) {
+  std::set<FindingKey> listed;
+  for (const BaselineEntry& entry : baseline) listed.emplace(entry.rule, entry.subject);
+  if (base != nullptr && !listed.empty()) {
+    forgetMissing(newlyMissing(*base, result.catalog), listed);
+  }
+  result.summary.baselined += hideWhere(result, [&](const Finding& finding) {
+    return canBeBaselined(finding) && listed.contains({finding.rule, *finding.subject});
+  });
+}
+
+void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result) {
+  std::map<FindingKey, std::multiset<std::string_view>> inherited;
+  FindingKeys baseKeys(base.catalog);
+  for (const Finding& finding : base.findings) {
+    if (const auto key = baseKeys.of(finding)) inherited[*key].insert(finding.message);
+  }
+  // A missing digest is reported once for all who name it, so an old finding must not cover a new manifest.
+  std::unordered_set<Digest> missing = newlyMissing(base.catalog, result.catalog);
+  forgetMissing(missing, inherited);
+  // A reference that may mean an unreadable manifest is not reported, so that manifest's error must stay.
+  const bool leansOnOldError = std::any_of(result.unjudged.begin(), result.unjudged.end(),
+                                           [&](const Digest& digest) { return missing.contains(digest); });
+
+  FindingKeys keys(result.catalog);
+  OldArtifacts oldArtifacts(base.catalog, commit, result.catalog);
+  std::map<FindingKey, size_t> counts;
+  for (const Finding& finding : result.findings) {
+    if (finding.subject) ++counts[{finding.rule, *finding.subject}];
+  }
+  result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
+    if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
+    if (finding.subject && traitsOf(finding).needs == RuleTraits::Needs::artifacts)
+      return oldArtifacts.areAllOf(*finding.subject);
+    const auto key = keys.of(finding);
+    const auto old = key ? inherited.find(*key) : inherited.end();
+    // Where a subject has gained findings, only those that say what the base's said are old.
+    return old != inherited.end() &&
+           (counts[old->first] <= old->second.size() || old->second.contains(finding.message));
+  });
+}
+
+}  // namespace ki

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gate/baseline.h"
+#include "git/checkout.h"
+#include "lint/lint.h"
+
+namespace ki {
+
+/// Takes out the findings that a baseline lists, and counts them in the summary.
+/// Given the catalog of a base, an entry for a missing digest does not cover a new manifest that names it.
+void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* base = nullptr);
+
+/// Takes out the findings that the base has too, and counts them in the summary. They are matched by rule
+/// and subject, and without a subject only in a file whose content has not changed. An artifact's finding is
+/// matched only if its file has not changed either.
+void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result);
+
+}  // namespace ki

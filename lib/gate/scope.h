@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/config.h"
+
+namespace ki {
+
+/// A path that the user gave, and the configuration that says which of its files count. The same choice is
+/// made on the disk, in git's index and in a commit.
+class Scope {
+ public:
+  enum class Role : uint8_t {
+    leftOut,
+    /// It is read, and skipped if it shows no sign of being a record.
+    candidate,
+    /// It must be a record.
+    record,
+  };
+
+  Scope(const std::string& typed, const Path& top, const Config& config);
+
+  const Path& root() const { return root_; }
+  Role roleOf(const Path& file) const;
+  /// False where no file below a directory can count.
+  bool enters(const Path& directory) const;
+  /// What findings call a file of this scope.
+  std::string nameOf(const Path& file) const;
+
+ private:
+  bool isExcluded(const Path& path) const;
+  /// The way to a path from the configuration, if one of the patterns covers it.
+  std::optional<std::string> coveredBy(const std::vector<std::string>& patterns, const Path& path) const;
+
+  Path typed_;
+  Path root_;
+  const Config* config_;
+};
+
+}  // namespace ki

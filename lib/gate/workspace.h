@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/file_sets.h"
+#include "gate/settings.h"
+
+namespace ki {
+
+/// What the user asked for. An empty string is a flag that is not given.
+struct WorkspaceRequest {
+  std::vector<std::string> paths;
+  std::vector<std::string> catalog;
+  std::string stdinName;
+  SettingsFlags settings;
+  bool tracked = false;
+  /// A revision whose merge base with HEAD is the base.
+  std::string base;
+};
+
+/// The same request at the merge base.
+struct BaseFiles {
+  Snapshot commit;
+  std::vector<Input> files;
+  std::vector<Input> catalog;
+  std::vector<GateChange> gateChanges;
+  /// The baseline as the change leaves it.
+  Baseline nextBaseline;
+};
+
+/// The files to check, and the settings to check them under.
+struct Workspace {
+  /// With a base, these are the base's.
+  Settings settings;
+  FileSet files;
+  std::vector<Input> catalog;
+  std::optional<BaseFiles> base;
+  /// The files to check that a `--catalog` names more closely than any path does.
+  std::unordered_set<std::string> catalogued;
+  /// References must resolve: these are a repository's records, and not files by themselves.
+  bool whole = false;
+  /// The paths leave out some of the configuration's directory.
+  bool partial = false;
+};
+
+/// Finds the settings and the files. It runs git only for `tracked` and `base`, and writes nothing.
+Workspace openWorkspace(const WorkspaceRequest& request);
+
+}  // namespace ki

@@ -1,0 +1,142 @@
+#include "git/checkout.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/strings.h"
+#include "base/wording.h"
+#include "identity/sha256.h"
+
+namespace ki {
+namespace {
+
+constexpr std::string_view kDeepenHelp =
+    "this clone is shallow: set \"fetch-depth: 0\" on actions/checkout, or run git fetch --unshallow";
+constexpr std::string_view kLfsHeader = "version https://git-lfs.github.com/spec/v1\n";
+
+Path workingTreeTop(std::string_view flag) {
+  try {
+    const std::string line = Git(".").run({{"rev-parse", "--show-toplevel"}});
+    return absolutePath(line.substr(0, line.rfind('\n')));
+  } catch (const Error& error) {
+    if (!contains(error.what(), "not a git repository")) throw Error("{}: {}", flag, error.what());
+    throw Error("{0} needs a git repository, and {1} is in none; run it in a clone, or leave {0} out", flag,
+                std::filesystem::current_path().string());
+  }
+}
+
+}  // namespace
+
+Checkout::Checkout(std::string_view flag) : top_(workingTreeTop(flag)), git_(top_) {}
+
+std::vector<Path> Checkout::trackedFiles() const {
+  const std::string listing = git_.run({{"ls-files", "-z", "--stage"}});
+  std::vector<Path> files;
+  for (const std::string_view row : split(listing, '\0')) {  // <mode> <id> <stage>\t<path>
+    const bool submodule = row.starts_with("160000");
+    if (!row.empty() && !submodule) files.push_back(top_ / row.substr(row.find('\t') + 1));
+  }
+  files.erase(std::unique(files.begin(), files.end()), files.end());  // A conflict has a row for each side.
+  return files;
+}
+
+std::set<Path> Checkout::sparseFiles() const {
+  const std::string listing = git_.run({{"ls-files", "-z", "-t"}});
+  std::set<Path> files;
+  for (std::string_view row : split(listing, '\0')) {
+    if (takePrefix(row, "S ")) files.insert(top_ / row);
+  }
+  return files;
+}
+
+std::string Checkout::mergeBase(const std::string& revision) const {
+  const auto remedy = [&](std::string_view otherwise) { return git_.isShallow() ? kDeepenHelp : otherwise; };
+  const auto head = git_.resolveCommit("HEAD");
+  if (!head) throw Error("--base needs a commit to compare from, and this branch has none; commit first");
+  const auto other = git_.resolveCommit(revision);
+  if (!other) {
+    throw Error(
+        "--base: {} is no commit of this repository; {}", quote(revision),
+        remedy("check the name, or fetch it (in CI a branch is origin/NAME, with \"fetch-depth: 0\")"));
+  }
+  try {
+    return std::string(trim(git_.run({{"merge-base"}, {*other, *head}})));
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).ends_with("status 1")) throw;
+    throw Error("--base: {} and HEAD have no commit in common; {}", quote(revision),
+                remedy("name the branch that this one started from"));
+  }
+}
+
+Snapshot::Snapshot(const Checkout& checkout, std::string commit)
+    : checkout_(checkout), commit_(std::move(commit)) {
+  std::vector<Path> links;
+  std::vector<std::string> linkBlobs;
+  for (TreeEntry& entry : checkout.git().listTree(commit_)) {
+    if (entry.isLink) {
+      links.push_back(checkout.top() / entry.path);
+      linkBlobs.push_back(std::move(entry.blob));
+    } else {
+      blobs_.emplace(checkout.top() / entry.path, std::move(entry.blob));
+    }
+  }
+  const std::vector<std::string> targets = checkout.git().readBlobs(linkBlobs);
+  for (size_t index = 0; index < links.size(); ++index)
+    links_.emplace(links[index], absolutePath(links[index].parent_path() / targets[index]));
+}
+
+std::vector<Path> Snapshot::files() const {
+  std::vector<Path> files;
+  files.reserve(blobs_.size());
+  for (const auto& [path, blob] : blobs_) files.emplace_back(path);
+  for (const auto& [path, target] : links_) {
+    if (has(path)) files.emplace_back(path);
+  }
+  return files;
+}
+
+Path Snapshot::targetOf(Path file) const {
+  for (int followed = 0; followed < kMostLinks && !links_.empty(); ++followed) {
+    Path link = file;
+    while (link.has_relative_path() && !links_.contains(link)) link = link.parent_path();
+    if (!links_.contains(link)) break;
+    file = link == file ? links_.at(link) : links_.at(link) / file.lexically_relative(link);
+  }
+  return file;
+}
+
+const std::string* Snapshot::blobOf(const Path& file) const {
+  const auto found = blobs_.find(targetOf(file));
+  return found == blobs_.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
+  std::vector<std::string> ids;
+  ids.reserve(files.size());
+  for (const Path& file : files) ids.push_back(*blobOf(file));
+  std::vector<std::string> contents = checkout_.git().readBlobs(ids);
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (contents[index].starts_with(kLfsHeader)) contents[index] = largeFile(files[index], contents[index]);
+  }
+  return contents;
+}
+
+std::string Snapshot::largeFile(const Path& file, std::string_view pointer) const {
+  const size_t start = pointer.find("\noid ");
+  std::string_view rest = start == std::string_view::npos ? "" : pointer.substr(start + 5);
+  const auto digest = Digest::parse(takeLine(rest));
+  if (!digest) return std::string(pointer);
+  const std::string id = digest->text().substr(Digest::kPrefix.size());
+  const Path store = checkout_.top() / trim(checkout_.git().run({{"rev-parse", "--git-common-dir"}}));
+  for (const Path& copy : {file, store / "lfs/objects" / id.substr(0, 2) / id.substr(2, 2) / id}) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(copy, ignored)) continue;
+    if (std::string content = readFile(copy); sha256(content) == *digest) return content;
+  }
+  throw Error(
+      "--base: {} is in Git LFS, and its content at the base is not here; run git lfs fetch origin {}",
+      shownPath(file), commit_);
+}
+
+}  // namespace ki

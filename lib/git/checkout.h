@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/paths.h"
+#include "git/git.h"
+
+namespace ki {
+
+/// The git working tree that holds the working directory. It is only read.
+class Checkout {
+ public:
+  /// Being in none is an Error, which says that `flag` needs one.
+  explicit Checkout(std::string_view flag);
+
+  const Path& top() const { return top_; }
+  const Git& git() const { return git_; }
+
+  /// The files in the index, each once.
+  std::vector<Path> trackedFiles() const;
+  /// Those that a sparse checkout leaves out of the working tree.
+  std::set<Path> sparseFiles() const;
+  /// The merge base of a revision and HEAD. Where there is none, the Error gives the remedy.
+  std::string mergeBase(const std::string& revision) const;
+
+ private:
+  Path top_;
+  Git git_;
+};
+
+/// The files of one commit, by the absolute paths that they would have in the working tree.
+class Snapshot {
+ public:
+  Snapshot(const Checkout& checkout, std::string commit);
+
+  const std::string& id() const { return commit_; }
+  std::vector<Path> files() const;
+  /// Whether it has such a file, or a link that leads to one within the commit.
+  bool has(const Path& file) const { return blobOf(file) != nullptr; }
+  /// Where a path leads in the end, through links to files and to directories.
+  Path targetOf(Path file) const;
+  /// The contents of files that it has, in order. A Git LFS pointer gives the content that it stands for.
+  std::vector<std::string> read(const std::vector<Path>& files) const;
+
+ private:
+  const std::string* blobOf(const Path& file) const;
+  std::string largeFile(const Path& file, std::string_view pointer) const;
+
+  Checkout checkout_;
+  std::string commit_;
+  std::map<std::string, std::string> blobs_;
+  std::map<std::string, Path> links_;
+};
+
+}  // namespace ki

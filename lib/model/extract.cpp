@@ -1,0 +1,206 @@
+#include "model/extract.h"
+
+#include <algorithm>
+
+#include "identity/canonical.h"
+#include "identity/keys.h"
+#include "model/serving_records.h"
+#include "schema/instant.h"
+
+namespace ki {
+namespace {
+
+template <typename Source, typename Convert>
+auto convertAll(std::span<const Source> sources, const Convert& convert) {
+  std::vector<decltype(convert(sources.front()))> converted;
+  converted.reserve(sources.size());
+  for (const Source& source : sources) converted.push_back(convert(source));
+  return converted;
+}
+
+int64_t wholeNumber(Node node) {
+  return node.json().GetInt64();
+}
+
+class Extractor {
+ public:
+  Extractor(Node manifest, SymbolPool& pool)
+      : metadata_(manifest["metadata"]), spec_(manifest["spec"]), pool_(pool) {}
+
+  template <typename T>
+  std::unique_ptr<Record> make() {
+    auto record = std::make_unique<T>();
+    if constexpr (std::is_base_of_v<Described, T>) record->spec = pool_.store(canonical(spec_));
+    fill(*record);
+    return record;
+  }
+
+ private:
+  Symbol word(Node node) { return pool_.intern(node.text()); }
+  std::vector<Symbol> words(Node list) {
+    return convertAll(list.items(), [&](Node item) { return word(item); });
+  }
+
+  std::vector<Operation::Argument> arguments(Node list) {
+    return convertAll(list.items(), [&](Node argument) {
+      const Node tensor = argument["tensor"];
+      return Operation::Argument{word(argument["name"]),
+                                 word((tensor ? tensor : argument["scalar"])["dtype"]),
+                                 convertAll(tensor["shape"].items(), [&](Node size) {
+                                   return Operation::Dimension{word(size), size.figure()};
+                                 })};
+    });
+  }
+
+  Workload::Case workloadCase(Node node) {
+    return {word(node["externalId"]), convertAll(node["axes"].fields(), [&](Field axis) {
+              return Workload::Binding{pool_.intern(axis.key), wholeNumber(axis.value)};
+            })};
+  }
+
+  void fill(Operation& operation) {
+    operation.family = word(spec_["family"]);
+    operation.referenceUri = word(spec_["reference"]["artifact"]["uri"]);
+    operation.axes = convertAll(spec_["axes"].fields(), [&](Field field) {
+      const Node axis = field.value;
+      return Operation::Axis{pool_.intern(field.key), word(axis["role"]),       word(axis["expression"]),
+                             axis["value"].figure(),  axis["minimum"].figure(), axis["maximum"].figure()};
+    });
+    std::sort(operation.axes.begin(), operation.axes.end(),
+              [](const auto& a, const auto& b) { return a.name.view() < b.name.view(); });
+    operation.inputs = arguments(spec_["inputs"]);
+    operation.outputs = arguments(spec_["outputs"]);
+  }
+
+  void fill(Workload& workload) {
+    workload.cases = convertAll(spec_["cases"].items(), [&](Node node) { return workloadCase(node); });
+    if (workload.cases.empty()) workload.cases.push_back(workloadCase(spec_));
+    workload.tensors = convertAll(spec_["tensors"].fields(), [&](Field tensor) {
+      return Workload::Tensor{pool_.intern(tensor.key), word(tensor.value["dtype"]),
+                              convertAll(tensor.value["shape"].items(), wholeNumber)};
+    });
+    const Node correctness = spec_["correctness"];
+    workload.correctnessKey = correctnessKey(correctness);
+    workload.comparator = word(correctness["comparator"]);
+    workload.maxAbsoluteError = correctness["maxAbsoluteError"].figure();
+    workload.maxRelativeError = correctness["maxRelativeError"].figure();
+    workload.requiredMatchedRatio = correctness["requiredMatchedRatio"].figure();
+    workload.aggregationMetric = word(spec_["aggregation"]["metric"]);
+    workload.aggregationStatistic = word(spec_["aggregation"]["statistic"]);
+  }
+
+  void fill(Implementation& implementation) {
+    implementation.architectures = words(spec_["support"]["hardwareArchitectures"]);
+    implementation.dtypes = words(spec_["support"]["dtypes"]);
+  }
+
+  void fill(Protocol& protocol) {
+    protocol.primaryStatistic = word(spec_["measurement"]["primaryStatistic"]);
+    protocol.samples = spec_["measurement"]["samples"].figure();
+    protocol.comparator = word(spec_["correctness"]["comparator"]);
+    protocol.family = word(spec_["comparability"]["family"]);
+  }
+
+  void fill(Environment& environment) {
+    const Node hardware = spec_["hardware"];
+    environment.vendor = word(hardware["vendor"]);
+    environment.product = word(hardware["product"]);
+    environment.architecture = word(hardware["architecture"]);
+    environment.formFactor = word(hardware["formFactor"]);
+  }
+
+  void fillShared(AnyRun& run) {
+    run.status = word(spec_["status"]);
+    run.source = word(spec_["sourceNative"]["source"]);
+    run.externalId = pool_.store(spec_["sourceNative"]["externalId"].text());
+    run.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
+    run.observedAtText = word(spec_["observedAt"]);
+    run.measurements = convertAll(spec_["measurements"].items(), [&](Node node) {
+      return Measurement{word(node["metric"]), word(node["statistic"]), word(node["unit"]),
+                         *node["value"].figure(), node["sampleCount"].figure()};
+    });
+  }
+
+  void fill(Run& run) {
+    fillShared(run);
+    run.benchmark = word(spec_["sourceNative"]["benchmark"]);
+    const Node labels = metadata_["labels"];
+    run.host = pool_.intern(labels["host"].text(labels["worker"].text()));
+    if (const Node timing = spec_["timing"]) {
+      const Node ns = timing["latencyNs"];
+      const Node interval = ns["confidence95"];
+      run.timing = Timing{word(timing["primaryStatistic"]),
+                          timing["samples"].figure(),
+                          ns["median"].figure(),
+                          ns["mean"].figure(),
+                          ns["p05"].figure(),
+                          ns["p95"].figure(),
+                          ns["minimum"].figure(),
+                          ns["maximum"].figure(),
+                          interval.item(0).figure(),
+                          interval.item(1).figure()};
+    }
+    run.nativeMetrics = convertAll(spec_["sourceNative"]["metrics"].fields(), [&](Field metric) {
+      return Run::NativeMetric{pool_.intern(metric.key), *metric.value.figure()};
+    });
+    const Node correctness = spec_["correctness"];
+    run.hasCorrectness = correctness.isObject();
+    run.absoluteError = correctness["maximumAbsoluteError"].figure();
+    run.relativeError = correctness["maximumRelativeError"].figure();
+    run.matchedRatio = correctness["matchedRatio"].figure();
+  }
+
+  void fill(Model& model) {
+    if (const Node name = spec_["tokenizer"]["name"]) model.tokenizer = word(name);
+  }
+
+  void fill(ServingWorkload& workload) {
+    workload.streaming = spec_["streaming"].isTrue();
+    workload.loadGeneration = word(spec_["loadGeneration"]);
+  }
+
+  void fill(ServingRun& run) {
+    fillShared(run);
+    run.harnessKey = pool_.intern(harnessKey(spec_));
+    run.topologyKey = pool_.intern(topologyKey(spec_));
+    run.metricSetKey = pool_.intern(metricSetKey(spec_));
+    run.qualityPolicy = word(spec_["qualityPolicy"]);
+  }
+
+  void fill(Comparison& comparison) {
+    comparison.runs = words(spec_["runs"]);
+    if (spec_["fastest"]) comparison.fastest = word(spec_["fastest"]);
+    comparison.speedup = spec_["speedup"].figure();
+  }
+
+  Node metadata_;
+  Node spec_;
+  SymbolPool& pool_;
+};
+
+std::unique_ptr<Record> makeTyped(Kind kind, Extractor extractor) {
+  if (kind == Kind::run) return extractor.make<Run>();
+  if (kind == Kind::operation) return extractor.make<Operation>();
+  if (kWorkloadKinds.has(kind)) return extractor.make<Workload>();
+  if (kind == Kind::implementation) return extractor.make<Implementation>();
+  if (kind == Kind::protocol) return extractor.make<Protocol>();
+  if (kind == Kind::environment) return extractor.make<Environment>();
+  if (kind == Kind::model) return extractor.make<Model>();
+  if (kind == Kind::servingWorkload) return extractor.make<ServingWorkload>();
+  if (kind == Kind::servingRun) return extractor.make<ServingRun>();
+  if (kind == Kind::comparison) return extractor.make<Comparison>();
+  return std::make_unique<Record>();
+}
+
+}  // namespace
+
+std::unique_ptr<Record> extractRecord(Kind kind, Node manifest, SymbolPool& pool) {
+  std::unique_ptr<Record> record = makeTyped(kind, Extractor(manifest, pool));
+  record->kind = kind;
+  record->references = convertAll(slotsOf(kind), [&](const Slot& slot) {
+    return Reference{Digest::parse(manifest.at(slot.pointer).text()).value_or(Digest{})};
+  });
+  return record;
+}
+
+}  // namespace ki

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/figure.h"
+#include "model/record.h"
+
+// The typed records of kernel benchmarks. A field that a manifest leaves out is an empty Symbol or Figure.
+
+namespace ki {
+
+struct Operation : Record {
+  static constexpr KindSet kKinds = {Kind::operation};
+
+  struct Axis {
+    Symbol name;
+    Symbol role;
+    Symbol expression;
+    Figure value;
+    Figure minimum;
+    Figure maximum;
+  };
+  /// An axis, or else a size.
+  struct Dimension {
+    Symbol axis;
+    Figure size;
+  };
+  struct Argument {
+    Symbol name;
+    Symbol dtype;
+    /// Empty for a scalar.
+    std::vector<Dimension> shape;
+  };
+
+  Symbol family;
+  /// The `uri` of the reference code.
+  Symbol referenceUri;
+  /// Sorted by name.
+  std::vector<Axis> axes;
+  std::vector<Argument> inputs;
+  std::vector<Argument> outputs;
+};
+
+/// A WorkloadCase, which has one case, or a WorkloadSuite, which has no tensors.
+struct Workload : Described {
+  static constexpr KindSet kKinds = kWorkloadKinds;
+
+  struct Binding {
+    Symbol axis;
+    int64_t value = 0;
+  };
+  struct Case {
+    Symbol externalId;
+    std::vector<Binding> axes;
+  };
+  struct Tensor {
+    Symbol name;
+    Symbol dtype;
+    std::vector<int64_t> shape;
+  };
+
+  const Operation* operation() const { return target<Operation>(0); }
+  const Digest& operationDigest() const { return references[0].digest; }
+  bool isSuite() const { return kind == Kind::workloadSuite; }
+
+  std::vector<Case> cases;
+  std::vector<Tensor> tensors;
+  Digest correctnessKey;
+  Symbol comparator;
+  Figure maxAbsoluteError;
+  Figure maxRelativeError;
+  Figure requiredMatchedRatio;
+  Symbol aggregationMetric;
+  Symbol aggregationStatistic;
+};
+
+struct Implementation : Record {
+  static constexpr KindSet kKinds = {Kind::implementation};
+
+  const Operation* operation() const { return target<Operation>(0); }
+  const Digest& operationDigest() const { return references[0].digest; }
+
+  std::vector<Symbol> architectures;
+  std::vector<Symbol> dtypes;
+};
+
+struct Protocol : Described {
+  static constexpr KindSet kKinds = {Kind::protocol};
+
+  Symbol primaryStatistic;
+  Figure samples;
+  Symbol comparator;
+  Symbol family;
+};
+
+struct Environment : Described {
+  static constexpr KindSet kKinds = {Kind::environment};
+
+  Symbol vendor;
+  Symbol product;
+  Symbol architecture;
+  Symbol formFactor;
+};
+
+struct Measurement {
+  Symbol metric;
+  Symbol statistic;
+  Symbol unit;
+  double value = 0;
+  Figure samples;
+};
+
+/// What benchmark runs and serving runs share.
+struct AnyRun : Record {
+  static constexpr KindSet kKinds = {Kind::run, Kind::servingRun};
+
+  Symbol status;
+  /// From `sourceNative`; an empty source means that the run has none.
+  Symbol source;
+  Symbol externalId;
+  std::vector<Measurement> measurements;
+  /// Milliseconds since 1970.
+  int64_t observedAt = 0;
+  /// As it was written and hashed.
+  Symbol observedAtText;
+  /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
+  std::optional<Digest> key;
+  /// Why the registry does not rank it, if it does not: "retracted", "superseded" or "unpublished".
+  const char* withdrawn = nullptr;
+};
+
+/// Nanoseconds. `low` and `high` are the ends of `confidence95`.
+struct Timing {
+  Symbol statistic;
+  Figure samples;
+  Figure median;
+  Figure mean;
+  Figure p05;
+  Figure p95;
+  Figure minimum;
+  Figure maximum;
+  Figure low;
+  Figure high;
+};
+
+struct Run : AnyRun {
+  static constexpr KindSet kKinds = {Kind::run};
+  enum SlotIndex : uint8_t { kImplementation, kWorkload, kProtocol, kEnvironment };
+
+  struct NativeMetric {
+    Symbol name;
+    double value = 0;
+  };
+  struct Primary {
+    std::string_view metric;
+    std::string_view statistic;
+    std::string_view unit;
+    double value = 0;
+    Figure samples;
+  };
+
+  const Implementation* implementation() const { return target<Implementation>(kImplementation); }
+  const Workload* workload() const { return target<Workload>(kWorkload); }
+  const Protocol* protocol() const { return target<Protocol>(kProtocol); }
+  const Environment* environment() const { return target<Environment>(kEnvironment); }
+
+  bool passed() const { return status == "passed"; }
+  /// The measurement that the run is ranked by.
+  std::optional<Primary> primary() const;
+  /// "<metric>:<statistic>:<unit>" of the primary measurement, or "none".
+  std::string metricKey() const;
+  /// The standard deviation of the latency, in nanoseconds.
+  Figure stdNs() const;
+
+  /// From `sourceNative`.
+  Symbol benchmark;
+  /// The machine that the run says it was measured on: in a label, unless its source has a way of its own.
+  Symbol host;
+  std::optional<Timing> timing;
+  std::vector<NativeMetric> nativeMetrics;
+  bool hasCorrectness = false;
+  Figure absoluteError;
+  Figure relativeError;
+  Figure matchedRatio;
+};
+
+struct Comparison : Record {
+  static constexpr KindSet kKinds = {Kind::comparison};
+
+  /// Run references.
+  std::vector<Symbol> runs;
+  std::optional<Symbol> fastest;
+  Figure speedup;
+};
+
+}  // namespace ki

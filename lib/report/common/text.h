@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/finding.h"
+#include "lint/summary.h"
+#include "report/common/palette.h"
+
+namespace ki {
+
+/// Findings as a compiler shows them. Unless `showAll`, those of a rule past its first few are only counted.
+std::string renderFindings(const std::vector<Finding>& findings, const Palette& palette, bool showAll = true);
+
+/// What was verified, what could not be, and the count of findings.
+std::string renderSummary(const Summary& summary, const Palette& palette);
+
+/// What each rule checked, skipped and found.
+std::string renderStatistics(const Summary& summary);
+
+}  // namespace ki

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/standings.h"
+
+namespace ki {
+
+/// Each run's value and 95% interval on one axis, best first. The ranking must not be empty.
+std::string renderIntervalPlot(const std::vector<Standing>& ranking);
+std::string renderIntervalSvg(const std::vector<Standing>& ranking);
+
+}  // namespace ki

@@ -1,0 +1,34 @@
+#include "report/kilint/ci_findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/paths.h"
+#include "base/wording.h"
+
+namespace ki {
+
+std::vector<const Finding*> errorsFirst(const std::vector<Finding>& findings) {
+  std::vector<const Finding*> ordered;
+  ordered.reserve(findings.size());
+  for (const Finding& finding : findings) ordered.push_back(&finding);
+  std::stable_partition(ordered.begin(), ordered.end(),
+                        [](const Finding* finding) { return finding->severity == Severity::error; });
+  return ordered;
+}
+
+std::string findingBody(const Finding& finding) {
+  std::string body = printable(finding.message);
+  if (const auto& note = finding.note) {
+    body += fmt::format("\nnote: {}:{}:{}: {}", printable(note->path), note->position.line,
+                        note->position.column, printable(note->text));
+  }
+  return finding.help.empty() ? body : fmt::format("{}\nhelp: {}", body, printable(finding.help));
+}
+
+std::string pathFromRoot(const std::string& path, const std::string& root) {
+  return root.empty() ? path : pathBelow(root, absolutePath(path)).value_or(path);
+}
+
+}  // namespace ki

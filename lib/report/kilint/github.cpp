@@ -1,0 +1,91 @@
+#include "report/kilint/github.h"
+
+#include "base/strings.h"
+#include "base/wording.h"
+#include "report/common/text.h"
+#include "report/kilint/change.h"
+#include "report/kilint/ci_findings.h"
+
+namespace ki {
+namespace {
+
+/// There are two tables, and the step may write more than we do.
+constexpr size_t kTableBudget = size_t{400} << 10U;
+
+std::string commandEscaped(std::string_view text, std::string_view special) {
+  std::string out;
+  for (const char c : text) {
+    if (c == '%' || c == '\r' || c == '\n' || special.find(c) != std::string_view::npos) {
+      out += fmt::format("%{:02X}", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+/// Text that shows as it is. Character references, unlike backslashes, mean the same in and out of a table.
+std::string markdownEscaped(std::string_view text) {
+  constexpr std::string_view kMarkup = "\\`*_~[]<>&|#@$!";
+  const std::string plain = printable(text);
+  std::string out;
+  for (size_t at = 0; at < plain.size(); ++at) {
+    const char c = plain[at];
+    const bool startsLink = (c == ':' && plain[at + 1] == '/') ||
+                            (c == '.' && at >= 3 && lowercase(plain.substr(at - 3, 3)) == "www");
+    if (startsLink || kMarkup.find(c) != std::string_view::npos) {
+      out += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+/// The first row is the header.
+std::string markdownTable(const std::vector<TableRow>& rows) {
+  std::string out = "\n";
+  for (size_t index = 0; index < rows.size(); ++index) {
+    std::string line = "|";
+    for (const std::string& cell : rows[index]) line += fmt::format(" {} |", markdownEscaped(cell));
+    if (out.size() + line.size() > kTableBudget)
+      return out + fmt::format("\n… and {}.\n", counted(rows.size() - index, "more row"));
+    out.append(line).append("\n");
+    if (index == 0) out += fmt::format("|{}|\n", fmt::join(TableRow(rows[0].size(), "---"), "|"));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string renderAnnotations(const std::vector<Finding>& findings, const std::string& root) {
+  std::string out;
+  for (const Finding* finding : errorsFirst(findings)) {
+    out += fmt::format("::{} file={},line={},col={},title={}::{}\n", nameOf(finding->severity),
+                       commandEscaped(printable(pathFromRoot(finding->path, root)), ":,"),
+                       finding->position.line, finding->position.column, finding->rule,
+                       commandEscaped(findingBody(*finding), ""));
+  }
+  return out;
+}
+
+std::string renderStepSummary(const std::vector<Finding>& findings, const Summary& summary,
+                              const Change* change) {
+  std::string out = "## kilint\n\n";
+  const std::string sentences = renderSummary(summary, Palette());
+  for (std::string_view rest = sentences; !rest.empty();) out += fmt::format("- {}\n", takeLine(rest));
+  if (!findings.empty()) {
+    std::vector<TableRow> rows = {{"severity", "rule", "where", "finding", "help"}};
+    for (const Finding* finding : errorsFirst(findings)) {
+      rows.push_back({std::string(nameOf(finding->severity)), std::string(finding->rule),
+                      fmt::format("{}:{}", finding->path, finding->position.line), finding->message,
+                      finding->help});
+    }
+    out += "\n### Findings\n" + markdownTable(rows);
+  }
+  if (change != nullptr) out += fmt::format("\n### {}\n", changeHeading(*change));
+  if (change != nullptr && !change->newRuns.empty()) out += markdownTable(newRunRows(*change));
+  return out.append("\n");
+}
+
+}  // namespace ki

@@ -1,0 +1,85 @@
+#include "report/kilint/rule_docs.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "document/json_writer.h"
+#include "report/common/table.h"
+#include "rules/registry.h"
+
+namespace ki {
+namespace {
+
+std::string wrapped(std::string_view paragraph) {
+  constexpr size_t kWidth = 100;
+  std::string out;
+  size_t column = 0;
+  for (const std::string_view word : split(paragraph, ' ')) {
+    const bool fits = column + 1 + displayWidth(word) <= kWidth;
+    if (!out.empty()) out += fits ? ' ' : '\n';
+    column = (fits ? column + 1 : 0) + displayWidth(word);
+    out += word;
+  }
+  return out;
+}
+
+std::string ruleBody(const Rule& rule) {
+  return fmt::format("{}.\n\n{}\n\n{}\n", rule.summary, wrapped(rule.why),
+                     wrapped(fmt::format("Example: {}", rule.example)));
+}
+
+void writeRule(JsonWriter& out, const Rule& rule) {
+  out.beginObject()
+      .key("rule")
+      .string(rule.name)
+      .key("severity")
+      .string(nameOf(rule.severity))
+      .key("summary")
+      .string(rule.summary);
+  out.key("explanation").string(rule.why).key("example").string(rule.example).end();
+}
+
+}  // namespace
+
+std::string renderRuleList() {
+  std::vector<TableRow> rows;
+  for (const Rule* rule : allRules())
+    rows.push_back(
+        {std::string(rule->name), std::string(nameOf(rule->severity)), std::string(rule->summary)});
+  return renderTable(rows, "lll");
+}
+
+std::string renderRuleListJson() {
+  JsonWriter out(JsonWriter::Style::indented);
+  out.beginArray();
+  for (const Rule* rule : allRules()) writeRule(out, *rule);
+  return out.finish();
+}
+
+std::string renderRule(const Rule& rule) {
+  return fmt::format("{} ({})\n\n{}", rule.name, nameOf(rule.severity), ruleBody(rule));
+}
+
+std::string renderRuleJson(const Rule& rule) {
+  JsonWriter out(JsonWriter::Style::indented);
+  writeRule(out, rule);
+  return out.finish();
+}
+
+std::string renderRulesPage() {
+  std::string out =
+      "# Rules\n\n<!-- Generated from lib/rules. To update it: KITOOLS_UPDATE=1 ./dev test -->\n\n"
+      "An error fails kilint, and with `--strict` so does a warning. `kilint --explain RULE` prints one "
+      "entry.\n\n"
+      "| Rule | Severity | Finds |\n|---|---|---|\n";
+  for (const Rule* rule : allRules())
+    out += fmt::format("| [`{0}`](#{0}) | {1} | {2} |\n", rule->name, nameOf(rule->severity), rule->summary);
+  for (const Topic& topic : topics()) {
+    out += fmt::format("\n## {}\n", topic.title);
+    for (const Rule* rule : topic.rules) out += fmt::format("\n### {}\n\n{}", rule->name, ruleBody(*rule));
+  }
+  return out;
+}
+
+}  // namespace ki

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rerun/measure/selftest.h"
+#include "rerun/plan/verification.h"
+
+namespace ki {
+
+/// Of every JSON document that kiverify prints or keeps.
+constexpr int kRerunFormatVersion = 1;
+
+/// {version, results, summary}.
+std::string rerunJson(const std::vector<Verification>& verifications);
+
+/// The same for --record, which keeps no evidence, and so adds its round as `rounds`.
+std::string recordingJson(const Verification& recording);
+
+/// One run's samples, round by round, with the state of the device.
+std::string rerunSamplesJson(const Verification& verification);
+
+std::string selfTestJson(const SelfTest& test);
+
+}  // namespace ki

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/common/palette.h"
+#include "rerun/measure/selftest.h"
+#include "rerun/plan/verification.h"
+
+namespace ki {
+
+/// One run's verdict and what it rests on, with a blank line after it.
+std::string renderVerification(const Verification& verification, const Palette& palette);
+
+/// The count of each verdict.
+std::string renderVerdictCounts(const std::vector<Verification>& verifications, const Palette& palette);
+
+std::string renderSelfTest(const SelfTest& test, const Palette& palette);
+
+}  // namespace ki

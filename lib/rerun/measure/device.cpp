@@ -1,0 +1,82 @@
+#include "rerun/measure/device.h"
+
+#include <fmt/format.h>
+
+#include "base/wording.h"
+#include "model/gpus.h"
+
+namespace ki {
+namespace {
+
+bool namesDevice(const RecordedHardware& recorded, std::string_view name) {
+  if (const Gpu* meant = deviceMeant(recorded.product, recorded.formFactor)) return meant->name == name;
+  return isSameDeviceName(recorded.product + " " + recorded.formFactor, name) ||
+         (isSameDeviceName(recorded.product, name) && !hasVariants(recorded.product));
+}
+
+}  // namespace
+
+std::string RecordedHardware::describe() const {
+  return formFactor.empty() ? product : fmt::format("{} ({})", product, formFactor);
+}
+
+Device readDevice(Node description) {
+  const auto number = [&](std::string_view key) { return description[key].figure().orElse(0); };
+  return {.name = std::string(description["name"].text()),
+          .uuid = std::string(description["uuid"].text()),
+          .architecture = fmt::format("sm_{:.0f}{:.0f}", number("major"), number("minor")),
+          .memoryBytes = number("memoryBytes"),
+          .peakBytesPerSecond = number("peakBytesPerSecond"),
+          .mig = description["mig"].isTrue(),
+          .driver = std::string(description["driver"].text())};
+}
+
+RecordedHardware hardwareNamed(std::string_view deviceName) {
+  const Gpu* known = findDevice(deviceName);
+  if (known == nullptr) return {std::string(deviceName)};
+  return {std::string(known->product), std::string(known->formFactor)};
+}
+
+std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
+  if (hasVariants(recorded.product) && deviceMeant(recorded.product, recorded.formFactor) == nullptr &&
+      (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
+    return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
+                       recorded.describe());
+  }
+  if (recorded.count.orElse(1) > 1) {
+    return fmt::format("the record ran on {} devices, and kiverify times one", grouped(*recorded.count));
+  }
+  return {};
+}
+
+std::optional<std::string> hardwareDoubt(const RecordedHardware& recorded) {
+  if (!hasVariants(recorded.product) || !recorded.formFactor.empty() || recorded.memoryBytes) return {};
+  return fmt::format(
+      "the record states no form factor and no memory, so its {} may have been another variant",
+      recorded.product);
+}
+
+std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, const Device& device) {
+  if (device.mig) return fmt::format("this {} is a MIG slice, which is only a part of a card", device.name);
+  if (auto obstacle = hardwareObstacle(recorded)) return obstacle;
+  if (!namesDevice(recorded, device.name)) {
+    return fmt::format("the record ran on {}, and this is {}", recorded.describe(),
+                       hardwareNamed(device.name).describe());
+  }
+  // The suffix of sm_90a or sm_100f names a compiler target of the same chip.
+  const std::string_view chip =
+      std::string_view(recorded.architecture).substr(0, recorded.architecture.find_last_not_of("af") + 1);
+  if (chip != device.architecture) {
+    return fmt::format("the record's architecture is {}, and this {} is {}", recorded.architecture,
+                       device.name, device.architecture);
+  }
+  // Some cards come with two sizes of memory under one name. ECC and the driver hold back far less.
+  const double share = recorded.memoryBytes.orElse(device.memoryBytes) / device.memoryBytes;
+  if (share < 0.8 || share > 1.25) {
+    return fmt::format("the record's {} had {:.0f} GiB of memory, and this one has {:.0f} GiB", device.name,
+                       *recorded.memoryBytes / 0x1p30, device.memoryBytes / 0x1p30);
+  }
+  return {};
+}
+
+}  // namespace ki

@@ -1,0 +1,164 @@
+#include "rerun/plan/plan.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "base/error.h"
+#include "base/wording.h"
+#include "catalog/run_lookup.h"
+#include "gate/gate.h"
+#include "model/precision.h"
+#include "rerun/runners/runner.h"
+#include "rules/source/evidence.h"
+
+namespace ki {
+namespace {
+
+TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
+  const double value = run.primary()->value;
+  return {.value = value,
+          .isMedian = run.timing->statistic == "median",
+          .slack = roundingSlack(value),
+          .deviation = run.stdNs().orElse(0),
+          .samples = run.timing->samples.orElse(plan.trials),
+          .maximum = run.timing->maximum,
+          .isImprecise = hasImpreciseMean(run)};
+}
+
+void readEnvironment(Node spec, Verification& verification) {
+  const Node hardware = spec["hardware"];
+  verification.hardware = {.product = std::string(hardware["product"].text()),
+                           .formFactor = std::string(hardware["formFactor"].text()),
+                           .architecture = std::string(hardware["architecture"].text()),
+                           .memoryBytes = hardware["memoryBytes"].figure(),
+                           .count = hardware["count"].figure()};
+  const Node framework = spec["software"]["framework"];
+  const bool isTorch = framework["name"].text() == "pytorch" || framework["name"].text() == "torch";
+  verification.recordedTorch = isTorch ? framework["version"].text() : verification.job->timing.profile.torch;
+}
+
+/// Gives the job the record's variables, and lists what else may differ from how the record was made.
+void readCircumstances(Node environment, Verification& verification) {
+  Job& job = *verification.job;
+  StatedVariables stated = readStatedVariables(environment["settings"]["environmentVariables"],
+                                               job.sourceBytes, findRunner(job.interface)->runsPython);
+  job.variables = std::move(stated.given);
+  if (!stated.ignored.empty()) {
+    verification.notes.push_back(
+        fmt::format("the record states {}, which kiverify does not set", listOf(stated.ignored)));
+  }
+  if (!stated.unmet.empty()) {
+    const std::string why = fmt::format(
+        "the record states {}, which can change a time, and which the workers get only if you export the "
+        "same value",
+        listOf(stated.unmet));
+    verification.notes.push_back(why);
+    verification.excuses.push_back({Reason::none, why});
+  }
+  if (!stated.unstated.empty()) {
+    verification.notes.push_back(describeUnstated(stated.unstated));
+    verification.excuses.push_back({Reason::none, verification.notes.back()});
+  }
+  if (!job.timing.profile.excuse.empty())
+    verification.excuses.push_back({Reason::faster, job.timing.profile.excuse});
+  if (auto doubt = hardwareDoubt(verification.hardware))
+    verification.excuses.push_back({Reason::none, *doubt});
+}
+
+/// Fills in what a rerun needs, or says why there can be none.
+std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
+                                  const SourceFiles& sources, Verification& verification) {
+  if (auto fault = records.faultOf(any)) return fault;
+  const Run* run = any.as<Run>();
+  if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
+  // kiverify's own records have this status where their workload asks for a check of the output.
+  const bool lacksOnlyEvidence = run->status == "incomplete_evidence";
+  if (!run->passed() && !lacksOnlyEvidence) {
+    return Outcome::because(Reason::invalidRecord,
+                            fmt::format("the run's status is {}, not passed", run->status));
+  }
+  std::deque<Tree> trees;
+  const Node environment = records.manifestOf(run->environment(), trees);
+  OrOutcome<Job> job = sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
+                                        .workload = records.manifestOf(run->workload(), trees),
+                                        .protocol = records.manifestOf(run->protocol(), trees),
+                                        .operation = records.manifestOf(run->workload()->operation(), trees),
+                                        .run = records.manifestOf(run, trees),
+                                        .environment = environment,
+                                        .record = run});
+  if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
+  const Staleness staleness = stalenessOf(records.evidence(), *run);
+  if (staleness == Staleness::stale)
+    return Outcome::because(Reason::staleSource, sourceOf(records.evidence(), *run)->rebuilt.staleness);
+  verification.job = std::get<Job>(std::move(job));
+  verification.notes = verification.job->timing.notes;
+  if (lacksOnlyEvidence) {
+    verification.notes.emplace_back("the run's status is incomplete_evidence, and only its time is judged");
+  }
+  if (const Finding* mismatch = records.sourceError(*run)) verification.notes.push_back(mismatch->message);
+  if (isAuditable(*run) && staleness == Staleness::unknown) {
+    verification.notes.emplace_back(
+        "--source has no git history of this run, so it cannot tell whether the module changed after it was "
+        "timed");
+  }
+  verification.claim = claimOf(*run, verification.job->timing);
+  readEnvironment(environment["spec"], verification);
+  readCircumstances(environment["spec"], verification);
+  return {};
+}
+
+Verification planRun(const CheckedRecords& records, const AnyRun& run, const SourceFiles& sources,
+                     bool rehearsal) {
+  Verification verification{.run = run.digest, .name = std::string(run.name.view())};
+  const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
+  if (primary && primary->unit == "ns") verification.reportedNs = primary->value;
+
+  if (auto refusal = prepareRun(records, run, sources, verification)) {
+    verification.outcome = *refusal;
+  } else if (auto obstacle = hardwareObstacle(verification.hardware); obstacle && !rehearsal) {
+    verification.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle);
+  } else {
+    verification.outcome.message = "it can be rerun on " + verification.hardware.describe();
+  }
+  return verification;
+}
+
+std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
+                                      const std::vector<std::string>& references) {
+  std::vector<const AnyRun*> runs;
+  std::unordered_set<const AnyRun*> seen;
+  if (references.empty()) {
+    runs = records.catalog().all<AnyRun>();
+    std::erase_if(runs, [&](const AnyRun* run) { return !records.isAsked(run->origin.file); });
+    return runs;
+  }
+  const RunLookup lookup(records.catalog());
+  for (const std::string& reference : references) {
+    const AnyRun* run = &lookup.require(reference);
+    if (seen.insert(run).second) runs.push_back(run);
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::vector<Verification> planRuns(const CheckedRecords& records, const SourceFiles& sources,
+                                   const PlanRequest& request) {
+  std::vector<const AnyRun*> runs = chooseRuns(records, request.runs);
+  if (!request.base.empty()) {
+    const auto digests = runsAddedSince(request.base, request.paths, request.jobs);
+    const std::unordered_set<Digest> added(digests.begin(), digests.end());
+    std::erase_if(runs, [&](const AnyRun* run) { return !added.contains(run->digest); });
+  }
+  std::vector<Verification> plan;
+  for (const Finding* finding : records.unreadable()) {
+    if (records.isAsked(finding->place.file))
+      plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
+  }
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, request.rehearsal));
+  if (plan.empty() && request.base.empty()) throw Error("found no runs in {}", listOf(request.paths));
+  return plan;
+}
+
+}  // namespace ki

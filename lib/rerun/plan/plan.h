@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rerun/plan/checked_records.h"
+#include "rerun/plan/source_files.h"
+#include "rerun/plan/verification.h"
+
+namespace ki {
+
+struct PlanRequest {
+  std::vector<std::string> paths;
+  /// Run references. With none, the runs of `paths` are planned, in path order.
+  std::vector<std::string> runs;
+  /// Leaves out the runs that the merge base with this revision has.
+  std::string base;
+  /// A rehearsal may be of any hardware.
+  bool rehearsal = false;
+  size_t jobs = 1;
+};
+
+/// Makes every check that needs no device, and runs no code. Each run comes out `ready` or `refused`, and
+/// a file that was asked about and cannot be read comes out `refused` too.
+std::vector<Verification> planRuns(const CheckedRecords& records, const SourceFiles& sources,
+                                   const PlanRequest& request);
+
+}  // namespace ki

@@ -1,0 +1,73 @@
+#include "rerun/plan/selection.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <random>
+#include <set>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/wording.h"
+
+namespace ki {
+namespace {
+
+/// 0 for anything but digits.
+size_t parseCount(std::string_view text) {
+  size_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? value : 0;
+}
+
+/// The standard fixes seed_seq's algorithm, so this is the same everywhere.
+std::array<uint32_t, 2> lotOf(const Digest& run, uint64_t seed) {
+  std::vector<uint32_t> words(run.bytes.begin(), run.bytes.end());
+  words.insert(words.end(), {static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32U)});
+  std::array<uint32_t, 2> lot{};
+  std::seed_seq(words.begin(), words.end()).generate(lot.begin(), lot.end());
+  return lot;
+}
+
+void keepOnly(std::vector<Verification>& runs, const std::set<Digest>& kept) {
+  std::erase_if(runs, [&](const Verification& one) { return one.run && !kept.contains(*one.run); });
+}
+
+}  // namespace
+
+Shard Shard::parse(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  const Shard shard = parts.size() == 2 ? Shard{parseCount(parts[0]), parseCount(parts[1])} : Shard{0, 0};
+  if (shard.index == 0 || shard.index > shard.count) {
+    throw Error("--shard takes I/N with I from 1 to N, such as 1/4, not {}", quote(text));
+  }
+  return shard;
+}
+
+void keepSample(std::vector<Verification>& runs, size_t count, uint64_t seed) {
+  std::set<std::pair<std::array<uint32_t, 2>, Digest>> lots;
+  for (const Verification& one : runs) {
+    if (one.isReady()) lots.emplace(lotOf(*one.run, seed), *one.run);
+  }
+  if (lots.empty()) return;
+  std::set<Digest> drawn;
+  for (const auto& [lot, run] : lots) {
+    if (drawn.size() < count) drawn.insert(run);
+  }
+  keepOnly(runs, drawn);
+}
+
+void keepShard(std::vector<Verification>& runs, const Shard& shard) {
+  std::set<Digest> deck;
+  for (const Verification& one : runs) {
+    if (one.run) deck.insert(*one.run);
+  }
+  std::set<Digest> hand;
+  size_t dealt = 0;
+  for (const Digest& run : deck) {
+    if (dealt++ % shard.count == shard.index - 1) hand.insert(run);
+  }
+  keepOnly(runs, hand);
+}
+
+}  // namespace ki

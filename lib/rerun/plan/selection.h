@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "rerun/plan/verification.h"
+
+namespace ki {
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+  size_t index = 1;
+  size_t count = 1;
+
+  /// From "I/N". Anything else is an Error.
+  static Shard parse(std::string_view text);
+};
+
+// Both of these go by digests alone, so neither the order of the files nor the machine changes the choice.
+// A file that could not be read always stays, since any of its runs might have been chosen.
+
+/// Keeps a seeded draw of `count` ready runs. Where none is ready it keeps all, which then say why.
+void keepSample(std::vector<Verification>& runs, size_t count, uint64_t seed);
+
+/// Deals the runs out like cards, and keeps one hand.
+void keepShard(std::vector<Verification>& runs, const Shard& shard);
+
+}  // namespace ki

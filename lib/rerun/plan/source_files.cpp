@@ -1,0 +1,70 @@
+#include "rerun/plan/source_files.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/strings.h"
+#include "base/wording.h"
+#include "identity/sha256.h"
+#include "rerun/plan/read_job.h"
+
+namespace ki {
+
+SourceFiles::SourceFiles(std::vector<std::string> directories) : directories_(std::move(directories)) {
+  for (const std::string& directory : directories_) list(directory);
+  for (auto& [name, paths] : paths_) std::sort(paths.begin(), paths.end());
+}
+
+void SourceFiles::list(const std::string& directory) {
+  namespace fs = std::filesystem;
+  std::error_code failure;
+  const fs::directory_iterator readable(directory, failure);
+  if (failure) throw systemError("read the folder", directory, failure.value());
+  fs::recursive_directory_iterator entry(directory, fs::directory_options::skip_permission_denied, failure);
+  for (; !failure && entry != fs::recursive_directory_iterator(); entry.increment(failure)) {
+    const std::string name = entry->path().filename();
+    std::error_code dangling;
+    if (entry->is_regular_file(dangling)) paths_[name].push_back(entry->path());
+    if (name.starts_with('.')) entry.disable_recursion_pending();
+  }
+  if (failure) throw systemError("read all of the folder", directory, failure.value());
+}
+
+OrOutcome<Job> SourceFiles::loadJob(const JobManifests& manifests) const {
+  OrOutcome<Job> result = readJob(manifests);
+  if (auto* job = std::get_if<Job>(&result)) {
+    if (auto refusal = load(manifests.implementation["spec"]["source"], *job)) return *refusal;
+  }
+  return result;
+}
+
+std::optional<Outcome> SourceFiles::load(Node source, Job& job) const {
+  const std::string name = std::filesystem::path(source["fileName"].text()).filename();
+  if (name.empty()) return Outcome::because(Reason::sourceMissing, "the implementation names no source file");
+  if (directories_.empty()) {
+    return Outcome::because(Reason::sourceMissing, "pass --source with the folder that holds " + quote(name));
+  }
+  const auto found = paths_.find(name);
+  if (found == paths_.end()) {
+    return Outcome::because(Reason::sourceMissing, fmt::format("no file under {} is named {}",
+                                                               listOf(directories_, "or"), quote(name)));
+  }
+  const Digest wanted = *Digest::parse(source["contentDigest"].text());
+  std::string hint;
+  for (const std::string& path : found->second) {
+    std::string bytes = readFile(path);
+    if (sha256(bytes) == wanted) {
+      job.sourcePath = path;
+      job.sourceBytes = std::move(bytes);
+      return {};
+    }
+    if (sha256(replaceAll(bytes, "\r\n", "\n")) == wanted) hint = "; only its CRLF line endings differ";
+  }
+  return Outcome::because(Reason::sourceMismatch,
+                          fmt::format("the record's source has the digest {}, which is not that of {}{}",
+                                      wanted.brief(), listOf(found->second, "or", 3), hint));
+}
+
+}  // namespace ki

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "document/node.h"
+#include "rerun/measure/job.h"
+
+namespace ki {
+
+/// The files under --source. A record's text picks among them, and is never used as a path.
+class SourceFiles {
+ public:
+  /// A folder that cannot be read is an Error.
+  explicit SourceFiles(std::vector<std::string> directories);
+
+  /// The job of these manifests, with the bytes that its implementation names.
+  OrOutcome<Job> loadJob(const JobManifests& manifests) const;
+
+ private:
+  void list(const std::string& directory);
+  std::optional<Outcome> load(Node source, Job& job) const;
+
+  std::vector<std::string> directories_;
+  /// Paths in order, by file name.
+  std::map<std::string, std::vector<std::string>> paths_;
+};
+
+}  // namespace ki

@@ -1,0 +1,52 @@
+#include "rerun/runners/cuda/element_type.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include "base/number.h"
+
+namespace ki {
+namespace {
+
+constexpr std::array<ElementType, 13> kElementTypes{{
+    {"fp64", 8, 11, 52, -DBL_MAX, DBL_MAX},
+    {"fp32", 4, 8, 23, -FLT_MAX, FLT_MAX},
+    {"fp16", 2, 5, 10, -65504, 65504},
+    {"bf16", 2, 8, 7, -0x1.FEp127, 0x1.FEp127},
+    {"fp8_e4m3", 1, 4, 3, -448, 448},
+    {"fp8_e5m2", 1, 5, 2, -57344, 57344},
+    {"int64", 8, 0, 0, -kMaxSafeInteger, kMaxSafeInteger},
+    {"int32", 4, 0, 0, INT32_MIN, INT32_MAX},
+    {"int16", 2, 0, 0, INT16_MIN, INT16_MAX},
+    {"int8", 1, 0, 0, INT8_MIN, INT8_MAX},
+    {"uint32", 4, 0, 0, 0, UINT32_MAX},
+    {"uint8", 1, 0, 0, 0, UINT8_MAX},
+    {"bool", 1, 0, 0, 0, 1},
+}};
+
+}  // namespace
+
+uint64_t ElementType::encode(double value) const {
+  value = std::clamp(value, lowest, highest);
+  if (isWhole()) return static_cast<uint64_t>(static_cast<int64_t>(std::floor(value)));
+  if (bytes == sizeof(double)) return std::bit_cast<uint64_t>(value);
+  if (bytes == sizeof(float)) return std::bit_cast<uint32_t>(static_cast<float>(value));
+  // Counting in steps of the last place makes subnormals, and a carry into the exponent, come out right.
+  const int leastExponent = 2 - (1 << (exponentBits - 1));
+  const int exponent = value == 0 ? leastExponent : std::max(std::ilogb(value), leastExponent);
+  const auto steps =
+      static_cast<uint64_t>(std::nearbyint(std::ldexp(std::abs(value), fractionBits - exponent)));
+  const uint64_t sign = std::signbit(value) ? uint64_t{1} << (exponentBits + fractionBits) : 0;
+  return sign | ((static_cast<uint64_t>(exponent - leastExponent) << fractionBits) + steps);
+}
+
+const ElementType* findElementType(std::string_view name) {
+  const auto* const found = std::find_if(kElementTypes.begin(), kElementTypes.end(),
+                                         [&](const ElementType& type) { return type.name == name; });
+  return found == kElementTypes.end() ? nullptr : found;
+}
+
+}  // namespace ki

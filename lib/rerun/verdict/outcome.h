@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace ki {
+
+/// `recorded` is the success of --record.
+enum class Verdict : uint8_t { ready, recorded, reproduced, notReproduced, inconclusive, refused };
+
+inline constexpr std::array kVerdicts{Verdict::ready,         Verdict::recorded,     Verdict::reproduced,
+                                      Verdict::notReproduced, Verdict::inconclusive, Verdict::refused};
+
+/// outcome.cpp states the name and the verdict of each.
+enum class Reason : uint8_t {
+  none,
+  slower,
+  faster,
+  undecided,
+  launchBound,
+  impreciseRecord,
+  throttled,
+  otherProcess,
+  conditionsDiffer,
+  unsteadyDevice,
+  recompiled,
+  budget,
+  interrupted,
+  cpuRehearsal,
+  shortenedRun,
+  invalidRecord,
+  noRunner,
+  sourceMissing,
+  sourceMismatch,
+  staleSource,
+  noGpu,
+  hardwareMismatch,
+  noRuntime,
+  workerFailed,
+  workloadMismatch,
+  escapedWork,
+};
+
+std::string_view nameOf(Verdict verdict);
+std::string_view nameOf(Reason reason);
+
+/// Where a run stands, and why.
+struct Outcome {
+  Verdict verdict = Verdict::ready;
+  Reason reason = Reason::none;
+  std::string message;
+  /// The end of what a failed program wrote to standard error.
+  std::string log;
+
+  /// The outcome whose verdict goes with `reason`.
+  static Outcome because(Reason reason, std::string message, std::string log = {});
+};
+
+/// A value, or the outcome that its absence gives the run.
+template <typename Value>
+using OrOutcome = std::variant<Value, Outcome>;
+
+/// 1 for `not-reproduced`, 3 for `inconclusive`, 4 for `refused`, else 0.
+int exitCodeOf(Verdict verdict);
+
+}  // namespace ki

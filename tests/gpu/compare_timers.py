@@ -60,7 +60,8 @@ def report(comparison: dict[str, Any]) -> bool:
     theirs = statistics.median(comparison["torchNs"])
     agree = abs(ours - theirs) <= max(0.01 * theirs, 1000)
     print(
-        f"{comparison['side']}², {'flushed' if comparison['flushed'] else 'warm'}: kiverify {ours / 1e3:,.1f} µs, "
+        f"{comparison['side']}², {'flushed' if comparison['flushed'] else 'warm'}: "
+        f"kiverify {ours / 1e3:,.1f} µs, "
         f"torch {theirs / 1e3:,.1f} µs, {ours / theirs - 1:+.2%}{'' if agree else ', MISSED'}",
         flush=True,
     )

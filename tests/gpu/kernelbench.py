@@ -70,7 +70,7 @@ class Catalog:
 
 
 def choose(catalog: Catalog, ready: list[str]) -> list[tuple[str, str]]:
-    """Each digest with its role. Levels and modes take turns, in the order of the digests, which favours none."""
+    """Each digest with its role. Levels and modes take turns, by digest, which favours none."""
     chosen = []
     groups: dict[tuple[str, str], list[str]] = {}
     for digest in sorted(ready):
@@ -86,7 +86,7 @@ def choose(catalog: Catalog, ready: list[str]) -> list[tuple[str, str]]:
 
 
 def pack_records(checkout: Path, catalog_path: Path, programs: Path, folder: Path) -> int:
-    """Returns their number. A stale record is left out here, since only the checkout's history can show it."""
+    """Returns their number. A stale record is left out here, since only git history can show it."""
     catalog = Catalog(catalog_path, programs)
     plan = output_of(
         programs / "kiverify", catalog_path, "--source", checkout, "--format=json", statuses=(0, 4)

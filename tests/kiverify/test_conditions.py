@@ -1,4 +1,4 @@
-"""A firm verdict needs the record's conditions: its variables, a card that is free and set alike, and steady."""
+"""A firm verdict needs the record's conditions: its variables, and a free, steady card set alike."""
 
 import json
 import subprocess
@@ -27,7 +27,8 @@ class Variables(KiverifyTest):
         return json.loads((self.home / "seen").read_text())
 
     def test_the_shells_variables_do_not_change_a_time(self):
-        timing = """TORCH_ALLOW_TF32_CUBLAS_OVERRIDE NVIDIA_TF32_OVERRIDE CUDA_LAUNCH_BLOCKING TORCHDYNAMO_DISABLE
+        timing = """TORCH_ALLOW_TF32_CUBLAS_OVERRIDE NVIDIA_TF32_OVERRIDE CUDA_LAUNCH_BLOCKING
+            TORCHDYNAMO_DISABLE
             TORCHINDUCTOR_SOME_FUTURE_SWITCH PYTORCH_CUDA_ALLOC_CONF TRITON_INTERPRET NVCC_APPEND_FLAGS
             CUDA_MPS_ACTIVE_THREAD_PERCENTAGE CUDA_INJECTION64_PATH CUPY_CUDA_PER_THREAD_DEFAULT_STREAM"""
         harmless = "CUDA_VISIBLE_DEVICES TRITON_PTXAS_PATH CUDNN_VERSION OMP_NUM_THREADS"
@@ -53,7 +54,8 @@ class Variables(KiverifyTest):
         self.assertEqual(result["precision"]["before"]["cuda.matmul.allow_tf32"], "true")
 
     def test_a_record_sets_nothing_else(self):
-        names = """LD_PRELOAD PATH PYTHONPATH PYTHONSTARTUP CUDA_INJECTION64_PATH CUDA_VISIBLE_DEVICES CXX TMPDIR
+        names = """LD_PRELOAD PATH PYTHONPATH PYTHONSTARTUP CUDA_INJECTION64_PATH CXX TMPDIR
+            CUDA_VISIBLE_DEVICES
             TRITON_PTXAS_PATH TORCH_EXTENSIONS_DIR TORCH_CUDA_ARCH_LIST NVCC_APPEND_FLAGS OMP_NUM_THREADS=1"""
         stated = dict.fromkeys(names.split(), "planted")
         stated |= {
@@ -337,7 +339,7 @@ class Flushes(KiverifyTest):
         )
 
     def test_host_time_that_the_fill_hides_is_not_launch_bound(self):
-        # The host's time is real, so the stand-in's clock is slowed until the fill takes 9 ms and the work 0.5 ms.
+        # The host's time is real, so the stand-in is slowed until the fill takes 9 ms and the work 0.5 ms.
         body = "usleep(1000); standinWork(arguments->stream, 5e3);"
         self.flushed("flushed", body, 0.35e6)
         self.add("warm", "#include <unistd.h>\n" + kernel(body), 0.35e6)
@@ -364,7 +366,9 @@ class Flushes(KiverifyTest):
 
 class Records(KiverifyTest):
     def test_a_refused_round_is_kept(self):
-        late = 'static int n; standinWork(arguments->stream, 2e6); if (access("ran", 0) == 0) standinWork(standinSideStream(), 3e6); if (++n == 103) fopen("ran", "w");'
+        late = """static int n; standinWork(arguments->stream, 2e6);
+            if (access("ran", 0) == 0) standinWork(standinSideStream(), 3e6);
+            if (++n == 103) fopen("ran", "w");"""
         self.add(source="#include <unistd.h>\n" + kernel(late))
         result = self.rerun(4, "--out=out")["run"]
         self.expect(result, "refused", "escaped-work")

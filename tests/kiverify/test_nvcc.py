@@ -9,7 +9,7 @@ import unittest
 from harness import BUILD, PARTS, ROOT, KiverifyTest, Record, kernel
 
 sys.path.insert(0, str(ROOT / "tests" / "gpu"))
-from subjects import all_subjects  # noqa: E402
+from subjects import all_subjects
 
 NVCC = os.environ.get("KITOOLS_NVCC", "nvcc")
 

@@ -1,4 +1,4 @@
-"""The protocol that the registry gives as its example: device events, a median, new inputs and locked clocks."""
+"""The registry's example protocol: device events, a median, new inputs and locked clocks."""
 
 import json
 import os

@@ -7,7 +7,7 @@ import unittest
 from harness import BUILD, PARTS, ROOT, KiverifyTest, module, skip_all
 
 sys.path.insert(0, str(ROOT / "tests" / "gpu"))
-from subjects import all_subjects  # noqa: E402
+from subjects import all_subjects
 
 EXTENSION = """
 from torch.utils.cpp_extension import load_inline

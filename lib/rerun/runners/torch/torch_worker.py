@@ -1,7 +1,8 @@
 """One round of a PyTorch module, for kiverify.
 
 Reads a request on standard input, and writes one reply on descriptor 3, where nothing that the module
-prints can reach it. lib/rerun/measure/request.h describes both. Any other failure is a traceback and status 1.
+prints can reach it. lib/rerun/measure/request.h describes both. Any other failure is a traceback and
+status 1.
 """
 
 from __future__ import annotations
@@ -161,9 +162,10 @@ def measure(
     """Runs the timing library's loop, and raises again whatever a callback raised."""
     failures: list[BaseException] = []
 
-    def guarded(function: Callable[[], object] | None) -> Any:
-        if function is None:
-            return ctypes.cast(None, Callback)
+    def guarded(optional: Callable[[], object] | None) -> Any:
+        if optional is None:
+            return ctypes.cast(0, Callback)
+        function = optional
 
         def callback(_user: object) -> int:
             try:

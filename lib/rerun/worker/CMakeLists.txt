@@ -6,6 +6,7 @@ target_link_libraries(kiverify-worker PRIVATE ki_rerun ki_driver kitimer)
 set_target_properties(kiverify-worker PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${KIVERIFY_PARTS}" INSTALL_RPATH "$ORIGIN")
 
+file(MAKE_DIRECTORY "${KIVERIFY_PARTS}")
 file(GLOB scripts CONFIGURE_DEPENDS ../runners/*/*.py)
 foreach(script IN LISTS scripts)
   configure_file("${script}" "${KIVERIFY_PARTS}/" COPYONLY)

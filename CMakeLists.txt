@@ -12,6 +12,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# A folder is many small files that share their headers, and reading those is most of the time of a build.
+option(CMAKE_UNITY_BUILD "Compile the files of a target in batches" ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Without contraction, a + b * c rounds the same on every processor, and so do the verdicts.

@@ -28,7 +28,7 @@ function(ki_unit_tests name)
   target_link_libraries(${name} PRIVATE ki_test_support)
   # Most of a test file's compile time goes to GoogleTest's headers, and to optimising its macros.
   target_compile_options(${name} PRIVATE -O0)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 

@@ -20,10 +20,6 @@ foreach(tool IN ITEMS kilint kidigest kicompare kiimport)
 endforeach()
 ki_library(report/kiverify PUBLIC ki_report_common ki_rerun)
 
-# These are many small files that share their headers.
-set_target_properties(ki_authoring ki_analysis ki_sources ki_rules ki_lint ki_fix ki_gate ki_rerun ki_report_kilint
-  ki_report_kiverify PROPERTIES UNITY_BUILD ON)
-
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*" sources/*/*.json)
 ki_embed_files(ki_base ${embedded})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS "KITOOLS_VERSION=\"${PROJECT_VERSION}\"")

@@ -5,7 +5,6 @@ add_library(ki_test_support STATIC support/export.cpp support/files.cpp support/
 target_include_directories(ki_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(ki_test_support PRIVATE "KITOOLS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(ki_test_support PUBLIC ki_report_kilint GTest::gmock GTest::gtest_main PRIVATE system::zstd)
-set_target_properties(ki_test_support PROPERTIES UNITY_BUILD ON)
 
 ki_unit_tests(reading_tests base document schema identity model)
 ki_unit_tests(checking_tests catalog analysis rules fix gate report corpus)

@@ -20,6 +20,7 @@ foreach(tool IN ITEMS kilint kidigest kicompare kiimport)
 endforeach()
 ki_library(report/kiverify PUBLIC ki_report_common ki_rerun)
 
-file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*" sources/*/*.json)
+file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*"
+  "${PROJECT_SOURCE_DIR}/docs/workflows/records.yml" sources/*/*.json)
 ki_embed_files(ki_base ${embedded})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS "KITOOLS_VERSION=\"${PROJECT_VERSION}\"")

@@ -1,4 +1,4 @@
-# The gate: copy this to .github/workflows/, and make the job a required check.
+# The gate. This file belongs in .github/workflows/, and its job should be a required check.
 name: Records
 
 on:

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/wording.h"
-#include "schema/duration.h"
+#include "model/vocabulary.h"
 
 namespace ki {
 namespace {
@@ -41,10 +41,10 @@ std::vector<Ranked> rankRuns(std::span<const Run* const> runs) {
   std::vector<Ranked> ranking;
   for (const Run* run : runs) {
     if (const auto primary = run->primary(); primary && whyUnranked(*run).empty())
-      ranking.push_back({run, primary->value});
+      ranking.push_back({run, primary->value, 0, run->measuresRate()});
   }
   std::sort(ranking.begin(), ranking.end(), [](const Ranked& a, const Ranked& b) {
-    return a.value != b.value ? a.value < b.value : a.run->digest < b.run->digest;
+    return a.value != b.value ? a.cost() < b.cost() : a.run->digest < b.run->digest;
   });
   const bool intervalsTie =
       std::ranges::all_of(ranking, [](const Ranked& ranked) { return ranked.run->source.empty(); });
@@ -55,7 +55,7 @@ std::vector<Ranked> rankRuns(std::span<const Run* const> runs) {
   size_t lowerEnd = 0;
   CommonReach lower;
   for (size_t index = 0; index < ranking.size(); ++index) {
-    for (; ranking[lowerEnd].value < ranking[index].value; ++lowerEnd) lower.add(*ranking[lowerEnd].run);
+    for (; ranking[lowerEnd].cost() < ranking[index].cost(); ++lowerEnd) lower.add(*ranking[lowerEnd].run);
     const bool joins =
         index > 0 && (lowerEnd == groupStart || (intervalsTie && lower.isReachedBy(*ranking[index].run)));
     if (!joins) {
@@ -94,7 +94,7 @@ std::vector<Cohort> lintedCohortsOf(const Catalog& catalog) {
 }
 
 std::string formatValue(double value, std::string_view unit) {
-  const auto scale = nanosecondsIn(unit);
+  const auto scale = nanosecondsPer(unit);
   return scale ? formatTime(value * *scale) : fmt::format("{:.6g} {}", value, unit);
 }
 

@@ -9,11 +9,17 @@
 namespace ki {
 
 struct Ranked {
+  /// Orders the runs of a cohort, best first.
+  double cost() const { return isRate ? -value : value; }
+  /// How many times better it is than another run of its cohort.
+  double leadOver(const Ranked& other) const { return isRate ? value / other.value : other.value / value; }
+
   const Run* run = nullptr;
   /// Of the primary measurement.
   double value = 0;
   /// Dense, from 1.
   size_t rank = 0;
+  bool isRate = false;
 };
 
 /// The ranked runs that share a comparison key, best first.
@@ -25,7 +31,8 @@ struct Cohort {
 /// Why the registry gives a run no rank, as the end of "it …"; empty if it gets one.
 std::string whyUnranked(const AnyRun& run);
 
-/// Ranks those of the runs that can be ranked, as one cohort: lowest value first, and equal ones by digest.
+/// Ranks those of the runs that can be ranked, as one cohort: lowest value first unless it is a rate, and
+/// equal ones by digest.
 std::vector<Ranked> rankRuns(std::span<const Run* const> runs);
 
 /// Every cohort of a linked catalog that has a ranked run, in the path order of their first runs.

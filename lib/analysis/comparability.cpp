@@ -180,4 +180,18 @@ std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, bool di
   return obstacles;
 }
 
+std::string describeUnstatedHost(std::span<const AnyRun* const> runs) {
+  const Run* stating = nullptr;
+  const Run* silent = nullptr;
+  for (const AnyRun* any : runs) {
+    const Run* run = any->as<Run>();
+    if (run == nullptr) continue;
+    const Run*& first = run->host.empty() ? silent : stating;
+    if (first == nullptr) first = run;
+  }
+  if (stating == nullptr || silent == nullptr) return "";
+  return fmt::format("{} states the host {}, and {} states none, so they may be of different machines",
+                     stating->name, stating->host, silent->name);
+}
+
 }  // namespace ki

@@ -20,4 +20,7 @@ struct Obstacle {
 /// it name the fields. `digestsAlone` leaves out what can change later: host labels and retractions.
 std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, bool digestsAlone = false);
 
+/// Says that one of the runs states a host and another does not, or nothing.
+std::string describeUnstatedHost(std::span<const AnyRun* const> runs);
+
 }  // namespace ki

@@ -34,7 +34,7 @@ Standing standingOf(const Ranked& ranked) {
 void markNeighbours(Standing& better, Standing& worse) {
   if (*better.high >= *worse.low && *worse.high >= *better.low) better.overlaps = worse.overlaps = true;
   const double slack = slackOf(better) + slackOf(worse);
-  if (slack > 0 && worse.value - better.value <= slack) better.withinRounding = worse.withinRounding = true;
+  if (slack > 0 && worse.cost() - better.cost() <= slack) better.withinRounding = worse.withinRounding = true;
 }
 
 }  // namespace
@@ -43,6 +43,7 @@ Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> kno
   Standings standings{std::move(runs), std::move(known)};
   for (Obstacle& obstacle : findObstacles(standings.runs)) standings.obstacles.push_back(std::move(obstacle));
   if (!standings.comparable()) return standings;
+  standings.unstatedHost = describeUnstatedHost(standings.runs);
   standings.key = standings.runs.front()->key;
 
   std::vector<const Run*> kernelRuns;

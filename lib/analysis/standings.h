@@ -29,6 +29,8 @@ struct Standings {
 
   std::vector<const AnyRun*> runs;
   std::vector<Obstacle> obstacles;
+  /// How comparable runs leave open whether they shared a host, if they do.
+  std::string unstatedHost;
   /// The key that comparable runs share, if their workload is loaded.
   std::optional<Digest> key;
   /// Empty unless the runs are comparable kernel runs: serving runs have no single rank.

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "analysis/respelling.h"
 #include "base/strings.h"
+#include "identity/sha256.h"
 
 namespace ki {
 namespace {
@@ -15,17 +17,6 @@ using Shape = std::vector<double>;
 
 bool holdsAny(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
-}
-
-/// The first number in a dtype is its width in bits. One that says nothing counts for nothing.
-double bytesPerElement(std::string_view dtype) {
-  if (dtype == "bool" || dtype.ends_with("_x2")) return 1;
-  dtype.remove_prefix(std::min(dtype.find_first_of("0123456789"), dtype.size()));
-  const std::string_view bits = takeDigits(dtype);
-  for (const int known : {4, 6, 8, 16, 32, 64}) {
-    if (bits == std::to_string(known)) return known / 8.0;
-  }
-  return 0;
 }
 
 double elementsOf(const Shape& shape) {
@@ -49,15 +40,32 @@ double gemmFlops(const Shape& a, const Shape& b) {
   return std::isinf(n) ? 0 : 2 * elementsOf(a) * n;
 }
 
-double peakFor(const Operation& operation, const Gpu& gpu) {
-  std::string words(operation.name.view());
-  for (const Operation::Argument& input : operation.inputs) words.append(" ").append(input.dtype.view());
-  if (holdsAny(words, {"fp4", "float4", "int4"})) return gpu.peak4;
-  return holdsAny(words, {"fp8", "float8", "int8", "fp6", "float6"}) ? gpu.peak8 : gpu.peak16;
+int arithmeticBits(std::string_view words) {
+  if (holdsAny(words, {"fp4", "float4", "int4"})) return 4;
+  return holdsAny(words, {"fp8", "float8", "int8", "fp6", "float6"}) ? 8 : 16;
 }
 
+bool saysSkipsInput(std::string_view name) {
+  return holdsAny(replaceAll(replaceAll(name, "_", "-"), ".", "-"),
+                  {"diagonal", "triangular", "symmetric", "sparse", "group-gemm", "grouped-gemm", "masked",
+                   "embedding", "gather", "paged", "moe", "backward"});
+}
+
+/// Whether one input may pick the parts of another that are read.
+bool indexesInput(const Operation& operation) {
+  const auto isIndex = [](const Operation::Argument& input) {
+    const std::string_view dtype = canonicalDtype(input.dtype);
+    return !input.shape.empty() && (dtype == "int32" || dtype == "int64" || dtype == "bool");
+  };
+  const auto isTensor = [](const Operation::Argument& input) { return !input.shape.empty(); };
+  return std::ranges::count_if(operation.inputs, isTensor) > 1 &&
+         std::ranges::any_of(operation.inputs, isIndex) &&
+         replaceAll(operation.family, "_", "-") != "cross-entropy";
+}
+
+/// In seconds. `bits` is the width of the arithmetic by the operation's name.
 Figure caseFloor(const Workload& workload, const Workload::Case& given, const AxisSolver& solver,
-                 const Gpu& gpu) {
+                 const GpuPeaks& gpu, int bits) {
   const Operation& operation = *workload.operation();
   const AxisValues solved = solver.solve(given);
   std::unordered_map<std::string_view, const Workload::Tensor*> stated;
@@ -68,46 +76,97 @@ Figure caseFloor(const Workload& workload, const Workload::Case& given, const Ax
   for (const Operation::Argument& input : operation.inputs) {
     if (input.shape.empty()) continue;
     Shape& shape = shapes.emplace_back();
+    std::string_view dtype = input.dtype == "float" ? "fp4" : input.dtype.view();
     if (const auto tensor = stated.find(input.name); tensor != stated.end()) {
       shape.assign(tensor->second->shape.begin(), tensor->second->shape.end());
+      if (input.dtype == "float") dtype = tensor->second->dtype;
     }
     for (size_t index = shape.empty() ? 0 : input.shape.size(); index < input.shape.size(); ++index) {
       const auto size = solver.sizeOf(input.shape[index], solved);
       if (!size) return {};
       shape.push_back(static_cast<double>(*size));
     }
-    bytes += elementsOf(shape) * bytesPerElement(input.dtype);
+    bytes += elementsOf(shape) * bitsOf(dtype) / 8;
+    bits = std::min(bits, arithmeticBits(canonicalDtype(dtype)));
   }
-  const bool gemm = operation.family == "gemm" && shapes.size() > 1;
+  const bool gemm = canonicalFamily(operation.family) == "gemm" && shapes.size() > 1;
   const double flops = gemm ? gemmFlops(withoutUnitBatch(shapes[0]), withoutUnitBatch(shapes[1])) : 0;
-  return std::max({0.0, (bytes - gpu.cacheBytes) / gpu.bytesPerSecond, flops / peakFor(operation, gpu)});
+  const double peak = bits == 4 ? gpu.peak4 : bits == 8 ? gpu.peak8 : gpu.peak16;
+  return std::max({0.0, (bytes - gpu.cacheBytes) / gpu.bytesPerSecond, flops / peak});
 }
 
 }  // namespace
 
-bool readsAllInput(const Operation& operation) {
-  const auto families = {"gemm",      "gemv", "rmsnorm", "elementwise", "activation",
-                         "reduction", "scan", "sort",    "histogram",   "conv"};
-  return std::ranges::any_of(families, [&](std::string_view family) { return operation.family == family; }) &&
-         !holdsAny(replaceAll(replaceAll(operation.name, "_", "-"), ".", "-"),
-                   {"diagonal", "triangular", "symmetric", "sparse", "group-gemm", "grouped-gemm", "masked",
-                    "embedding", "gather"});
+TimeFloors::TimeFloors(const Catalog& catalog, const Catalog* base, const GpuTable& gpus) : gpus_(gpus) {
+  for (const Catalog* names : {base, &catalog}) {
+    if (names == nullptr) continue;
+    for (const Occurrence& at : names->contents().occurrences) {
+      if (at.record->kind != Kind::operation) continue;
+      const auto [key, isNew] = keys_.try_emplace(at.record);
+      if (isNew) key->second = sha256(looseSpec(*at.record->as<Operation>()));
+      Naming& naming = namings_[key->second];
+      if (naming.fromBase && names != base) continue;
+      naming.fromBase = names == base;
+      naming.skipsInput = naming.skipsInput && saysSkipsInput(at.name);
+      naming.bits = std::max(naming.bits, arithmeticBits(at.name));
+    }
+  }
 }
 
-Figure timeFloor(const Workload& workload, const AxisSolver& solver, const Gpu& gpu,
-                 std::string_view statistic) {
+TimeFloor TimeFloors::of(const Run& run) const {
+  if (!run.primaryNs()) return {{}, "the value is no time"};
+  const Workload* workload = run.workload();
+  if (workload == nullptr || workload->operation() == nullptr || run.environment() == nullptr)
+    return {{}, "a manifest is not loaded"};
+  const std::string_view statistic =
+      workload->isSuite() ? canonicalStatistic(run.primary().value_or(Run::Primary{}).statistic) : "";
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, isNew] = floors_.try_emplace({workload, run.environment(), statistic});
+  if (isNew) entry->second = compute(*workload, *run.environment(), statistic);
+  return entry->second;
+}
+
+const TimeFloors::Hardware& TimeFloors::hardwareOf(const Environment& environment) const {
+  const auto [entry, isNew] = hardware_.try_emplace(&environment);
+  Hardware& hardware = entry->second;
+  if (!isNew) return hardware;
+  const std::vector<const Gpu*> cards = gpus_.candidates(environment.product, environment.formFactor);
+  for (const Gpu* card : cards) hardware.peaks.widen(card->peaks);
+  if (cards.empty()) hardware = {gpus_.best(), true};
+  GpuPeaks& peaks = hardware.peaks;
+  for (double* figure : {&peaks.bytesPerSecond, &peaks.cacheBytes, &peaks.peak16, &peaks.peak8, &peaks.peak4})
+    *figure *= environment.count.orElse(1);
+  return hardware;
+}
+
+TimeFloor TimeFloors::compute(const Workload& workload, const Environment& environment,
+                              std::string_view statistic) const {
+  const Operation& operation = *workload.operation();
+  const Naming& naming = namings_.at(keys_.at(&operation));
+  if (indexesInput(operation) || saysSkipsInput(operation.family))
+    return {{}, "the operation need not read all its input"};
+  if (naming.skipsInput) return {{}, "the operation is exempt by its name alone"};
+  constexpr TimeFloor kUnsized = {{}, "a size is unknown"};
+  if (!isSolvable(workload)) return kUnsized;
+
+  const Hardware& hardware = hardwareOf(environment);
+  const AxisSolver& solver = solvers_.try_emplace(&operation, operation).first->second;
   double sum = 0;
   double logSum = 0;
   double least = HUGE_VAL;
   for (const Workload::Case& given : workload.cases) {
-    const Figure floor = caseFloor(workload, given, solver, gpu);
-    if (!floor) return {};
+    const Figure floor = caseFloor(workload, given, solver, hardware.peaks, naming.bits);
+    if (!floor) return kUnsized;
     sum += *floor;
     logSum += std::log(*floor);
     least = std::min(least, *floor);
   }
   const auto count = static_cast<double>(workload.cases.size());
-  return statistic == "mean" ? sum / count : statistic == "geomean" ? std::exp(logSum / count) : least;
+  const double seconds = statistic == "mean"      ? sum / count
+                         : statistic == "geomean" ? std::exp(logSum / count)
+                                                  : least;
+  if (hardware.unknown) return {seconds * 1e9, "the GPU is unknown, and can be added with --gpus", true};
+  return {seconds * 1e9, seconds > 0 ? "" : "the input fits in the cache"};
 }
 
 }  // namespace ki

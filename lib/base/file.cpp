@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
@@ -111,6 +112,9 @@ void writeFileAtomically(const std::string& path, std::string_view bytes) {
   if (file.descriptor() < 0) throw systemError("write", path);
   try {
     writeAll(file.descriptor(), bytes, path);
+    // Only root may give a file away, and others may still keep its group.
+    if (exists && ::fchown(file.descriptor(), old.st_uid, old.st_gid) != 0)
+      std::ignore = ::fchown(file.descriptor(), static_cast<uid_t>(-1), old.st_gid);
     if ((exists && ::fchmod(file.descriptor(), old.st_mode & 07777U) != 0) ||
         ::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
       throw systemError("write", path);

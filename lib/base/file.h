@@ -36,7 +36,7 @@ std::string readFile(const std::string& path);
 void writeAll(int descriptor, std::string_view bytes, std::string_view name);
 
 /// Creates or replaces a file so that it is at every moment either the old one or the new one, whole.
-/// An existing file keeps its mode, and a symbolic link keeps pointing to it.
+/// An existing file keeps its mode and, where we may, its owner, and a symbolic link keeps pointing to it.
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
 void appendToFile(const std::string& path, std::string_view bytes, std::string_view action);

@@ -34,6 +34,9 @@ struct Edit {
 };
 
 struct Finding {
+  /// The message, led by the name of the run that it is about.
+  std::string statement() const { return isAboutRun ? std::string(name) + ": " + message : message; }
+
   std::string_view rule;
   Severity severity = Severity::error;
   Place place;
@@ -48,6 +51,11 @@ struct Finding {
   /// Worked out from `place` once all rules have run.
   std::string path;
   Position position;
+  /// The name of the subject, where that is a manifest.
+  std::string_view name;
+  bool isAboutRun = false;
+  /// A change gave new cause for it, so neither the base nor the baseline hides it.
+  bool causedByChange = false;
 };
 
 }  // namespace ki

@@ -1,7 +1,5 @@
 #include "base/paths.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -44,28 +42,6 @@ Path anchoredPath(const std::string& typed, const Path& top) {
   std::error_code error;
   const Path real = std::filesystem::weakly_canonical(path, error);
   return error ? path : real;
-}
-
-bool patternCovers(std::string_view pattern, std::string_view path) {
-  const std::vector<std::string_view> names = split(path, '/');
-  // reached[n]: the steps so far match the first n names. Nothing is tried twice, whatever the pattern.
-  std::vector<bool> reached(names.size() + 1);
-  reached[0] = true;
-  for (const std::string_view step : split(pattern, '/')) {
-    if (step.empty() || step == ".") continue;
-    if (step == "**") {
-      std::fill(std::find(reached.begin(), reached.end(), true), reached.end(), true);
-      continue;
-    }
-    const std::string wanted(step);
-    for (size_t count = names.size(); count > 0; --count) {
-      const std::string name(names[count - 1]);
-      reached[count] =
-          reached[count - 1] && (name == wanted || ::fnmatch(wanted.c_str(), name.c_str(), 0) == 0);
-    }
-    reached[0] = false;
-  }
-  return std::find(reached.begin(), reached.end(), true) != reached.end();
 }
 
 }  // namespace ki

@@ -32,8 +32,4 @@ std::optional<Path> findRepositoryRoot();
 /// that a change adds cannot redirect it.
 Path anchoredPath(const std::string& typed, const Path& top);
 
-/// Whether a pattern matches a relative path, or a directory that holds it. `*`, `?` and `[…]` stay within
-/// one name, and `**` stands for any number of names.
-bool patternCovers(std::string_view pattern, std::string_view path);
-
 }  // namespace ki

@@ -36,6 +36,22 @@ void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& op
   loader.read(files_, firstFile, contents_);
   for (auto& pool : loader.takePools()) pools_.push_back(std::move(pool));
   index(firstOccurrence);
+  if (linted) setArtifactsAside();
+}
+
+Path Catalog::pathOf(const LocalArtifact& artifact) const {
+  return absolutePath(Path(files_[artifact.manifest.file].input.name).parent_path() / artifact.uri.view());
+}
+
+/// A file that a manifest cites need not be a record, wherever it lies.
+void Catalog::setArtifactsAside() {
+  if (contents_.problems.empty() || contents_.artifacts.empty()) return;
+  std::unordered_set<std::string> cited;
+  for (const LocalArtifact& artifact : contents_.artifacts) cited.insert(pathOf(artifact));
+  for (SourceFile& file : files_)
+    file.skipped = file.skipped || (!file.recognized && cited.contains(absolutePath(file.input.name)));
+  std::erase_if(contents_.problems, [&](const Problem& one) { return files_[one.place.file].skipped; });
+  std::erase_if(contents_.rejections, [&](const Rejection& one) { return files_[one.file].skipped; });
 }
 
 void Catalog::index(size_t firstOccurrence) {
@@ -73,14 +89,17 @@ void Catalog::link(size_t jobs) {
     if (const auto bytes = canonicalKey(*runs[index])) runs[index]->key = sha256(*bytes);
   });
 
-  std::unordered_set<std::string_view> superseded;
+  std::unordered_map<std::string_view, const Listing*> successors;
   for (const Listing& listing : contents_.listings) {
-    if (!listing.supersedes.empty()) superseded.insert(listing.supersedes);
+    if (!listing.supersedes.empty()) successors.emplace(listing.supersedes, &listing);
   }
   for (const Listing& listing : contents_.listings) {
-    if (listing.withdrawn != nullptr) withdraw(listing.run, listing.withdrawn);
-    if (superseded.contains(listing.id)) withdraw(listing.run, "superseded");
+    if (listing.withdrawn != nullptr)
+      withdrawals_.push_back({listing.run, listing.withdrawn, {listing.file, listing.part}});
+    if (const auto next = successors.find(listing.id); next != successors.end())
+      withdrawals_.push_back({listing.run, "superseded", {next->second->file, next->second->part}});
   }
+  for (const Withdrawal& withdrawal : withdrawals_) withdraw(withdrawal.run, withdrawal.reason);
 }
 
 void Catalog::withdraw(const Digest& run, const char* reason) {

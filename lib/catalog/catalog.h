@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/paths.h"
 #include "catalog/contents.h"
 #include "document/input.h"
 #include "document/parse.h"
@@ -20,6 +21,15 @@ struct SourceFile {
   /// A walk came across it, and it shows no sign of being a record.
   bool skipped = false;
   bool compressed = false;
+  /// Some of it is in one of the input forms, or holds manifests.
+  bool recognized = false;
+};
+
+/// A listing that keeps a run out of the rankings.
+struct Withdrawal {
+  Digest run;
+  const char* reason = nullptr;
+  Place place;
 };
 
 struct LoadOptions {
@@ -39,14 +49,18 @@ class Catalog {
   /// How many of `jobs` threads are worth starting for a pass over the records.
   size_t usefulJobs(size_t jobs) const { return std::min(jobs, 1 + records_.size() / 100); }
 
-  /// Keeps a run out of the rankings.
+  /// Keeps a run out of the rankings, or with no reason lets it back in.
   void withdraw(const Digest& run, const char* reason);
 
+  /// Has a record of a catalog checked as if it were in a linted file.
+  void promote(const Record& record) { byDigest_.at(record.digest)->linted = true; }
   /// Gives runs the host that `hostOf` reads from them, if any, in place of their label's.
   void assignHosts(std::optional<std::string_view> (*hostOf)(const Run& run));
 
   const std::vector<SourceFile>& files() const { return files_; }
   const Contents& contents() const { return contents_; }
+  /// Found by link().
+  const std::vector<Withdrawal>& withdrawals() const { return withdrawals_; }
   /// Each digest once, in path order.
   const std::vector<Record*>& records() const { return records_; }
   const Record* find(const Digest& digest) const;
@@ -67,16 +81,21 @@ class Catalog {
   /// The place of a field of the manifest at `origin`, given as a pointer from that manifest.
   Place placeOf(const Origin& origin, std::string_view field = "") const;
 
+  /// The absolute path that an artifact names. Links are not followed.
+  Path pathOf(const LocalArtifact& artifact) const;
+
   /// The first occurrence of a record that was loaded with LoadOptions::keep.
   const KeptManifest& kept(const Record& record) const { return kept_.at(record.digest); }
 
  private:
   void index(size_t firstOccurrence);
+  void setArtifactsAside();
 
   std::vector<SourceFile> files_;
   std::vector<std::unique_ptr<SymbolPool>> pools_;
   Contents contents_;
   std::vector<Record*> records_;
+  std::vector<Withdrawal> withdrawals_;
   std::unordered_map<Digest, Record*> byDigest_;
   std::unordered_map<Digest, KeptManifest> kept_;
   /// The documents that are flat bench records, as file << 32 | part, sorted.

@@ -25,6 +25,7 @@ void Contents::append(Contents&& next) {
   moveBack(events, next.events);
   moveBack(projectLinks, next.projectLinks);
   moveBack(artifacts, next.artifacts);
+  moveBack(refusals, next.refusals);
   moveBack(kept, next.kept);
   claims.digests += next.claims.digests;
   claims.values += next.claims.values;

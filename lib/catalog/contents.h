@@ -79,6 +79,18 @@ struct Listing {
   Symbol id;
   Symbol supersedes;
   const char* withdrawn = nullptr;
+  /// The document that says so.
+  uint32_t file = 0;
+  uint32_t part = 0;
+};
+
+/// A valid document that the registry would not take as it is.
+struct Refusal {
+  Place place;
+  /// The last manifest of the document, which is a run if it has one.
+  Digest subject;
+  std::string message;
+  std::string help;
 };
 
 /// A row of `record_events` whose cause is `new_run`.
@@ -100,6 +112,8 @@ struct ProjectLink {
 
 /// An artifact whose `uri` is a relative path.
 struct LocalArtifact {
+  bool isSamples() const { return pointer.view().ends_with("/rawSamples"); }
+
   Origin manifest;
   Digest subject;
   /// To the artifact, from its manifest.
@@ -138,6 +152,7 @@ struct Contents {
   std::vector<RecordEvent> events;
   std::vector<ProjectLink> projectLinks;
   std::vector<LocalArtifact> artifacts;
+  std::vector<Refusal> refusals;
   ClaimCounts claims;
   /// In linted files: documents of a known form, and export rows that hold nothing to check.
   size_t documents = 0;

@@ -52,6 +52,12 @@ void Intake::report(Problem problem, KindSet lost) {
   out_.problems.push_back(std::move(problem));
 }
 
+void Intake::refuse(std::string pointer, std::string message, std::string help) {
+  if (!document_.linted) return;
+  out_.refusals.push_back({place(std::move(pointer)), out_.occurrences.back().record->digest,
+                           std::move(message), std::move(help)});
+}
+
 const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allowed) {
   const std::optional<Kind> kind = parseKind(node["kind"].text());
   if (const auto failed = check(node, pointer, allowed); failed || !kind) {

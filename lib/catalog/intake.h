@@ -54,6 +54,8 @@ class Intake {
 
   /// Reports a problem of this document. `lost` are the kinds of manifest that it keeps from being read.
   void report(Problem problem, KindSet lost = {});
+  /// Notes what the registry would refuse in this document, once a manifest of it has been read.
+  void refuse(std::string pointer, std::string message, std::string help);
   /// Whether the file has too many faults to go on. A loop over its values stops then, and the loader says
   /// so.
   bool givenUp() const { return budget_.exhausted(); }

@@ -183,6 +183,7 @@ void Loader::finish(SourceFile& file, uint32_t index, Batch& batch) {
                          "too many faults, so the rest of the file was not checked",
                          "mend these first"});
   }
+  file.recognized = batch.ours;
   if (!batch.ours && !file.input.named) file.skipped = batch.contents.problems.empty();
 }
 

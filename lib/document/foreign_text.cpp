@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/strings.h"
 #include "base/unicode.h"
 
 namespace ki {
@@ -41,6 +44,25 @@ std::optional<Problem> findBareCarriageReturn(std::string_view text) {
     if (text.substr(at, 2) == "\r\n") continue;
     return problemAt(InputRule::syntax, at, "a carriage return ends this line, without a line feed",
                      "save the file with LF or CRLF line ends");
+  }
+  return {};
+}
+
+std::optional<Problem> findPasteMarks(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    const auto start = static_cast<size_t>(line.data() - text.data());
+    if (line.starts_with("```") || line.starts_with("~~~")) {
+      return Problem{InputRule::syntax,
+                     {.span = Span{start, start + line.size()}},
+                     "this is a Markdown code fence",
+                     "keep only the lines between the fences"};
+    }
+    const size_t indent = std::min(line.find_first_not_of(" -"), line.size());
+    if (line.substr(indent).starts_with("\u00A0")) {
+      return problemAt(InputRule::syntax, start + indent, "this line is indented with a no-break space",
+                       "replace each one with a plain space");
+    }
   }
   return {};
 }

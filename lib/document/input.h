@@ -16,6 +16,8 @@ struct Input {
   bool named = false;
   std::shared_ptr<const File> spool;
   std::shared_ptr<const std::string> bytes;
+  /// `bytes` is an edit of the file of that name, so what it names still lies beside that file.
+  bool isEdit = false;
 
   static Input fromText(std::string name, std::string text) {
     return {std::move(name), true, nullptr, std::make_shared<const std::string>(std::move(text))};

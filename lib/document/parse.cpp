@@ -47,6 +47,15 @@ Parsed parseOtherThanJson(std::string_view text, Extension extension, const Json
       extension != Extension::yaml) {
     return parsePage(text, tree);
   }
+  const auto isPasted = [](Field field) { return field.key.starts_with("\u00A0"); };
+  if (!isYaml || std::ranges::any_of(tree.root().fields(), isPasted)) {
+    auto cause = findPasteMarks(text);
+    if (!cause && meantAsJson) cause = findBareCarriageReturn(text);
+    if (cause && (extension != Extension::other || contains(text, "apiVersion"))) {
+      tree.clear();
+      return {Syntax::none, std::move(cause)};
+    }
+  }
   const bool overLimit = yaml.failure && yaml.failure->rule == InputRule::limitExceeded;
   if (meantAsJson && !isYaml && !overLimit) {
     tree.clear();
@@ -100,6 +109,8 @@ Parsed parseLine(std::string_view line, uint32_t number, Tree& tree) {
     if (auto failure = parseJson(line, tree))
       parsed.failure = findGitLeftovers(line).value_or(failure->problem);
   }
+  if (auto lineEnd = parsed.failure ? findBareCarriageReturn(line) : std::nullopt)
+    parsed.failure = std::move(lineEnd);
   if (parsed.failure) parsed.failure->place.part = number;
   findRepeatedKeys(tree.documents(), number, parsed.problems);
   return parsed;

@@ -33,7 +33,12 @@ std::optional<std::string_view> scalarBytes(std::string_view token, Node old) {
 
 /// Whether two documents differ only where a wanted value now stands.
 bool differsOnlyAsWanted(Node before, Node after, const Trail& trail, const Wanted& wanted) {
-  if (!before || !after || before.json().GetType() != after.json().GetType()) return false;
+  if (!before || !after) return false;
+  if (before.json().GetType() != after.json().GetType()) {
+    const auto found = wanted.find(trail.pointer());
+    return before.isString() && after.isNumber() && found != wanted.end() &&
+           found->second == scalarText(after);
+  }
   if (before.items().size() != after.items().size() || before.fields().size() != after.fields().size())
     return false;
   for (size_t index = 0; index < before.items().size(); ++index) {
@@ -92,7 +97,10 @@ class PieceEditor {
       edit.line = line;
       const Node old = before_.rootOf(partOf(edit)).at(edit.place.pointer);
       edit.old = scalarText(old);
-      const auto bytes = scalarBytes(text_.substr(begin, spans[index].end - begin), old);
+      const std::string_view token = text_.substr(begin, spans[index].end - begin);
+      auto bytes = scalarBytes(token, old);
+      if (bytes && edit.asNumber && (token.ends_with('"') || token.ends_with('\'')))
+        bytes = token.substr(token.find(token.back()));
       if (!bytes || begin < copied) continue;
       const size_t start = bytes->data() - text_.data();
       out.append(text_.substr(copied, start - copied)).append(edit.value);

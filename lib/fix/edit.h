@@ -13,6 +13,8 @@ struct ValueEdit {
   Place place;
   /// A digest, or a number as JSON writes it. Neither needs quoting or escaping.
   std::string value;
+  /// The old value is a string, and the new one a number.
+  bool asNumber = false;
 
   /// Filled in by applyEdits: the value as it was, its line, and whether it now is `value`.
   std::string old;

@@ -1,7 +1,9 @@
 #include "fix/fix.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "base/error.h"
@@ -9,6 +11,7 @@
 #include "document/locate.h"
 #include "fix/edit.h"
 #include "fix/proposals.h"
+#include "lint/artifacts.h"
 #include "rules/registry.h"
 
 namespace ki {
@@ -30,6 +33,7 @@ class Fixer {
   bool runRound() {
     const size_t before = steps_;
     left_.clear();
+    apply(proposeDurations(*catalog_));
     for (const Tier tier : {Tier::belowRuns, Tier::runs}) {
       apply(proposeNamedDigests(*catalog_, tier));
       if (tier == Tier::runs) apply(proposeCascade(*catalog_, successors_));
@@ -70,6 +74,7 @@ class Fixer {
     catalog_->load(request_.files, true, {request_.jobs});
     catalog_->load(request_.catalog, false, {request_.jobs});
     catalog_->link();
+    evidence_.artifacts = gatherArtifacts(*catalog_, request_.directories, request_.jobs);
     context_ = std::make_unique<Context>(*catalog_, evidence_, request_.rules);
   }
 
@@ -84,7 +89,8 @@ class Fixer {
     std::map<uint32_t, std::vector<ValueEdit>> byFile;
     for (const Proposal& proposal : proposals) {
       const std::string obstacle = obstacleTo(proposal);
-      if (obstacle.empty()) byFile[proposal.place.file].push_back({proposal.place, proposal.value});
+      if (obstacle.empty())
+        byFile[proposal.place.file].push_back({proposal.place, proposal.value, proposal.asNumber});
       if (!obstacle.empty()) left_.try_emplace(siteOf(proposal.place), obstacle);
     }
     bool changed = false;
@@ -112,6 +118,7 @@ class Fixer {
       if (edit.made) {
         const Fix first{input.name, edit.line, edit.place.pointer, edit.old};
         made_.try_emplace(siteOf(edit.place), first).first->second.value = edit.value;
+        learnSuccessor(edit);
       } else {
         left_.try_emplace(siteOf(edit.place),
                           fmt::format("a YAML alias or a line break is in the way; write {}", edit.value));
@@ -119,9 +126,21 @@ class Fixer {
     }
     if (edited == text) return false;
     originals_.try_emplace(file, Original{std::move(text), steps_});
+    input.isEdit = input.isEdit || (!input.bytes && !input.spool);
     input.bytes = std::make_shared<const std::string>(std::move(edited));
     input.spool.reset();
     return true;
+  }
+
+  /// A digest that was mended in one place is stale in every other, unless it only held a place.
+  void learnSuccessor(const ValueEdit& edit) {
+    const auto old = Digest::parse(edit.old);
+    const auto now = Digest::parse(edit.value);
+    const std::string_view digits = std::string_view(edit.old).substr(old ? Digest::kPrefix.size() : 0);
+    if (!old || !now || std::set(digits.begin(), digits.end()).size() < 8) return;
+    const auto [known, isNew] = successors_.try_emplace(*old, *now);
+    // One that stood for two manifests leads to neither.
+    if (known->second != *now && catalog_->find(known->second) != nullptr) known->second = Digest{};
   }
 
   std::vector<Fix> placeObstacles() const {
@@ -176,13 +195,17 @@ std::string fixText(const std::string& name, const std::string& text) {
   return result.files.empty() ? text : result.files.front().after;
 }
 
-void writeFixes(const FixResult& fixes) {
+std::vector<std::string> writeFixes(const FixResult& fixes) {
+  std::vector<std::string> notes;
   for (const FixedFile& file : fixes.files) {
     const std::string now = readFile(file.path);
     if (now == file.after) continue;  // A link to it came first.
     if (now != file.before) throw Error("{} changed while it was being fixed; run --fix again", file.path);
+    if (std::filesystem::hard_link_count(file.path) > 1)
+      notes.push_back(fmt::format("{} had another hard link, which keeps the old text", file.path));
     writeFileAtomically(file.path, file.after);
   }
+  return notes;
 }
 
 }  // namespace ki

@@ -17,6 +17,8 @@ struct FixRequest {
   /// What a rule finds is mended only if the rule is here.
   RuleSelection rules = selectRules();
   size_t jobs = 1;
+  /// Those that the user asked for, which bound where artifacts may lie.
+  std::vector<std::string> directories;
 };
 
 /// One value that was changed, or that had to be left.
@@ -52,6 +54,7 @@ FixResult planFixes(FixRequest request);
 std::string fixText(const std::string& name, const std::string& text);
 
 /// Replaces each file atomically. One that changed since it was read is an Error, and is left as it is.
-void writeFixes(const FixResult& fixes);
+/// Returns a note for each file whose other hard links keep the old text.
+std::vector<std::string> writeFixes(const FixResult& fixes);
 
 }  // namespace ki

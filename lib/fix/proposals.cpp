@@ -1,6 +1,27 @@
 #include "fix/proposals.h"
 
 namespace ki {
+namespace {
+
+void cascadeIntoComparison(const Catalog& catalog, const Occurrence& at,
+                           const std::unordered_map<Digest, Digest>& successors, Proposals& proposals) {
+  const auto follow = [&](std::string_view reference, const std::string& field) {
+    auto digest = Digest::parse(reference);
+    // A run may have been edited more than once.
+    for (size_t step = 0; digest && catalog.find(*digest) == nullptr && step < successors.size(); ++step) {
+      const auto next = successors.find(*digest);
+      digest = next == successors.end() ? std::nullopt : std::optional(next->second);
+    }
+    if (digest && catalog.find(*digest) != nullptr && digest->text() != reference)
+      proposals.push_back({{catalog.placeOf(at.origin, field), digest->text()}, at.record});
+  };
+  const Comparison& comparison = *at.record->as<Comparison>();
+  for (size_t index = 0; index < comparison.runs.size(); ++index)
+    follow(comparison.runs[index], fmt::format("/spec/runs/{}", index));
+  if (comparison.fastest) follow(*comparison.fastest, "/spec/fastest");
+}
+
+}  // namespace
 
 Tier tierOf(Kind kind) {
   return AnyRun::kKinds.has(kind) ? Tier::runs : Tier::belowRuns;
@@ -22,7 +43,13 @@ Proposals proposeFixes(Context& context, const Rule& rule, Tier tier) {
 Proposals proposeCascade(const Catalog& catalog, const std::unordered_map<Digest, Digest>& successors) {
   Proposals proposals;
   for (const Occurrence& at : catalog.contents().occurrences) {
-    for (size_t index = 0; catalog.isAuthored(at) && index < at.record->references.size(); ++index) {
+    // Of a bench record's references, only that to its operation is written out.
+    const bool authored =
+        catalog.isAuthored(at) || (at.form == Form::benchRecord && catalog.isLinted(at.origin.file) &&
+                                   at.record->kind == Kind::workloadCase);
+    if (!authored) continue;
+    if (at.record->kind == Kind::comparison) cascadeIntoComparison(catalog, at, successors, proposals);
+    for (size_t index = 0; index < at.record->references.size(); ++index) {
       const Reference& reference = at.record->references[index];
       const auto found = successors.find(reference.digest);
       if (reference.target != nullptr || found == successors.end()) continue;

@@ -12,6 +12,7 @@ namespace ki {
 struct Proposal : Edit {
   /// The manifest that holds it, if that is valid as it stands.
   const Record* record = nullptr;
+  bool asNumber = false;
 };
 
 using Proposals = std::vector<Proposal>;
@@ -25,9 +26,12 @@ Tier tierOf(Kind kind);
 /// the run's bundle, else those in its file, else all. They must have one digest.
 Proposals proposeNamedDigests(const Catalog& catalog, Tier tier);
 
+/// Durations such as "4.02 ms", which are whole nanoseconds on paper and not in the registry's arithmetic.
+Proposals proposeDurations(const Catalog& catalog);
+
 /// The fixes that a rule's findings carry.
 Proposals proposeFixes(Context& context, const Rule& rule, Tier tier);
-/// References to manifests that an earlier edit gave another digest.
+/// References, those of Comparisons too, to manifests that an earlier edit gave another digest.
 Proposals proposeCascade(const Catalog& catalog, const std::unordered_map<Digest, Digest>& successors);
 
 }  // namespace ki

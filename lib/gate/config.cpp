@@ -24,7 +24,7 @@ std::string_view patternFault(std::string_view pattern) {
   return "";
 }
 
-std::vector<std::string> readPatterns(const SettingsFile& file, std::string_view key) {
+PatternSet readPatterns(const SettingsFile& file, std::string_view key) {
   std::vector<std::string> patterns;
   for (const Node item : file.root()[key].items()) {
     if (const std::string_view fault = patternFault(item.text()); !fault.empty()) {
@@ -35,7 +35,7 @@ std::vector<std::string> readPatterns(const SettingsFile& file, std::string_view
     }
     patterns.emplace_back(item.text());
   }
-  return patterns;
+  return PatternSet(std::move(patterns));
 }
 
 }  // namespace
@@ -55,6 +55,9 @@ Config parseConfig(const std::string& name, std::string text, const Path& direct
   }
   for (const Node item : root["retracted"].items())
     config.retracted.insert(Digest::parse(item["digest"].text()).value_or(Digest{}));
+  if (root["gpus"]) config.gpus = absolutePath(directory / root["gpus"].text());
+  for (const Node item : root["require"].items())
+    config.required.push_back(findProof(item.text()).value_or(Proof::outputs));
   return config;
 }
 

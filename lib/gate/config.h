@@ -6,7 +6,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "analysis/proofs.h"
 #include "base/paths.h"
+#include "base/pattern_set.h"
 #include "rules/context.h"
 
 namespace ki {
@@ -17,13 +19,15 @@ constexpr std::string_view kConfigName = ".kilint.yaml";
 struct Config {
   /// What the patterns are relative to. Like every Path here, it is absolute.
   Path directory;
-  std::vector<std::string> records;
-  std::vector<std::string> exclude;
+  PatternSet records;
+  PatternSet exclude;
   std::vector<Path> catalog;
   std::optional<Path> baseline;
   /// No severity switches the rule off.
   std::map<std::string_view, std::optional<Severity>> rules;
   std::unordered_set<Digest> retracted;
+  std::optional<Path> gpus;
+  std::vector<Proof> required;
 };
 
 /// `name` is what errors call the text. Any fault is an Error.

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Path> walkScope(const Scope& scope) {
+std::vector<Path> walkScope(const Scope& scope, bool forChange) {
   std::vector<Path> files;
   for (std::vector<Path> pending = {scope.root()}; !pending.empty();) {
     const Path directory = std::move(pending.back());
@@ -18,9 +18,11 @@ std::vector<Path> walkScope(const Scope& scope) {
     for (fs::directory_iterator entry(directory, error); !error && entry != end(entry);
          entry.increment(error)) {
       std::error_code ignored;
-      if (entry->is_symlink(ignored) || !entry->is_directory(ignored)) {
+      if (entry->is_symlink(ignored) || !entry->is_directory(ignored) ||
+          (forChange && exists(entry->path() / ".git", ignored) &&
+           scope.roleOf(entry->path()) == Scope::Role::record)) {
         files.push_back(entry->path());
-      } else if (scope.enters(entry->path())) {
+      } else if (scope.enters(entry->path()) || (forChange && scope.hides(entry->path()))) {
         pending.push_back(entry->path());
       }
     }
@@ -58,7 +60,9 @@ void refuseSparseCheckout(const Scope& scope, const std::vector<Path>& absent) {
 /// False if the file is in the index, and not on the disk.
 bool addWorkingFile(const Scope& scope, const Path& file, const std::vector<Path>* tracked, FileSet& files) {
   const Scope::Role role = scope.roleOf(file);
-  if (role == Scope::Role::leftOut) return true;
+  scope.markPatterns(file, files.usedPatterns);
+  if (role == Scope::Role::hidden) files.hidden.push_back(file);
+  if (role == Scope::Role::leftOut || role == Scope::Role::hidden) return true;
   std::error_code error;
   const fs::file_status status = fs::symlink_status(file, error);
   if (status.type() == fs::file_type::not_found) return false;
@@ -77,8 +81,8 @@ bool addWorkingFile(const Scope& scope, const Path& file, const std::vector<Path
 
 }  // namespace
 
-void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files) {
-  const std::vector<Path> walked = tracked == nullptr ? walkScope(scope) : std::vector<Path>();
+void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files, bool forChange) {
+  const std::vector<Path> walked = tracked == nullptr ? walkScope(scope, forChange) : std::vector<Path>();
   std::vector<Path> absent;
   for (const Path& file : tracked == nullptr ? walked : *tracked) {
     if (!addWorkingFile(scope, file, tracked, files)) absent.push_back(file);
@@ -92,7 +96,7 @@ std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapsh
   for (const Path& file : commit.files()) {
     for (const Scope& scope : scopes) {
       const Scope::Role role = scope.roleOf(file);
-      if (role == Scope::Role::leftOut) continue;
+      if (role == Scope::Role::leftOut || role == Scope::Role::hidden) continue;
       if (file != scope.root() && !pathBelow(scope.root(), commit.targetOf(file))) continue;
       inputs.push_back({scope.nameOf(file), role == Scope::Role::record});
       paths.push_back(file);

@@ -11,14 +11,20 @@ namespace ki {
 
 struct FileSet {
   Discovery found;
-  /// Entries that must be records, and are links that are not followed, pipes or devices.
+  /// Entries that must be records, and are links that are not followed, submodules, pipes or devices.
   std::vector<std::string> unreadRecords;
   /// The configuration made records of some files that the user did not name.
   bool required = false;
+  /// The files under `records` that `exclude` hides. A walk finds them all only for a change.
+  std::vector<Path> hidden;
+  /// For each pattern of `records`, whether it covers a file. It is left empty if nobody asks.
+  std::vector<bool> usedPatterns;
 };
 
-/// Adds the files of a directory in the working tree. With `tracked`, only those are looked at.
-void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files);
+/// Adds the files of a directory in the working tree. With `tracked`, only those are looked at. For a
+/// change, a walk does not enter a submodule under `records`, as the base has none of its files.
+void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files,
+                     bool forChange = false);
 
 /// The files of these scopes in a commit, in path order, with their contents.
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/additions.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "gate/known_findings.h"
@@ -14,6 +15,8 @@ LintRequest requestFor(Discovery files, std::vector<Input> catalog, const Worksp
                        const GateOptions& options) {
   LintRequest request{std::move(files), std::move(catalog), options.rules, {options.jobs}, options.sources};
   request.inRepository = workspace.whole;
+  request.gpus = workspace.settings.gpus;
+  request.required = workspace.settings.config.required;
   return request;
 }
 
@@ -37,6 +40,24 @@ Baseline survivingEntries(const Baseline& before, Baseline next) {
   return next;
 }
 
+std::vector<std::string> uncited(const std::vector<Path>& files, const Catalog& catalog) {
+  std::set<Path> left(files.begin(), files.end());
+  for (const LocalArtifact& artifact : catalog.contents().artifacts) {
+    if (!left.empty()) left.erase(catalog.pathOf(artifact));
+  }
+  std::vector<std::string> names(left.size());
+  std::ranges::transform(left, names.begin(), shownPath);
+  return names;
+}
+
+/// The catalog, and the records that were not asked about.
+std::vector<Input> surroundingsOf(const Workspace& workspace) {
+  std::vector<Input> inputs = workspace.catalog;
+  inputs.insert(inputs.end(), workspace.neighbours.begin(), workspace.neighbours.end());
+  sortInputs(inputs);
+  return inputs;
+}
+
 }  // namespace
 
 GateResult runGate(const Workspace& workspace, const GateOptions& options) {
@@ -50,15 +71,18 @@ GateResult runGate(const Workspace& workspace, const GateOptions& options) {
     history->gateChanges = base->gateChanges;
     history->baseline = survivingEntries(history->baseline, base->nextBaseline);
   }
-  LintRequest request = requestFor(workspace.files.found, workspace.catalog, workspace, options);
+  LintRequest request =
+      requestFor(workspace.files.found, workspace.base ? workspace.catalog : surroundingsOf(workspace),
+                 workspace, options);
   request.history = history;
   request.unreadRecords = workspace.files.unreadRecords;
   result.lint = lint(std::move(request));
 
   hideBaselined(workspace.settings.baseline, result.lint, history->base);
   if (result.base) {
-    hideInherited(*result.base, workspace.base->commit, result.lint);
-    result.change = {workspace.base->commit.id(), describeNewRuns(result.base->catalog, result.lint.catalog)};
+    hideInherited(*result.base, workspace.base->commits, result.lint);
+    result.change = {workspace.base->commits.front().id(), describeNewRuns(result.base->catalog, result.lint),
+                     uncited(workspace.base->hidden, result.lint.catalog)};
   }
   return result;
 }
@@ -92,6 +116,9 @@ void refuseToOverwrite(const std::string& output, const Settings& settings, cons
   own.load({Input{output}}, true);
   if (!own.records().empty() || (settings.configFile && is(settings.configFile->path)) ||
       (settings.baselineFile && is(settings.baselineFile->path)) ||
+      std::ranges::any_of(settings.gpuFiles, [&](const auto& file) { return file && is(file->path); }) ||
+      std::ranges::any_of(checked.contents().artifacts,
+                          [&](const LocalArtifact& one) { return is(checked.pathOf(one)); }) ||
       std::ranges::any_of(checked.files(),
                           [&](const SourceFile& file) { return !file.skipped && is(file.input.name); })) {
     throw Error("--output {} would overwrite records or settings; choose another name", output);
@@ -99,8 +126,12 @@ void refuseToOverwrite(const std::string& output, const Settings& settings, cons
 }
 
 FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options) {
-  FixRequest request{workspace.files.found.inputs, workspace.catalog, workspace.settings.config.retracted,
-                     options.rules, options.jobs};
+  FixRequest request{workspace.files.found.inputs,
+                     surroundingsOf(workspace),
+                     workspace.settings.config.retracted,
+                     options.rules,
+                     options.jobs,
+                     workspace.files.found.directories};
   std::erase_if(request.files, [&](const Input& input) { return workspace.catalogued.contains(input.name); });
   for (const BaselineEntry& entry : workspace.settings.baseline) request.published.insert(entry.subject);
   if (workspace.base) {

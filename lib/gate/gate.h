@@ -22,6 +22,8 @@ struct GateOptions {
 struct Change {
   std::string baseCommit;
   std::vector<NewRun> newRuns;
+  /// The files that it adds under `records`, which `exclude` hides and no manifest cites.
+  std::vector<std::string> hiddenFiles;
 };
 
 struct GateResult {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/additions.h"
 #include "base/strings.h"
 #include "document/input.h"
 #include "identity/sha256.h"
@@ -19,7 +20,7 @@ using FindingKey = std::pair<std::string_view, Digest>;
 template <typename IsKnown>
 size_t hideWhere(LintResult& result, const IsKnown& isKnown) {
   return std::erase_if(result.findings, [&](const Finding& finding) {
-    if (!isKnown(finding)) return false;
+    if (finding.causedByChange || !isKnown(finding)) return false;
     --(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);
     for (auto& [rule, counts] : result.summary.rules) counts.findings -= rule == finding.rule ? 1 : 0;
     return true;
@@ -77,48 +78,58 @@ void forgetMissing(const std::unordered_set<Digest>& missing, auto& known) {
   }
 }
 
-/// The base's artifacts are not on the disk, so it is not linted for them. A manifest's finding is old if the
-/// manifest is, and so is every file that it names.
-class OldArtifacts {
- public:
-  OldArtifacts(const Catalog& base, const Snapshot& commit, const Catalog& head)
-      : commit_(commit), namedBefore_(filesNamed(base)), named_(filesNamed(head)) {}
+using FilesBySubject = std::unordered_map<Digest, std::set<Path>>;
 
-  bool areAllOf(const Digest& subject) {
-    const auto [known, isNew] = verdicts_.try_emplace(subject);
-    if (isNew) {
-      const std::set<Path>& files = named_[subject];
-      known->second =
-          files == namedBefore_[subject] &&
-          std::all_of(files.begin(), files.end(), [&](const Path& file) { return isUnchanged(file); });
+FilesBySubject filesNamed(const Catalog& catalog) {
+  FilesBySubject files;
+  for (const LocalArtifact& artifact : catalog.contents().artifacts)
+    files[artifact.subject].insert(catalog.pathOf(artifact));
+  return files;
+}
+
+/// Those of the files that are as in one of the commits, or absent there too. It starts git once a commit.
+std::set<Path> unchangedFiles(const std::set<Path>& files, const std::vector<Snapshot>& commits) {
+  std::set<Path> unchanged;
+  for (const Snapshot& commit : commits) {
+    std::vector<Path> toCompare;
+    for (const Path& file : files) {
+      std::error_code ignored;
+      const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
+      if (!commit.has(file) && !exists(status)) unchanged.insert(file);
+      if (commit.has(file) && is_regular_file(status)) toCompare.push_back(file);
     }
-    return known->second;
-  }
-
- private:
-  using FilesBySubject = std::unordered_map<Digest, std::set<Path>>;
-
-  static FilesBySubject filesNamed(const Catalog& catalog) {
-    FilesBySubject files;
-    for (const LocalArtifact& artifact : catalog.contents().artifacts) {
-      const Path manifest = catalog.files()[artifact.manifest.file].input.name;
-      files[artifact.subject].insert(absolutePath(manifest.parent_path() / artifact.uri.view()));
+    const std::vector<std::string> contents = commit.read(toCompare);
+    for (size_t index = 0; index < toCompare.size(); ++index) {
+      if (contents[index] == readFile(toCompare[index])) unchanged.insert(toCompare[index]);
     }
-    return files;
   }
+  return unchanged;
+}
 
-  bool isUnchanged(const Path& file) const {
-    std::error_code ignored;
-    const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
-    if (!commit_.has(file)) return !exists(status);
-    return is_regular_file(status) && commit_.read({file}).front() == readFile(file);
+bool restsOnArtifacts(const Finding& finding) {
+  return finding.subject && traitsOf(finding).needs == RuleTraits::Needs::artifacts;
+}
+
+/// The base's artifacts are not on the disk, so it is linted without them. A finding that rests on them is
+/// old if its manifest is, and so is every file that it names. These are the subjects of such findings.
+std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vector<Snapshot>& commits,
+                                            const LintResult& result) {
+  FilesBySubject before = filesNamed(base);
+  FilesBySubject now = filesNamed(result.catalog);
+  std::unordered_set<Digest> subjects;
+  std::set<Path> files;
+  for (const Finding& finding : result.findings) {
+    if (!restsOnArtifacts(finding)) continue;
+    const std::set<Path>& named = now[*finding.subject];
+    if (!named.empty() && named == before[*finding.subject] && subjects.insert(*finding.subject).second)
+      files.insert(named.begin(), named.end());
   }
-
-  const Snapshot& commit_;
-  FilesBySubject namedBefore_;
-  FilesBySubject named_;
-  std::unordered_map<Digest, bool> verdicts_;
-};
+  const std::set<Path> unchanged = unchangedFiles(files, commits);
+  std::erase_if(subjects, [&](const Digest& subject) {
+    return !std::ranges::all_of(now[subject], [&](const Path& file) { return unchanged.contains(file); });
+  });
+  return subjects;
+}
 
 }  // namespace
 
@@ -129,11 +140,14 @@ void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* 
     forgetMissing(newlyMissing(*base, result.catalog), listed);
   }
   result.summary.baselined += hideWhere(result, [&](const Finding& finding) {
-    return canBeBaselined(finding) && listed.contains({finding.rule, *finding.subject});
+    if (!canBeBaselined(finding)) return false;
+    const Rule* milder = traitsOf(finding).replaces;
+    return listed.contains({finding.rule, *finding.subject}) ||
+           (milder != nullptr && listed.contains({milder->name, *finding.subject}));
   });
 }
 
-void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result) {
+void hideInherited(const LintResult& base, const std::vector<Snapshot>& commits, LintResult& result) {
   std::map<FindingKey, std::multiset<std::string_view>> inherited;
   FindingKeys baseKeys(base.catalog);
   for (const Finding& finding : base.findings) {
@@ -147,15 +161,16 @@ void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& r
                                            [&](const Digest& digest) { return missing.contains(digest); });
 
   FindingKeys keys(result.catalog);
-  OldArtifacts oldArtifacts(base.catalog, commit, result.catalog);
+  const std::unordered_set<Digest> oldArtifacts = withOldArtifacts(base.catalog, commits, result);
+  const std::unordered_set<Digest> leanedOn = namedByAddedRuns(base.catalog, result.catalog);
   std::map<FindingKey, size_t> counts;
   for (const Finding& finding : result.findings) {
     if (finding.subject) ++counts[{finding.rule, *finding.subject}];
   }
   result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
     if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
-    if (finding.subject && traitsOf(finding).needs == RuleTraits::Needs::artifacts)
-      return oldArtifacts.areAllOf(*finding.subject);
+    if (finding.subject && leanedOn.contains(*finding.subject)) return false;
+    if (restsOnArtifacts(finding) && oldArtifacts.contains(*finding.subject)) return true;
     const auto key = keys.of(finding);
     const auto old = key ? inherited.find(*key) : inherited.end();
     // Where a subject has gained findings, only those that say what the base's said are old.

@@ -12,7 +12,7 @@ void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* 
 
 /// Takes out the findings that the base has too, and counts them in the summary. They are matched by rule
 /// and subject, and without a subject only in a file whose content has not changed. An artifact's finding is
-/// matched only if its file has not changed either.
-void hideInherited(const LintResult& base, const Snapshot& commit, LintResult& result);
+/// matched only if its file has not changed either. The finding of a manifest that a new run names stays.
+void hideInherited(const LintResult& base, const std::vector<Snapshot>& commits, LintResult& result);
 
 }  // namespace ki

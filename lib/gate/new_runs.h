@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "analysis/cohorts.h"
+#include "lint/lint.h"
 
 namespace ki {
 
@@ -18,12 +19,17 @@ struct NewRun {
   /// tie.
   std::vector<Ranked> displaced;
   size_t displacedCount = 0;
+  /// How many times better it is than the best older run of its cohort.
+  Figure speedup;
+  /// Its hardware's floor over its time.
+  Figure shareOfLimit;
+  std::vector<Proof> proofs;
+  /// The rules of the findings that are reported about it or about what it names, each once.
+  std::vector<std::string_view> rules;
+  bool hasError = false;
 };
 
-/// The linted runs of `head` that `base` does not have as linted runs, in path order.
-std::vector<const AnyRun*> runsAddedTo(const Catalog& base, const Catalog& head);
-
-/// Both catalogs are linked.
-std::vector<NewRun> describeNewRuns(const Catalog& base, const Catalog& head);
+/// The runs that a result has and `base` lacks, most suspect first.
+std::vector<NewRun> describeNewRuns(const Catalog& base, const LintResult& result);
 
 }  // namespace ki

@@ -16,29 +16,28 @@ bool isHiddenPath(std::string_view relative) {
 Scope::Scope(const std::string& typed, const Path& top, const Config& config)
     : typed_(Path(typed).lexically_normal()), root_(anchoredPath(typed, top)), config_(&config) {}
 
-std::optional<std::string> Scope::coveredBy(const std::vector<std::string>& patterns,
-                                            const Path& path) const {
+std::optional<std::string> Scope::coveredBy(const PatternSet& patterns, const Path& path) const {
   if (patterns.empty()) return {};
   auto relative = pathBelow(config_->directory, path);
-  const auto covers = [&](const std::string& pattern) { return patternCovers(pattern, *relative); };
-  return relative && std::any_of(patterns.begin(), patterns.end(), covers) ? relative : std::nullopt;
+  return relative && patterns.covers(*relative) ? relative : std::nullopt;
 }
 
-bool Scope::isExcluded(const Path& path) const {
+bool Scope::isSetApart(const Path& path) const {
   // To ask for a catalog, or for part of one, is to have it checked.
   const auto holds = [&](const Path& catalog) {
     return pathBelow(catalog, path) && !pathBelow(catalog, root_);
   };
-  return path == config_->baseline || coveredBy(config_->exclude, path) ||
+  return path == config_->baseline || path == config_->gpus ||
          std::any_of(config_->catalog.begin(), config_->catalog.end(), holds);
 }
 
 Scope::Role Scope::roleOf(const Path& file) const {
   const auto below = pathBelow(root_, file);
   if (below && below->empty()) return Role::record;
-  if (!below || isExcluded(file)) return Role::leftOut;
+  if (!below || isSetApart(file)) return Role::leftOut;
   const bool likely = extensionOf(*below) != Extension::other;
   const auto required = coveredBy(config_->records, file);
+  if (coveredBy(config_->exclude, file)) return required ? Role::hidden : Role::leftOut;
   if (!isHiddenPath(*below)) return required ? Role::record : likely ? Role::candidate : Role::leftOut;
   // A dot must not hide a record among the records. .gitkeep, and .github beside them, are no records.
   const bool smuggled = required && likely && !required->starts_with('.') && file.filename() != kConfigName;
@@ -46,9 +45,20 @@ Scope::Role Scope::roleOf(const Path& file) const {
 }
 
 bool Scope::enters(const Path& directory) const {
-  if (directory.filename() == ".git" || isExcluded(directory)) return false;
+  if (directory.filename() == ".git" || isSetApart(directory) || coveredBy(config_->exclude, directory))
+    return false;
   return !directory.filename().native().starts_with('.') ||
          (!config_->records.empty() && directory.parent_path() != config_->directory);
+}
+
+bool Scope::hides(const Path& directory) const {
+  const auto relative = coveredBy(config_->exclude, directory);
+  return relative && directory.filename() != ".git" && config_->records.reaches(*relative);
+}
+
+void Scope::markPatterns(const Path& file, std::vector<bool>& used) const {
+  if (std::ranges::find(used, false) == used.end()) return;
+  if (const auto relative = pathBelow(config_->directory, file)) config_->records.covers(*relative, &used);
 }
 
 std::string Scope::nameOf(const Path& file) const {

@@ -13,6 +13,8 @@ class Scope {
  public:
   enum class Role : uint8_t {
     leftOut,
+    /// It would have to be a record, if `exclude` did not hide it.
+    hidden,
     /// It is read, and skipped if it shows no sign of being a record.
     candidate,
     /// It must be a record.
@@ -25,13 +27,18 @@ class Scope {
   Role roleOf(const Path& file) const;
   /// False where no file below a directory can count.
   bool enters(const Path& directory) const;
+  /// Whether `exclude` hides a directory that `records` reaches into.
+  bool hides(const Path& directory) const;
+  /// Marks the patterns of `records` that cover a file.
+  void markPatterns(const Path& file, std::vector<bool>& used) const;
   /// What findings call a file of this scope.
   std::string nameOf(const Path& file) const;
 
  private:
-  bool isExcluded(const Path& path) const;
+  /// Whether it is the baseline, the table of GPUs or in a catalog.
+  bool isSetApart(const Path& path) const;
   /// The way to a path from the configuration, if one of the patterns covers it.
-  std::optional<std::string> coveredBy(const std::vector<std::string>& patterns, const Path& path) const;
+  std::optional<std::string> coveredBy(const PatternSet& patterns, const Path& path) const;
 
   Path typed_;
   Path root_;

@@ -73,6 +73,20 @@ void noteGateChange(std::string_view noun, const std::optional<SettingsText>& ba
   }
 }
 
+void loadGpus(const SettingsFlags& flags, const Path& top, const SettingsSource& source, Settings& settings) {
+  if (const auto& path = settings.config.gpus) {
+    if (pathBelow(top, settings.configFile->path) && !pathBelow(top, *path)) {
+      throw Error("{}: the table of GPUs {} is outside the repository; move it in, or name it with --gpus",
+                  source.nameOf(settings.configFile->path), path->string());
+    }
+    settings.gpuFiles[0] = source.read(*path);
+  }
+  if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(anchoredPath(flags.gpus, top));
+  for (const auto& file : settings.gpuFiles) {
+    if (file) settings.gpus = settings.gpus->extended(source.nameOf(file->path), file->text, settings.notes);
+  }
+}
+
 }  // namespace
 
 Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapshot* commit) {
@@ -82,6 +96,8 @@ Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapsho
       flags.config.empty() ? source.nearestConfig() : source.read(anchoredPath(flags.config, top));
   if (const auto& file = settings.configFile)
     settings.config = parseConfig(source.nameOf(file->path), file->text, file->path.parent_path());
+
+  loadGpus(flags, top, source, settings);
 
   std::optional<Path>& baseline = settings.config.baseline;
   if (!flags.baseline.empty()) baseline = anchoredPath(flags.baseline, top);
@@ -100,10 +116,36 @@ Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapsho
   return settings;
 }
 
+LintRequest SharedSettings::request(Discovery files) const {
+  auto history = std::make_shared<HistoryEvidence>();
+  history->retracted = retracted;
+  return {.files = std::move(files),
+          .catalog = discover(catalog).inputs,
+          .history = std::move(history),
+          .gpus = gpus};
+}
+
+SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog) {
+  flags.withoutBaseline = true;
+  const Path top = findRepositoryRoot().value_or(std::filesystem::current_path());
+  Settings settings = loadSettings(flags, top, nullptr);
+  for (const Path& path : settings.config.catalog) {
+    std::string name = pathBelow(top, path) ? shownPath(path) : path.string();
+    if (exists(path)) {
+      catalog.push_back(std::move(name));
+    } else {
+      settings.notes.push_back(fmt::format("the configuration's catalog {} does not exist", name));
+    }
+  }
+  return {std::move(catalog), std::move(settings.config.retracted), settings.gpus, std::move(settings.notes)};
+}
+
 std::vector<GateChange> gateChanges(const Settings& base, const Settings& head) {
   std::vector<GateChange> changes;
   noteGateChange("configuration", base.configFile, head.configFile, changes);
   noteGateChange("baseline", base.baselineFile, head.baselineFile, changes);
+  for (size_t index = 0; index < base.gpuFiles.size(); ++index)
+    noteGateChange("table of GPUs", base.gpuFiles[index], head.gpuFiles[index], changes);
   return changes;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "gate/baseline.h"
 #include "gate/config.h"
 #include "git/checkout.h"
+#include "lint/lint.h"
 
 namespace ki {
 
@@ -14,7 +16,8 @@ namespace ki {
 struct SettingsFlags {
   std::string config;
   std::string baseline;
-  /// A baseline is about to be written, so the one that is in force need not exist or be read.
+  std::string gpus;
+  /// The baseline is about to be written, or is of no use, so it need not exist or be read.
   bool withoutBaseline = false;
 };
 
@@ -24,17 +27,37 @@ struct SettingsText {
   std::string text;
 };
 
-/// The configuration and the baseline of one version of a repository.
+/// The configuration, the baseline and the GPUs of one version of a repository.
 struct Settings {
   Config config;
   Baseline baseline;
   std::optional<SettingsText> configFile;
   std::optional<SettingsText> baselineFile;
+  /// That of the configuration, and that of the flag.
+  std::array<std::optional<SettingsText>, 2> gpuFiles;
+  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
+  /// What the user should be told on standard error.
+  std::vector<std::string> notes;
 };
 
 /// Reads the settings from the working tree, or from `commit` if it is not null. The configuration is the
 /// nearest one from the working directory up to `top`. What lies outside `top` always comes from the disk.
 Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapshot* commit);
+
+/// What the tools other than kilint take from the configuration.
+struct SharedSettings {
+  /// A request that heeds them.
+  LintRequest request(Discovery files) const;
+
+  /// The user's own catalogs, and then those of the configuration.
+  std::vector<std::string> catalog;
+  std::unordered_set<Digest> retracted;
+  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
+  std::vector<std::string> notes;
+};
+
+/// A configured catalog that is not there, such as a download, gets a note.
+SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog);
 
 std::vector<GateChange> gateChanges(const Settings& base, const Settings& head);
 

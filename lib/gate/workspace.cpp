@@ -1,115 +1,15 @@
 #include "gate/workspace.h"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "base/error.h"
+#include "base/wording.h"
+#include "gate/lister.h"
 
 namespace ki {
 namespace {
-
-/// Lists the files of one request, in the working tree and in a commit.
-class Lister {
- public:
-  Lister(const WorkspaceRequest& request, const Path& top, const Config& config, const Checkout* checkout)
-      : request_(request), top_(top), config_(config), catalog_(request.catalog) {
-    if (request.tracked) tracked_ = checkout->trackedFiles();
-    for (const Path& path : config.catalog)
-      catalog_.push_back(pathBelow(top, path) ? shownPath(path) : path.string());
-  }
-
-  FileSet workingFiles() const {
-    FileSet files;
-    std::vector<std::string> plain;
-    for (const std::string& path : request_.paths) {
-      std::error_code ignored;
-      const bool directory = path != "-" && std::filesystem::is_directory(path, ignored);
-      if (request_.tracked || !request_.base.empty()) requireInRepository(path, directory);
-      if (directory && (request_.tracked || !config_.directory.empty() || config_.baseline)) {
-        addWorkingFiles(Scope(path, top_, config_), request_.tracked ? &tracked_ : nullptr, files);
-        files.found.directories.push_back(path);
-      } else {
-        plain.push_back(path);
-      }
-    }
-    // What is piped in comes first, and so stands for the file of its name.
-    Discovery found = discover(plain, request_.stdinName);
-    files.found.inputs.insert(files.found.inputs.begin(), found.inputs.begin(), found.inputs.end());
-    files.found.passedOver.insert(files.found.passedOver.end(), found.passedOver.begin(),
-                                  found.passedOver.end());
-    files.found.directories.insert(files.found.directories.end(), found.directories.begin(),
-                                   found.directories.end());
-    sortInputs(files.found.inputs);
-    return files;
-  }
-
-  /// With --tracked, a directory that git knows gives only what git knows. One that it does not, such as a
-  /// download, is taken whole.
-  std::vector<Input> workingCatalog() const {
-    FileSet files;
-    std::vector<std::string> plain;
-    for (const std::string& path : catalog_) {
-      const size_t before = files.found.inputs.size();
-      if (request_.tracked) addWorkingFiles(Scope(path, top_, unconfigured_), &tracked_, files);
-      if (files.found.inputs.size() == before) plain.push_back(path);
-    }
-    for (Input& input : discover(plain).inputs) files.found.inputs.push_back(std::move(input));
-    sortInputs(files.found.inputs);
-    return std::move(files.found.inputs);
-  }
-
-  std::vector<Input> filesAt(const Snapshot& commit) const {
-    std::vector<Scope> scopes;
-    for (const std::string& path : request_.paths) {
-      const std::string& name = path == "-" ? request_.stdinName : path;
-      if (!name.empty()) scopes.emplace_back(name, top_, config_);
-    }
-    return committedFiles(scopes, commit);
-  }
-
-  /// A catalog that the commit lacks is taken as it is now.
-  std::vector<Input> catalogAt(const Snapshot& commit) const {
-    std::vector<Input> inputs;
-    for (const std::string& path : catalog_) {
-      std::vector<Input> found = committedFiles({Scope(path, top_, unconfigured_)}, commit);
-      if (found.empty() && std::filesystem::exists(path)) found = discover({path}).inputs;
-      inputs.insert(inputs.end(), found.begin(), found.end());
-    }
-    sortInputs(inputs);
-    return inputs;
-  }
-
-  /// Lets a change move or drop a catalog that the base's configuration names.
-  void dropMissingCatalogs(const Config& next) {
-    std::erase_if(catalog_, [&](const std::string& path) {
-      const auto names = [&](const Config& config) {
-        return std::count(config.catalog.begin(), config.catalog.end(), absolutePath(path)) > 0;
-      };
-      return names(config_) && !names(next) && !std::filesystem::exists(path);
-    });
-  }
-
- private:
-  void requireInRepository(const std::string& path, bool directory) const {
-    if (path == "-" || !std::filesystem::exists(path)) return;
-    const Path absolute = anchoredPath(path, top_);
-    if (!pathBelow(top_, absolute)) {
-      throw Error("{} is outside the repository in {}; run kilint from the repository that holds it", path,
-                  top_.string());
-    }
-    if (directory && std::filesystem::canonical(absolute) != absolute)
-      throw Error("{} leads through a symbolic link, which git does not follow; name the directory itself",
-                  path);
-    if (request_.tracked && !directory && !listsPath(tracked_, absolute))
-      throw Error("{} is not tracked by git; add it, or leave --tracked out", path);
-  }
-
-  const WorkspaceRequest& request_;
-  const Path& top_;
-  const Config& config_;
-  const Config unconfigured_;
-  std::vector<std::string> catalog_;
-  std::vector<Path> tracked_;
-};
 
 std::unordered_set<std::string> cataloguedFiles(const WorkspaceRequest& request, const Discovery& files) {
   std::unordered_set<std::string> names;
@@ -134,6 +34,57 @@ std::unordered_set<std::string> cataloguedFiles(const WorkspaceRequest& request,
   return names;
 }
 
+/// The settings at the merge bases. A base whose settings the change leaves as they are comes first.
+Settings settingsAt(std::vector<Snapshot>& commits, const WorkspaceRequest& request, const Path& top,
+                    const Settings& next) {
+  std::vector<Settings> all;
+  all.reserve(commits.size());
+  for (const Snapshot& commit : commits) all.push_back(loadSettings(request.settings, top, &commit));
+  const auto same =
+      std::ranges::find_if(all, [&](const Settings& one) { return gateChanges(one, next).empty(); });
+  if (same != all.end() && same != all.begin()) {
+    std::swap(commits.front(), commits[same - all.begin()]);
+    std::swap(all.front(), *same);
+  }
+  Settings settings = all.front();
+  for (Settings& other : all) settings.config.retracted.merge(other.config.retracted);
+  return settings;
+}
+
+BaseFiles baseFilesOf(std::vector<Snapshot> commits, const Lister& lister) {
+  BaseFiles base{.files = lister.filesAt(commits.front()),
+                 .catalog = lister.catalogAt(commits.front()),
+                 .gateChanges = lister.catalogChanges(commits.front())};
+  std::set<std::pair<std::string, std::string_view>> seen;
+  if (commits.size() > 1) {
+    for (const Input& input : base.files) seen.emplace(input.name, *input.bytes);
+  }
+  for (const Snapshot& other : std::span(commits).subspan(1)) {
+    for (Input& input : lister.filesAt(other)) {
+      if (seen.emplace(input.name, *input.bytes).second) base.files.push_back(std::move(input));
+    }
+  }
+  base.commits = std::move(commits);
+  return base;
+}
+
+void noteIdlePatterns(Workspace& workspace) {
+  const Config& config = workspace.settings.config;
+  for (size_t index = 0; index < config.records.patterns().size(); ++index) {
+    const std::string& pattern = config.records.patterns()[index];
+    // Where only a part was listed, all that can be told is that the pattern's directory is not there.
+    const size_t wild = pattern.find_first_of("*?[\\");
+    const std::string start =
+        wild == std::string::npos ? pattern : pattern.substr(0, pattern.rfind('/', wild) + 1);
+    std::error_code ignored;
+    if (workspace.files.usedPatterns[index] ||
+        (workspace.partial && exists(config.directory / Path(start).relative_path(), ignored)))
+      continue;
+    workspace.settings.notes.push_back(
+        fmt::format("the pattern {} under \"records\" matches no file", quote(pattern)));
+  }
+}
+
 }  // namespace
 
 Workspace openWorkspace(const WorkspaceRequest& request) {
@@ -142,20 +93,29 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
     checkout.emplace(request.base.empty() ? "--tracked" : "--base");
   const Path top =
       checkout ? checkout->top() : findRepositoryRoot().value_or(std::filesystem::current_path());
-  std::optional<Snapshot> commit;
-  if (!request.base.empty()) commit.emplace(*checkout, checkout->mergeBase(request.base));
+  std::vector<Snapshot> commits;
+  if (checkout && !request.base.empty()) {
+    for (std::string& id : checkout->mergeBases(request.base)) commits.emplace_back(*checkout, std::move(id));
+  }
 
   // The change's own settings are read even where they do not count, so that broken ones are never merged.
   const Settings next = loadSettings(request.settings, top, nullptr);
-  Workspace workspace{commit ? loadSettings(request.settings, top, &*commit) : next};
+  Workspace workspace{commits.empty() ? next : settingsAt(commits, request, top, next)};
   const Config& config = workspace.settings.config;
   Lister lister(request, top, config, checkout ? &*checkout : nullptr);
-  if (commit) {
-    workspace.base = {*commit, lister.filesAt(*commit), lister.catalogAt(*commit),
-                      gateChanges(workspace.settings, next), next.baseline};
+  if (!commits.empty()) {
+    BaseFiles& base = workspace.base.emplace(baseFilesOf(std::move(commits), lister));
+    for (GateChange& change : gateChanges(workspace.settings, next))
+      base.gateChanges.push_back(std::move(change));
+    base.nextBaseline = next.baseline;
     lister.dropMissingCatalogs(next.config);
   }
   workspace.files = lister.workingFiles();
+  if (auto& base = workspace.base) {
+    std::ranges::copy_if(workspace.files.hidden, std::back_inserter(base->hidden), [&](const Path& file) {
+      return std::ranges::none_of(base->commits, [&](const Snapshot& commit) { return commit.has(file); });
+    });
+  }
   workspace.catalog = lister.workingCatalog();
   workspace.catalogued = cataloguedFiles(request, workspace.files.found);
   workspace.whole = checkout || workspace.files.required;
@@ -163,6 +123,8 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
                       std::none_of(request.paths.begin(), request.paths.end(), [&](const std::string& path) {
                         return pathBelow(anchoredPath(path, top), config.directory);
                       });
+  noteIdlePatterns(workspace);
+  if (request.withNeighbours && workspace.partial) workspace.neighbours = lister.configuredRecords();
   return workspace;
 }
 

@@ -18,16 +18,21 @@ struct WorkspaceRequest {
   bool tracked = false;
   /// A revision whose merge base with HEAD is the base.
   std::string base;
+  /// Asks for Workspace::neighbours.
+  bool withNeighbours = false;
 };
 
-/// The same request at the merge base.
+/// The same request at the merge base. Where there are several, it has the files of them all.
 struct BaseFiles {
-  Snapshot commit;
+  /// The settings are those of the first.
+  std::vector<Snapshot> commits;
   std::vector<Input> files;
   std::vector<Input> catalog;
   std::vector<GateChange> gateChanges;
   /// The baseline as the change leaves it.
   Baseline nextBaseline;
+  /// The files under `records` that the change adds, and `exclude` hides.
+  std::vector<Path> hidden;
 };
 
 /// The files to check, and the settings to check them under.
@@ -37,6 +42,8 @@ struct Workspace {
   FileSet files;
   std::vector<Input> catalog;
   std::optional<BaseFiles> base;
+  /// The configuration's records that the paths leave out.
+  std::vector<Input> neighbours;
   /// The files to check that a `--catalog` names more closely than any path does.
   std::unordered_set<std::string> catalogued;
   /// References must resolve: these are a repository's records, and not files by themselves.

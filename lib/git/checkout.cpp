@@ -15,9 +15,21 @@ constexpr std::string_view kDeepenHelp =
     "this clone is shallow: set \"fetch-depth: 0\" on actions/checkout, or run git fetch --unshallow";
 constexpr std::string_view kLfsHeader = "version https://git-lfs.github.com/spec/v1\n";
 
+/// Where to ask git for the top. In a linked worktree a hook is given GIT_DIR and no GIT_WORK_TREE, and git
+/// then takes any working directory for the top.
+Path startOfSearch() {
+  const auto given = environmentVariable("GIT_DIR");
+  const auto root = given && !environmentVariable("GIT_WORK_TREE") ? findRepositoryRoot() : std::nullopt;
+  const auto own = root ? Git::rootedAt(*root) : std::nullopt;
+  if (!given || !root || !own) return ".";
+  std::error_code ignored;
+  const Path directory(trim(own->run({{"rev-parse", "--absolute-git-dir"}})));
+  return std::filesystem::equivalent(directory, *root / *given, ignored) ? *root : ".";
+}
+
 Path workingTreeTop(std::string_view flag) {
   try {
-    const std::string line = Git(".").run({{"rev-parse", "--show-toplevel"}});
+    const std::string line = Git(startOfSearch()).run({{"rev-parse", "--show-toplevel"}});
     return absolutePath(line.substr(0, line.rfind('\n')));
   } catch (const Error& error) {
     if (!contains(error.what(), "not a git repository")) throw Error("{}: {}", flag, error.what());
@@ -34,8 +46,7 @@ std::vector<Path> Checkout::trackedFiles() const {
   const std::string listing = git_.run({{"ls-files", "-z", "--stage"}});
   std::vector<Path> files;
   for (const std::string_view row : split(listing, '\0')) {  // <mode> <id> <stage>\t<path>
-    const bool submodule = row.starts_with("160000");
-    if (!row.empty() && !submodule) files.push_back(top_ / row.substr(row.find('\t') + 1));
+    if (!row.empty()) files.push_back(top_ / row.substr(row.find('\t') + 1));
   }
   files.erase(std::unique(files.begin(), files.end()), files.end());  // A conflict has a row for each side.
   return files;
@@ -50,7 +61,18 @@ std::set<Path> Checkout::sparseFiles() const {
   return files;
 }
 
-std::string Checkout::mergeBase(const std::string& revision) const {
+void Checkout::requireOneMeaning(const std::string& revision) const {
+  const std::string name = revision.substr(0, std::min(revision.find_first_of("~^"), revision.find("@{")));
+  const std::vector<std::string> full = {"refs/tags/" + name, "refs/heads/" + name, "refs/remotes/" + name};
+  const std::string listing = git_.run({{"for-each-ref", "--format=%(refname)"}, full});
+  std::vector<std::string> found;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (std::ranges::count(full, line) > 0) found.emplace_back(line);
+  }
+  if (found.size() > 1) throw Error("--base: {} is ambiguous; write {}", quote(name), listOf(found, "or"));
+}
+
+std::vector<std::string> Checkout::mergeBases(const std::string& revision) const {
   const auto remedy = [&](std::string_view otherwise) { return git_.isShallow() ? kDeepenHelp : otherwise; };
   const auto head = git_.resolveCommit("HEAD");
   if (!head) throw Error("--base needs a commit to compare from, and this branch has none; commit first");
@@ -60,8 +82,15 @@ std::string Checkout::mergeBase(const std::string& revision) const {
         "--base: {} is no commit of this repository; {}", quote(revision),
         remedy("check the name, or fetch it (in CI a branch is origin/NAME, with \"fetch-depth: 0\")"));
   }
+  requireOneMeaning(revision);
+  std::vector<std::string> commits = {*other, *head};
+  const Path merging = top_ / trim(git_.run({{"rev-parse", "--git-path", "MERGE_HEAD"}}));
+  const std::string merged = exists(merging) ? readFile(merging) : "";
+  for (std::string_view rest = trim(merged); !rest.empty();) commits.emplace_back(takeLine(rest));
   try {
-    return std::string(trim(git_.run({{"merge-base"}, {*other, *head}})));
+    const std::string listing = git_.run({{"merge-base", "--all"}, commits});
+    const std::vector<std::string_view> bases = split(trim(listing), '\n');
+    return {bases.begin(), bases.end()};
   } catch (const Error& error) {
     if (!std::string_view(error.what()).ends_with("status 1")) throw;
     throw Error("--base: {} and HEAD have no commit in common; {}", quote(revision),
@@ -81,7 +110,7 @@ Snapshot::Snapshot(const Checkout& checkout, std::string commit)
       blobs_.emplace(checkout.top() / entry.path, std::move(entry.blob));
     }
   }
-  const std::vector<std::string> targets = checkout.git().readBlobs(linkBlobs);
+  const std::vector<std::string> targets = readBlobs(linkBlobs);
   for (size_t index = 0; index < links.size(); ++index)
     links_.emplace(links[index], absolutePath(links[index].parent_path() / targets[index]));
 }
@@ -115,11 +144,23 @@ std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
   std::vector<std::string> ids;
   ids.reserve(files.size());
   for (const Path& file : files) ids.push_back(*blobOf(file));
-  std::vector<std::string> contents = checkout_.git().readBlobs(ids);
+  std::vector<std::string> contents = readBlobs(ids);
   for (size_t index = 0; index < files.size(); ++index) {
     if (contents[index].starts_with(kLfsHeader)) contents[index] = largeFile(files[index], contents[index]);
   }
   return contents;
+}
+
+std::vector<std::string> Snapshot::readBlobs(const std::vector<std::string>& ids) const {
+  try {
+    return checkout_.git().readBlobs(ids);
+  } catch (const Error&) {
+    const std::string settings = checkout_.git().run({{"config", "--list", "--name-only"}});
+    if (!contains(settings, ".promisor\n") && !contains(settings, "extensions.partialclone\n")) throw;
+    throw Error(
+        "--base: this is a partial clone, and lacks files of the base; fetch them with: git diff --stat {}",
+        commit_);
+  }
 }
 
 std::string Snapshot::largeFile(const Path& file, std::string_view pointer) const {
@@ -128,8 +169,9 @@ std::string Snapshot::largeFile(const Path& file, std::string_view pointer) cons
   const auto digest = Digest::parse(takeLine(rest));
   if (!digest) return std::string(pointer);
   const std::string id = digest->text().substr(Digest::kPrefix.size());
-  const Path store = checkout_.top() / trim(checkout_.git().run({{"rev-parse", "--git-common-dir"}}));
-  for (const Path& copy : {file, store / "lfs/objects" / id.substr(0, 2) / id.substr(2, 2) / id}) {
+  if (store_.empty())
+    store_ = checkout_.top() / trim(checkout_.git().run({{"rev-parse", "--git-common-dir"}}));
+  for (const Path& copy : {file, store_ / "lfs/objects" / id.substr(0, 2) / id.substr(2, 2) / id}) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(copy, ignored)) continue;
     if (std::string content = readFile(copy); sha256(content) == *digest) return content;

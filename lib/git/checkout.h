@@ -19,14 +19,17 @@ class Checkout {
   const Path& top() const { return top_; }
   const Git& git() const { return git_; }
 
-  /// The files in the index, each once.
+  /// The files and submodules in the index, each once.
   std::vector<Path> trackedFiles() const;
   /// Those that a sparse checkout leaves out of the working tree.
   std::set<Path> sparseFiles() const;
-  /// The merge base of a revision and HEAD. Where there is none, the Error gives the remedy.
-  std::string mergeBase(const std::string& revision) const;
+  /// Every merge base of a revision and the working tree, which descends from HEAD and from what is being
+  /// merged into it. Where there is none, the Error gives the remedy.
+  std::vector<std::string> mergeBases(const std::string& revision) const;
 
  private:
+  void requireOneMeaning(const std::string& revision) const;
+
   Path top_;
   Git git_;
 };
@@ -47,12 +50,15 @@ class Snapshot {
 
  private:
   const std::string* blobOf(const Path& file) const;
+  std::vector<std::string> readBlobs(const std::vector<std::string>& ids) const;
   std::string largeFile(const Path& file, std::string_view pointer) const;
 
   Checkout checkout_;
   std::string commit_;
   std::map<std::string, std::string> blobs_;
   std::map<std::string, Path> links_;
+  /// Where Git LFS keeps its files, once that is known.
+  mutable Path store_;
 };
 
 }  // namespace ki

@@ -18,7 +18,7 @@ namespace {
 
 using FoundArtifact = ArtifactEvidence::Found;
 
-std::optional<SampleSummary> readSamples(std::string_view text) {
+std::shared_ptr<const Samples> readSamples(std::string_view text) {
   takePrefix(text, kUtf8Bom);
   std::vector<double> samples;
   size_t others = 0;
@@ -27,7 +27,7 @@ std::optional<SampleSummary> readSamples(std::string_view text) {
     others += token.type == Token::Type::number ? 0 : 1;
   });
   if (!end || !trim(text).starts_with('[') || others != 2 || !trim(text.substr(*end)).empty()) return {};
-  return summarizeSamples(samples);
+  return std::make_shared<Samples>(std::move(samples));
 }
 
 /// Where an artifact lies, or else why it cannot be read.
@@ -35,7 +35,7 @@ using Whereabouts = std::variant<Path, FoundArtifact::State>;
 
 Whereabouts locateArtifact(const LocalArtifact& artifact, const Input& manifest,
                            const std::vector<Path>& trees) {
-  if (manifest.spool || manifest.bytes) return FoundArtifact::State::noDirectory;
+  if (manifest.spool || (manifest.bytes && !manifest.isEdit)) return FoundArtifact::State::noDirectory;
   if (contains(artifact.uri, std::string_view("\0", 1))) return FoundArtifact::State::missing;
   const Path beside = std::filesystem::canonical(std::filesystem::absolute(manifest.name).parent_path());
   const auto holder = std::find_if(trees.begin(), trees.end(),
@@ -80,7 +80,7 @@ std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
     const LocalArtifact& artifact = artifacts[index];
     const Whereabouts found = locateArtifact(artifact, catalog.files()[artifact.manifest.file].input, trees);
     if (const Path* path = std::get_if<Path>(&found)) {
-      namedBy[{*path, artifact.pointer.view().ends_with("/rawSamples")}].push_back(index);
+      namedBy[{*path, artifact.isSamples()}].push_back(index);
     } else {
       evidence->files[index] = {std::get<FoundArtifact::State>(found)};
     }
@@ -90,6 +90,11 @@ std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
     const FoundArtifact found = inspectArtifact(readings[item].first.first, readings[item].first.second);
     for (const size_t index : readings[item].second) evidence->files[index] = found;
   });
+  for (size_t index = 0; index < artifacts.size(); ++index) {
+    const FoundArtifact& file = evidence->files[index];
+    if (file.samples && file.samples->summary().count > 0 && file.digest == artifacts[index].digest)
+      evidence->samplesOfRuns.emplace(artifacts[index].subject, file.samples.get());
+  }
   return evidence;
 }
 

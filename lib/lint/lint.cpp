@@ -4,6 +4,7 @@
 #include <chrono>
 #include <unordered_set>
 
+#include "analysis/additions.h"
 #include "base/error.h"
 #include "base/wording.h"
 #include "lint/artifacts.h"
@@ -17,6 +18,7 @@ namespace ki {
 namespace {
 
 void loadAll(LintRequest& request, LintResult& result) {
+  result.evidence.history = request.history;
   result.evidence.alone = request.catalog.empty() && !request.inRepository;
   if (!request.catalog.empty()) {
     std::unordered_set<std::string_view> linted;
@@ -27,7 +29,10 @@ void loadAll(LintRequest& request, LintResult& result) {
   if (!request.sources.paths.empty()) linted.keep.kinds.add({Kind::run});
   result.catalog.load(std::move(request.files.inputs), true, linted);
   if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, request.load);
-  result.evidence.source = auditSources(request.sources, result.catalog, request.load);
+  result.evidence.source =
+      auditSources(request.sources, *request.gpus, result.evidence.base(), result.catalog, request.load);
+  result.evidence.gpus = request.gpus;
+  result.evidence.required = request.required;
   result.evidence.unreadRecords = std::move(request.unreadRecords);
   result.catalog.assignHosts(nativeHostOf);
   result.catalog.link(request.load.jobs);
@@ -35,6 +40,29 @@ void loadAll(LintRequest& request, LintResult& result) {
         return rule->traits.needs == RuleTraits::Needs::artifacts && request.rules.contains(rule->name);
       })) {
     result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories, request.load.jobs);
+  }
+}
+
+/// The base decides which of its runs are ranked, and no manifest escapes the rules by standing in a catalog.
+void deferToBase(const Catalog& base, Catalog& catalog) {
+  for (const AnyRun* before : base.all<AnyRun>()) catalog.withdraw(before->digest, before->withdrawn);
+  for (const Digest& digest : namedByAddedRuns(base, catalog)) {
+    const Record* record = catalog.find(digest);
+    // What was rebuilt from a source is in memory, and is nobody's submission.
+    if (record != nullptr && base.find(digest) == nullptr &&
+        !catalog.files()[record->origin.file].input.bytes)
+      catalog.promote(*record);
+  }
+}
+
+void nameSubjects(LintResult& result) {
+  const Catalog* base = result.evidence.base();
+  for (Finding& finding : result.findings) {
+    const Record* subject = finding.subject ? result.catalog.find(*finding.subject) : nullptr;
+    if (subject == nullptr && finding.subject && base != nullptr) subject = base->find(*finding.subject);
+    if (subject == nullptr) continue;
+    finding.name = subject->name;
+    finding.isAboutRun = subject->as<AnyRun>() != nullptr;
   }
 }
 
@@ -56,7 +84,7 @@ void runRules(Context& context, const LintRequest& request, Summary& summary) {
 LintResult lint(LintRequest request) {
   LintResult result;
   loadAll(request, result);
-  result.evidence.history = request.history;
+  if (const Catalog* base = result.evidence.base()) deferToBase(*base, result.catalog);
   if (request.history) {
     for (const Digest& run : request.history->retracted) result.catalog.withdraw(run, "retracted");
   }
@@ -73,6 +101,7 @@ LintResult lint(LintRequest request) {
   result.summary.skippedFiles += request.files.passedOver.size();
 
   result.findings = std::move(context.findings());
+  nameSubjects(result);
   placeFindings(result.catalog, result.findings, request.load.jobs);
   for (const Finding& finding : result.findings)
     ++(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);

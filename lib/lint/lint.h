@@ -26,6 +26,9 @@ struct LintRequest {
   std::shared_ptr<const HistoryEvidence> history;
   /// Paths that must be records, and that a walk did not read.
   std::vector<std::string> unreadRecords;
+  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
+  /// What every passed run must come with.
+  std::vector<Proof> required;
 };
 
 struct LintResult {

@@ -33,14 +33,14 @@ struct OpenFolder {
   std::map<Digest, ManifestRef> missing;
 };
 
-std::vector<OpenFolder> openFolders(const SourceFolders& folders) {
+std::vector<OpenFolder> openFolders(const SourceFolders& folders, const GpuTable& gpus) {
   std::vector<OpenFolder> opened;
   for (const std::string& path : folders.paths) {
     std::vector<std::string> refusals;
     const size_t before = opened.size();
     for (const Source* source : allSources()) {
       try {
-        if (source->open != nullptr) opened.push_back({source, path, source->open(path)});
+        if (source->open != nullptr) opened.push_back({source, path, source->open(path, gpus)});
       } catch (const ForeignFolder& refusal) {
         refusals.emplace_back(refusal.what());
       }
@@ -59,9 +59,10 @@ int closenessOf(const Rebuilt& rebuilt, const Run& run) {
 
 }  // namespace
 
-std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders, Catalog& catalog,
+std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders, const GpuTable& gpus,
+                                                   const Catalog* base, Catalog& catalog,
                                                    const LoadOptions& options) {
-  std::vector<OpenFolder> opened = openFolders(folders);
+  std::vector<OpenFolder> opened = openFolders(folders, gpus);
   if (opened.empty()) return nullptr;
   auto evidence = std::make_shared<SourceEvidence>();
   for (const Run* run : catalog.all<Run>(true)) {
@@ -78,7 +79,11 @@ std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders,
     addMissing(*run, rebuilt.manifests, catalog, best->missing);
     evidence->runs[run->digest] = {rebuilt, differencesFromTwin(*run, rebuilt.manifests, catalog)};
   }
-  for (const OpenFolder& folder : opened) {
+  for (OpenFolder& folder : opened) {
+    std::erase_if(folder.missing, [&](const auto& entry) {
+      const Record* held = base == nullptr ? nullptr : base->find(entry.first);
+      return held != nullptr && held->linted;
+    });
     if (folder.missing.empty()) continue;
     std::string lines;
     for (const auto& [digest, made] : folder.missing) lines += made->json + "\n";

@@ -2,8 +2,11 @@
 
 #include <set>
 
+#include "rules/consistency/floors.h"
+#include "rules/identity/artifacts.h"
 #include "rules/identity/references.h"
 #include "rules/registry.h"
+#include "rules/statistics/interval.h"
 
 namespace ki {
 namespace {
@@ -36,6 +39,47 @@ void countVerified(Context& context, Summary& summary) {
   }
 }
 
+/// `why` gives a clause for a run that went without the check, where a rule for it ran.
+template <typename Why>
+Unchecked tallyUnchecked(Context& context, RuleTraits::Verifies what, const Why& why) {
+  const bool ran = std::ranges::any_of(allRules(), [&](const Rule* rule) {
+    return rule->traits.verifies == what && context.isSelected(*rule);
+  });
+  Unchecked tally;
+  for (const Run* run : context.linted<Run>()) {
+    const std::string_view reason = !run->passed() ? "" : ran ? why(*run) : "the rule did not run";
+    if (reason.empty()) continue;
+    ++tally.runs;
+    auto entry =
+        std::ranges::find_if(tally.reasons, [&](const auto& known) { return known.first == reason; });
+    ++(entry != tally.reasons.end() ? *entry : tally.reasons.emplace_back(reason, 0)).second;
+  }
+  std::ranges::stable_sort(tally.reasons, [](const auto& a, const auto& b) { return a.second > b.second; });
+  return tally;
+}
+
+void countUnchecked(Context& context, Summary& summary) {
+  using Verifies = RuleTraits::Verifies;
+  summary.withoutBound = tallyUnchecked(
+      context, Verifies::bounds, [&](const Run& run) { return context.shared<Floors>().of(run).doubt; });
+  summary.withoutOutputs = tallyUnchecked(context, Verifies::outputs, [](const Run& run) -> std::string_view {
+    if (run.workload() == nullptr) return "a manifest is not loaded";
+    if (lackOf(run, Proof::outputs).empty()) return "";
+    if (waivesOutputs(run)) return "the workload asks for none";
+    return run.comparator.empty() ? "the run reports none"
+                                  : "its figures do not show that the tolerance was met";
+  });
+  summary.withoutInterval =
+      tallyUnchecked(context, Verifies::intervals, [&](const Run& run) -> std::string_view {
+        if (!run.timing || !run.timing->low) return "the run states none";
+        return IntervalClaim(run, context.evidence()).lack().empty() ? ""
+                                                                     : "there is nothing to check it with";
+      });
+  const auto& found = context.evidence().artifacts;
+  for (size_t index = 0; found && index < found->files.size(); ++index)
+    summary.unreadSamples += found->files[index].isUnreadSamples(context.contents().artifacts[index]) ? 1 : 0;
+}
+
 }  // namespace
 
 void summarise(Context& context, Summary& summary) {
@@ -56,6 +100,7 @@ void summarise(Context& context, Summary& summary) {
   }
   summary.faultyCatalogFiles = faulty.size();
   countVerified(context, summary);
+  countUnchecked(context, summary);
 }
 
 }  // namespace ki

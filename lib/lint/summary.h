@@ -8,6 +8,13 @@
 
 namespace ki {
 
+/// The passed runs that went without one kind of check.
+struct Unchecked {
+  size_t runs = 0;
+  /// Clauses with the number of runs that each holds for, commonest first.
+  std::vector<std::pair<std::string_view, size_t>> reasons;
+};
+
 /// What a lint looked at, and how much of it could be verified.
 struct Summary {
   size_t files = 0;
@@ -34,6 +41,11 @@ struct Summary {
   size_t verifiedKeys = 0;
   size_t intervals = 0;
   size_t verifiedIntervals = 0;
+  Unchecked withoutBound;
+  Unchecked withoutOutputs;
+  Unchecked withoutInterval;
+  /// Files of raw samples in a shape that cannot be read.
+  size_t unreadSamples = 0;
   /// With `--source`: the runs that were rebuilt from it, and are the same.
   std::optional<size_t> matchingSource;
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "identity/canonical.h"
 #include "identity/keys.h"
 #include "model/serving_records.h"
+#include "model/vocabulary.h"
 #include "schema/instant.h"
 
 namespace ki {
@@ -92,6 +94,9 @@ class Extractor {
   void fill(Implementation& implementation) {
     implementation.architectures = words(spec_["support"]["hardwareArchitectures"]);
     implementation.dtypes = words(spec_["support"]["dtypes"]);
+    const Node revision = spec_["projectRevision"];
+    implementation.hasSource = spec_["source"] || revision["commit"];
+    implementation.pinsCode = implementation.hasSource || revision["treeDigest"] || revision["version"];
   }
 
   void fill(Protocol& protocol) {
@@ -107,6 +112,7 @@ class Extractor {
     environment.product = word(hardware["product"]);
     environment.architecture = word(hardware["architecture"]);
     environment.formFactor = word(hardware["formFactor"]);
+    environment.count = hardware["count"].figure();
   }
 
   void fillShared(AnyRun& run) {
@@ -124,8 +130,10 @@ class Extractor {
   void fill(Run& run) {
     fillShared(run);
     run.benchmark = word(spec_["sourceNative"]["benchmark"]);
-    const Node labels = metadata_["labels"];
-    run.host = pool_.intern(labels["host"].text(labels["worker"].text()));
+    for (const std::string_view label : kHostLabels) {
+      if (run.host.empty()) run.host = pool_.intern(trim(metadata_["labels"][label].text()));
+    }
+    run.hasRawSamples = spec_["timing"]["rawSamples"] || spec_["evidence"]["rawSamples"];
     if (const Node timing = spec_["timing"]) {
       const Node ns = timing["latencyNs"];
       const Node interval = ns["confidence95"];
@@ -138,13 +146,14 @@ class Extractor {
                           ns["minimum"].figure(),
                           ns["maximum"].figure(),
                           interval.item(0).figure(),
-                          interval.item(1).figure()};
+                          interval.item(1).figure(),
+                          ns["mad"].figure()};
     }
     run.nativeMetrics = convertAll(spec_["sourceNative"]["metrics"].fields(), [&](Field metric) {
       return Run::NativeMetric{pool_.intern(metric.key), *metric.value.figure()};
     });
     const Node correctness = spec_["correctness"];
-    run.hasCorrectness = correctness.isObject();
+    run.comparator = word(correctness["comparator"]);
     run.absoluteError = correctness["maximumAbsoluteError"].figure();
     run.relativeError = correctness["maximumRelativeError"].figure();
     run.matchedRatio = correctness["matchedRatio"].figure();

@@ -1,77 +1,113 @@
 #include "model/gpus.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <vector>
 
 #include "base/embedded.h"
-#include "base/number.h"
 #include "base/strings.h"
+#include "base/wording.h"
+#include "model/gpu_file.h"
 
 namespace ki {
 namespace {
 
-std::vector<Gpu> readGpuTable() {
-  std::string_view table = embeddedFile("data/gpus.tsv");
-  takeLine(table);
-  std::vector<Gpu> devices;
-  while (!table.empty()) {
-    const auto cells = split(takeLine(table), '\t');
-    const bool whole = cells.at(3) == "-";
-    const auto scaled = [&](size_t column, double unit) {
-      return cells.at(column) == "-" ? 0 : parseDecimal(cells[column]) * unit;
-    };
-    devices.push_back({cells[0], cells[1], whole ? cells[0] : cells[3], whole ? "" : cells.at(4), cells[2],
-                       cells.at(5) == "-" ? "" : cells[5], scaled(6, 1e9), scaled(7, 1024 * 1024),
-                       scaled(8, 1e12), scaled(9, 1e12), scaled(cells.at(10) == "-" ? 9 : 10, 1e12)});
-  }
-  return devices;
+/// How many of a name's variant words a row has under any of its spellings. Nothing for another model.
+std::optional<size_t> likeness(const Gpu& gpu, const GpuName& name) {
+  if (std::ranges::find(gpu.spellings, name.model, &GpuName::model) == gpu.spellings.end()) return {};
+  return std::ranges::count_if(name.variant, [&](const std::string& word) {
+    return std::ranges::any_of(
+        gpu.spellings, [&](const GpuName& own) { return std::ranges::binary_search(own.variant, word); });
+  });
 }
 
-const std::vector<Gpu>& allGpus() {
-  static const std::vector<Gpu> kDevices = readGpuTable();
-  return kDevices;
-}
-
-const Gpu* deviceCalled(std::string_view name) {
-  const auto isIt = [&](std::string_view other) { return !other.empty() && isSameDeviceName(name, other); };
-  for (const Gpu& device : allGpus()) {
-    if (isIt(device.name) || std::ranges::any_of(split(device.otherNames, ';'), isIt)) return &device;
-  }
-  return nullptr;
+bool covers(const Gpu& gpu, const GpuName& name) {
+  return likeness(gpu, name) == name.variant.size();
 }
 
 }  // namespace
 
-const Gpu* findGpu(const Environment& environment) {
-  const Gpu* first = nullptr;
-  for (const Gpu& gpu : allGpus()) {
-    if (environment.product != gpu.product || gpu.bytesPerSecond == 0) continue;
-    if (environment.formFactor == gpu.formFactor) return &gpu;
-    if (first == nullptr) first = &gpu;
-  }
-  return first;
+void GpuPeaks::widen(const GpuPeaks& other) {
+  for (const auto figure : {&GpuPeaks::bytesPerSecond, &GpuPeaks::cacheBytes, &GpuPeaks::peak16,
+                            &GpuPeaks::peak8, &GpuPeaks::peak4})
+    this->*figure = std::max(this->*figure, other.*figure);
 }
 
-const Gpu* findDevice(std::string_view name) {
-  for (const Gpu& device : allGpus()) {
-    if (device.name == name) return &device;
+const std::shared_ptr<const GpuTable>& GpuTable::builtIn() {
+  static const std::shared_ptr<const GpuTable> kTable = [] {
+    auto table = std::make_shared<GpuTable>();
+    for (GpuRow& row : readGpuFile("data/gpus.tsv", embeddedFile("data/gpus.tsv")))
+      table->rows_.push_back(std::move(row.gpu));
+    return table;
+  }();
+  return kTable;
+}
+
+std::shared_ptr<const GpuTable> GpuTable::extended(std::string_view path, std::string_view text,
+                                                   std::vector<std::string>& notes) const {
+  auto table = std::make_shared<GpuTable>(*this);
+  for (GpuRow& row : readGpuFile(path, text)) {
+    const auto replaced = std::ranges::find_if(builtIn()->rows_, [&](const Gpu& known) {
+      return std::ranges::any_of(row.gpu.spellings, [&](const GpuName& name) { return covers(known, name); });
+    });
+    if (replaced == builtIn()->rows_.end()) {
+      table->rows_.push_back(std::move(row.gpu));
+    } else {
+      notes.push_back(fmt::format("{}:{}: {} is left out, as it would replace the built-in {}", path,
+                                  row.line, quote(row.gpu.name), replaced->name));
+    }
   }
-  return nullptr;
+  return table;
+}
+
+const Gpu* GpuTable::named(std::string_view name) const {
+  const auto found = std::ranges::find(rows_, name, &Gpu::name);
+  return found == rows_.end() ? nullptr : &*found;
+}
+
+std::vector<const Gpu*> GpuTable::candidates(std::string_view product, std::string_view formFactor) const {
+  const GpuName name(product, formFactor);
+  const size_t builtInRows = builtIn()->rows_.size();
+  std::vector<const Gpu*> found;
+  size_t most = 0;
+  for (size_t index = 0; index < rows_.size(); ++index) {
+    const auto shared = likeness(rows_[index], name);
+    if (!shared || *shared < most) continue;
+    if (*shared > most) found.clear();
+    most = *shared;
+    // A user's row that fits no better than a built-in one has no say.
+    if (index < builtInRows || found.empty() || found.front() >= rows_.data() + builtInRows)
+      found.push_back(&rows_[index]);
+  }
+  return found;
+}
+
+const Gpu* GpuTable::meant(std::string_view product, std::string_view formFactor) const {
+  const GpuName name(product, formFactor);
+  if (name.variant.empty() && !formFactor.empty() && hasVariants(product)) return nullptr;
+  std::vector<const Gpu*> found = candidates(product, formFactor);
+  std::erase_if(found, [&](const Gpu* gpu) { return !covers(*gpu, name); });
+  if (found.size() > 1) {
+    std::erase_if(found, [&](const Gpu* gpu) { return gpu->spellings.front().variant != name.variant; });
+  }
+  return found.size() == 1 ? found.front() : nullptr;
+}
+
+bool GpuTable::hasVariants(std::string_view product) const {
+  const GpuName name(product);
+  return name.variant.empty() && std::ranges::any_of(rows_, [&](const Gpu& gpu) {
+           return !gpu.formFactor.empty() && gpu.spellings.front().model == name.model;
+         });
+}
+
+GpuPeaks GpuTable::best() const {
+  GpuPeaks peaks;
+  for (const Gpu& gpu : rows_) peaks.widen(gpu.peaks);
+  return peaks;
 }
 
 bool isSameDeviceName(std::string_view left, std::string_view right) {
   return replaceAll(lowercase(trim(left)), "-", " ") == replaceAll(lowercase(trim(right)), "-", " ");
-}
-
-const Gpu* deviceMeant(std::string_view product, std::string_view formFactor) {
-  if (const Gpu* device = deviceCalled(std::string(product).append(" ").append(formFactor))) return device;
-  return hasVariants(product) ? nullptr : deviceCalled(product);
-}
-
-bool hasVariants(std::string_view product) {
-  return std::ranges::any_of(allGpus(), [&](const Gpu& device) {
-    return isSameDeviceName(device.product, product) && !device.formFactor.empty();
-  });
 }
 
 }  // namespace ki

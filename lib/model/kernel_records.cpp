@@ -1,8 +1,13 @@
 #include "model/kernel_records.h"
 
-#include "schema/duration.h"
+#include "model/vocabulary.h"
 
 namespace ki {
+
+Figure Measurement::latencyNs() const {
+  const auto scale = metric == "latency" ? nanosecondsPer(unit) : std::nullopt;
+  return scale ? value * *scale : Figure();
+}
 
 std::optional<Run::Primary> Run::primary() const {
   if (timing) {
@@ -22,10 +27,24 @@ std::string Run::metricKey() const {
 
 Figure Run::stdNs() const {
   for (const Measurement& measurement : measurements) {
-    if (measurement.metric != "latency" || measurement.statistic != "std") continue;
-    if (const auto scale = nanosecondsIn(measurement.unit)) return measurement.value * *scale;
+    if (canonicalStatistic(measurement.statistic) == "std" && measurement.latencyNs())
+      return measurement.latencyNs();
   }
   return {};
+}
+
+Figure Run::primaryNs() const {
+  const auto main = primary();
+  const auto scale = main ? nanosecondsPer(main->unit) : std::nullopt;
+  return main && scale ? main->value * *scale : Figure();
+}
+
+Figure Run::sampleCount() const {
+  return primary().value_or(Primary{}).samples.orElse(protocol() == nullptr ? Figure() : protocol()->samples);
+}
+
+bool Run::measuresRate() const {
+  return !timing && !measurements.empty() && isRate(measurements[0].metric, measurements[0].unit);
 }
 
 }  // namespace ki

@@ -10,7 +10,7 @@
 
 namespace ki {
 
-struct Operation : Record {
+struct Operation : Described {
   static constexpr KindSet kKinds = {Kind::operation};
 
   struct Axis {
@@ -83,6 +83,10 @@ struct Implementation : Record {
 
   std::vector<Symbol> architectures;
   std::vector<Symbol> dtypes;
+  /// It has a content digest or a commit.
+  bool hasSource = false;
+  /// It has one of those, a tree digest or a version.
+  bool pinsCode = false;
 };
 
 struct Protocol : Described {
@@ -101,9 +105,13 @@ struct Environment : Described {
   Symbol product;
   Symbol architecture;
   Symbol formFactor;
+  Figure count;
 };
 
 struct Measurement {
+  /// Its value in nanoseconds, if it is a latency in a unit of time.
+  Figure latencyNs() const;
+
   Symbol metric;
   Symbol statistic;
   Symbol unit;
@@ -142,6 +150,7 @@ struct Timing {
   Figure maximum;
   Figure low;
   Figure high;
+  Figure mad;
 };
 
 struct Run : AnyRun {
@@ -172,6 +181,12 @@ struct Run : AnyRun {
   std::string metricKey() const;
   /// The standard deviation of the latency, in nanoseconds.
   Figure stdNs() const;
+  /// The primary measurement in nanoseconds, if it is a time.
+  Figure primaryNs() const;
+  /// The sample count of the primary measurement, or else of the protocol.
+  Figure sampleCount() const;
+  /// Whether the primary measurement is a rate, of which more is better.
+  bool measuresRate() const;
 
   /// From `sourceNative`.
   Symbol benchmark;
@@ -179,7 +194,9 @@ struct Run : AnyRun {
   Symbol host;
   std::optional<Timing> timing;
   std::vector<NativeMetric> nativeMetrics;
-  bool hasCorrectness = false;
+  bool hasRawSamples = false;
+  /// Empty without a `correctness` block.
+  Symbol comparator;
   Figure absoluteError;
   Figure relativeError;
   Figure matchedRatio;

@@ -1,8 +1,10 @@
 #include "model/precision.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/number.h"
+#include "model/vocabulary.h"
 
 namespace ki {
 
@@ -16,12 +18,40 @@ double roundingSlack(double nanoseconds) {
   return unit / 2;
 }
 
+Rounding::Rounding(const Run& run) {
+  if (!run.timing) return;
+  const Timing& timing = *run.timing;
+  for (const double grid : {100.0, 1000.0}) {
+    for (const Figure figure : {timing.mean, timing.median, timing.minimum, timing.maximum, timing.p05,
+                                timing.p95, timing.low, timing.high, timing.mad}) {
+      if (figure && std::fmod(*figure, grid) != 0) return;
+    }
+    if (*timing.mean.orElse(timing.median) >= 10 * grid) grid_ = grid;
+  }
+}
+
+Interval Rounding::of(Figure figure) const {
+  const bool onGrid = std::abs(std::remainder(*figure, grid_)) < 1e-6;
+  const double unit = std::max(2 * roundingSlack(*figure), onGrid ? grid_ : 1);
+  return {*figure - unit / 2, *figure + unit};
+}
+
+bool Rounding::agree(double first, double second) const {
+  const auto shortens = [&](double shortened, double exact) {
+    const Interval range = of(shortened);
+    return exact >= range.low && exact < range.high - 1e-6;
+  };
+  return std::abs(first - second) <= 1 || shortens(first, second) || shortens(second, first);
+}
+
 const Timing* timingOfMean(const Run& run) {
-  return run.timing && run.timing->statistic == "mean" && run.timing->mean ? &*run.timing : nullptr;
+  const bool byMean =
+      run.timing && run.timing->mean && (run.timing->statistic == "mean" || !run.timing->median);
+  return byMean && canonicalStatistic(run.timing->statistic) != "median" ? &*run.timing : nullptr;
 }
 
 Figure halfWidthOf(const Run& run) {
-  return run.timing ? halfWidth95(*run.stdNs(), *run.timing->samples) : Figure();
+  return run.timing ? halfWidth95(*run.stdNs(), *run.sampleCount()) : Figure();
 }
 
 bool hasImpreciseMean(const Run& run) {

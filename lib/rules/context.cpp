@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analysis/additions.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "rules/history/evidence.h"
 #include "rules/input/problems.h"
 
 namespace ki {
@@ -14,6 +16,10 @@ constexpr size_t kBaseFindingBytes = size_t{128} << 20U;
 constexpr size_t kFindingBytesPerInput = 4096;
 
 }  // namespace
+
+const Catalog* Evidence::base() const {
+  return history ? history->base : nullptr;
+}
 
 RuleCounts Context::run(const Rule& rule) {
   rule_ = rule.name;
@@ -44,6 +50,10 @@ std::vector<RuleCounts> Context::runAll(std::span<const Rule* const> rules, size
 Context::Analysis& Context::analysis(std::type_index type) {
   const std::scoped_lock lock(common_->mutex);
   return common_->analyses[type];
+}
+
+bool Context::isNew(const Record& record) const {
+  return evidence_.base() != nullptr && isAddedTo(*evidence_.base(), record);
 }
 
 bool Context::mayBeRejected(KindSet kinds) {

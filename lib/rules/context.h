@@ -9,8 +9,10 @@
 #include <typeindex>
 #include <vector>
 
+#include "analysis/proofs.h"
 #include "base/finding.h"
 #include "catalog/catalog.h"
+#include "model/gpus.h"
 #include "rules/rule.h"
 
 namespace ki {
@@ -21,12 +23,18 @@ struct HistoryEvidence;
 
 /// What rules know besides the catalog. A rule opens no file: lint/ gathers these. Null means not asked for.
 struct Evidence {
+  /// The records at the merge base. Null without `--base`.
+  const Catalog* base() const;
+
   /// The user asked about files alone, with no catalog and no repository to resolve references in.
   bool alone = true;
   /// Milliseconds since 1970.
   int64_t now = 0;
   /// Paths that must be records, and that a walk did not read.
   std::vector<std::string> unreadRecords;
+  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
+  /// What the configuration asks of every passed run.
+  std::vector<Proof> required;
   std::shared_ptr<const ArtifactEvidence> artifacts;
   std::shared_ptr<const SourceEvidence> source;
   std::shared_ptr<const HistoryEvidence> history;
@@ -59,6 +67,8 @@ class Context {
   const Contents& contents() const { return catalog_.contents(); }
   const Evidence& evidence() const { return evidence_; }
   bool isSelected(const Rule& rule) const { return selection_.contains(rule.name); }
+  /// Whether `--base` is given, and the record is among the checked files now but was not then.
+  bool isNew(const Record& record) const;
   /// Whether a reported input error may have kept a manifest of one of these kinds from being read.
   bool mayBeRejected(KindSet kinds);
 

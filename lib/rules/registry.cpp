@@ -10,14 +10,16 @@ namespace ki {
 extern const Rule kSyntax, kDuplicateKey, kLimitExceeded, kMultipleDocuments, kNonStandardJson,
     kUnrecognizedDocument, kSchema;
 extern const Rule kDigestMismatch, kUnresolvedReference, kUnverifiedReference, kUnreferencedManifest,
-    kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch, kArtifactMismatch;
+    kUnknownProject, kOperationNameConflict, kComparisonKeyMismatch, kClaimMismatch, kArtifactMismatch,
+    kRegistryWouldRefuse;
 extern const Rule kCiMismatch, kCiUnverifiable, kDuplicateMeasurement, kStatisticOrder, kInfeasibleStatistics,
-    kNativeMetricMismatch, kPrimaryValueMissing, kImpreciseMean;
+    kNativeMetricMismatch, kPrimaryValueMissing, kImpreciseMean, kSingleSample, kRankedBackwards;
 extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch, kAxisUnbound,
     kSuiteDuplicateId, kProtocolMismatch, kComparatorMismatch, kUnsupportedTarget, kHardwareMismatch,
-    kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kObservedInFuture, kFasterThanLight;
+    kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kEvidenceMissing, kObservedInFuture,
+    kFasterThanLight, kImpossibleTime;
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
-    kCohortMixesHosts, kRerunDisagrees, kRecordOutlier;
+    kCohortMixesHosts, kHostUnstated, kNearDuplicate, kRerunDisagrees, kRecordOutlier, kRecordJump;
 extern const Rule kPublishedRecordChanged, kGateChanged, kUnusedBaselineEntry;
 extern const Rule kSourceMismatch, kStaleSource;
 
@@ -26,20 +28,23 @@ std::span<const Topic> topics() {
       &kSyntax,          &kDuplicateKey,         &kLimitExceeded, &kMultipleDocuments,
       &kNonStandardJson, &kUnrecognizedDocument, &kSchema};
   static const std::array kIdentity = {
-      &kDigestMismatch,        &kUnresolvedReference, &kUnverifiedReference,
-      &kUnreferencedManifest,  &kUnknownProject,      &kOperationNameConflict,
-      &kComparisonKeyMismatch, &kClaimMismatch,       &kArtifactMismatch};
+      &kDigestMismatch,   &kUnresolvedReference,   &kUnverifiedReference,   &kUnreferencedManifest,
+      &kUnknownProject,   &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch,
+      &kArtifactMismatch, &kRegistryWouldRefuse};
   static const std::array kStatistics = {
       &kCiMismatch,           &kCiUnverifiable,       &kDuplicateMeasurement, &kStatisticOrder,
-      &kInfeasibleStatistics, &kNativeMetricMismatch, &kPrimaryValueMissing,  &kImpreciseMean};
+      &kInfeasibleStatistics, &kNativeMetricMismatch, &kPrimaryValueMissing,  &kImpreciseMean,
+      &kSingleSample,         &kRankedBackwards};
   static const std::array kConsistency = {
       &kOperationMismatch, &kOperationInconsistent, &kWorkloadMismatch,   &kAxisUnbound,
       &kSuiteDuplicateId,  &kProtocolMismatch,      &kComparatorMismatch, &kUnsupportedTarget,
       &kHardwareMismatch,  &kArchitectureUnknown,   &kToleranceExceeded,  &kCorrectnessErrorMissing,
-      &kObservedInFuture,  &kFasterThanLight};
-  static const std::array kComparisons = {&kCrossHostComparison,  &kCrossFamilyComparison, &kIncomparableRuns,
-                                          &kComparisonClaimFalse, &kCohortMixesHosts,      &kRerunDisagrees,
-                                          &kRecordOutlier};
+      &kEvidenceMissing,   &kObservedInFuture,      &kFasterThanLight,    &kImpossibleTime};
+  static const std::array kComparisons = {&kCrossHostComparison, &kCrossFamilyComparison,
+                                          &kIncomparableRuns,    &kComparisonClaimFalse,
+                                          &kHostUnstated,        &kCohortMixesHosts,
+                                          &kNearDuplicate,       &kRerunDisagrees,
+                                          &kRecordOutlier,       &kRecordJump};
   static const std::array kHistory = {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry};
   static const std::array kSource = {&kSourceMismatch, &kStaleSource};
 

@@ -8,13 +8,14 @@
 namespace ki {
 
 class Context;
+struct Rule;
 
 /// What the rest of kitools must know of a rule. Nothing else may go by a rule's name.
 struct RuleTraits {
   /// What it judges besides the records. One that needs the others' `findings` runs after them.
   enum class Needs : uint8_t { nothing, artifacts, source, wholeCohorts, findings };
-  /// The figure of the summary that counts what it checked and found sound.
-  enum class Verifies : uint8_t { nothing, intervals, source };
+  /// The part of the summary that tells what it checked.
+  enum class Verifies : uint8_t { nothing, intervals, source, bounds, outputs };
 
   Needs needs = Needs::nothing;
   Verifies verifies = Verifies::nothing;
@@ -26,6 +27,10 @@ struct RuleTraits {
   bool spoilsRank = false;
   /// Its findings carry fixes.
   bool fixes = false;
+  /// Its error is about the time alone, which a rerun can put to the test.
+  bool leavesRerunnable = false;
+  /// The milder rule whose finding gives way to this one's, and whose baseline entries cover it.
+  const Rule* replaces = nullptr;
 };
 
 /// One lint rule. `kilint --explain` and the manual's page of rules are made of this text.

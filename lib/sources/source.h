@@ -7,6 +7,7 @@
 #include "authoring/submission.h"
 #include "base/error.h"
 #include "catalog/catalog.h"
+#include "model/gpus.h"
 
 namespace ki {
 
@@ -18,6 +19,7 @@ struct ImportRequest {
   std::optional<std::string> observedAt;
   /// Only the timings of these machines. Empty for all.
   std::vector<std::string> hosts;
+  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   /// Loads a file of manifests and keeps them as written. Nothing means that the user was shown its errors.
   std::function<std::optional<Catalog>(const std::string& path)> readManifests;
 };
@@ -94,7 +96,7 @@ struct Source {
   std::string_view title;
   std::string_view nativeName;
   /// Opens a folder of `--source`. matchImport() makes an Auditor of an import.
-  Auditor (*open)(const std::string& folder) = nullptr;
+  Auditor (*open)(const std::string& folder, const GpuTable& gpus) = nullptr;
   std::optional<std::string_view> (*hostOf)(const Run& run) = nullptr;
   /// `interface` is the `callable.interface` of the run's implementation.
   TimingProfile (*timingProfile)(const Run& run, std::string_view interface) = nullptr;
@@ -103,6 +105,10 @@ struct Source {
 std::span<const Source* const> allSources();
 /// The source that a run says it came from, or null.
 const Source* sourceNamedBy(const Run& run);
+/// Whether a run names a public source together with that source's protocol family. One whose protocol is not
+/// loaded is taken at its word.
+bool isImported(const Run& run);
+
 /// The host, where the run's source has a way of its own to state it.
 std::optional<std::string_view> nativeHostOf(const Run& run);
 

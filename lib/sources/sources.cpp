@@ -22,6 +22,17 @@ const Source* sourceNamedBy(const Run& run) {
   return nullptr;
 }
 
+bool isImported(const Run& run) {
+  using Pair = std::pair<std::string_view, std::string_view>;
+  constexpr std::array kSourcesAndFamilies = {
+      Pair{"kernelbench", "kernelbench_baseline_timing"}, Pair{"gpumode-kernelbot", "gpumode_kernelbot"},
+      Pair{"flashinfer-bench", "flashinfer_bench_trace"}, Pair{"sol-execbench", "sol_execbench_leaderboard"},
+      Pair{"sol-execbench", "sol_execbench_trace"},       Pair{"liger-kernel-bench", "liger_kernel_bench"}};
+  return std::ranges::any_of(kSourcesAndFamilies, [&](const Pair& pair) {
+    return run.source == pair.first && (run.protocol() == nullptr || run.protocol()->family == pair.second);
+  });
+}
+
 std::optional<std::string_view> nativeHostOf(const Run& run) {
   const Source* source = sourceNamedBy(run);
   return source != nullptr && source->hostOf != nullptr ? source->hostOf(run) : std::nullopt;

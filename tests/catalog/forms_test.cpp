@@ -100,7 +100,7 @@ TEST_F(Forms, ATamperedBundleIsFoundThoughTheCatalogHasTheOriginal) {
 }
 
 TEST(Catalog, AManifestInSeveralFilesIsReportedAtTheFirst) {
-  const std::string text = sample({{"1602822", "1602824"}});
+  const std::string text = sample({{"1602822", "1602827"}});
   const LintResult result = lintInputs({Input::fromText("a.yaml", text), Input::fromText("b.yaml", text)});
   ASSERT_THAT(rulesOf(result), ElementsAre("ci-mismatch"));
   EXPECT_EQ(result.findings[0].path, "a.yaml");

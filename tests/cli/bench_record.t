@@ -8,6 +8,7 @@ The flat bench record, read as it is and written out by kiimport.
   >     print("{line}:{column} {rule} {pointer}: {message}".format(**finding))'
   > }
   $ places < flat.yaml
+  20:93 registry-would-refuse /protocol/measurement/warmupDuration: the registry hashes a bench record before it turns this duration into nanoseconds, so it would refuse this one
   $ kiimport bench-record flat.yaml --out made.json
   Wrote 1 run (6 manifests) to made.json.
   $ python3 -c '
@@ -78,9 +79,11 @@ Findings point into the flat file, once for each cause.
   6:15 schema /operation/specDigest: operation.specDigest: expected sha256: and 64 lowercase hex digits, found "twice"
   7:3 duplicate-key /operation/specDigest: the key "specDigest" is repeated; the first is at line 6, column 3
   $ sed -e 's/Statistic: median/Statistic: mean/' -e 's/{median: 1.5 ms,/{mean: 1.5 ms, confidence95: [1490000, 1510000],/' flat.yaml | places
+  20:91 registry-would-refuse /protocol/measurement/warmupDuration: the registry hashes a bench record before it turns this duration into nanoseconds, so it would refuse this one
   30:45 ci-unverifiable /run/timing/latencyNs/confidence95: confidence95 cannot be checked: the run gives no std
   $ sed 's/sha256:.*/sha256:0000000000000000000000000000000000000000000000000000000000000000/' flat.yaml | places | cut -d: -f1,2
   6:15 unresolved-reference /operation/specDigest
+  20:93 registry-would-refuse /protocol/measurement/warmupDuration
 
 kiimport writes nothing for a faulty record, and takes no other form.
 

@@ -99,7 +99,7 @@ A new host needs no commit. What is wrong in its files is named, and the rest go
   skipped results/timing/Broken/baseline_time_torch.json: line 3, column 44: the JSON ends before it is complete
   skipped results/timing/Broken/baseline_time_torch_compile_inductor_default.json: it is a symbolic link, which could lead out of the checkout
   skipped results/timing/Mine/baseline_time_torch.json: level1/2_Softmax_assignments.py: its entry is null, which is how KernelBench records a problem that failed to run
-  skipped results/timing/Mine/baseline_time_torch.json: the device "Abacus 9" is unknown, and so is its architecture
+  skipped results/timing/Mine/baseline_time_torch.json: the device "Abacus 9" is unknown, and so is its architecture; add it with `gpus: FILE` in the configuration, or --gpus FILE
   skipped KernelBench/level1/../../README.py: there is no such file
   skipped KernelBench/level1/5_MSELoss_numbering.py: it is not the cited commit's, so an uncommitted timing would cite code that was not timed
   skipped results/timing/Mine/baseline_time_torch_compile_cudagraphs.json: only baseline_time_torch.json and baseline_time_torch_compile_inductor_default.json are read

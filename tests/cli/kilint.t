@@ -3,12 +3,14 @@ The published records verify.
   $ cp -r "$ROOT/fixtures/records" . && kilint records
   Checked 24 manifests in 5 files.
   5 runs: 20 of 20 digests, 5 keys and 5 intervals verified.
+  2 runs had no hardware bound: the input fits in the cache.
+  5 runs had no output check: the workload asks for none.
   No findings.
 
 An edit to any manifest that a run names is found at the reference, and points to the manifest.
 
   $ sed 's/"PCIe"/"SXM"/' records/regnet.json > host.json && kilint host.json
-  host.json:202:32: error[digest-mismatch]: this names the environment sha256:89f9b28b0675, but the environment beside it has the digest sha256:89eaaf3882f1a5c327320c49762de318ca4b2017862615f8a32fce761689ce5b
+  host.json:202:32: error[digest-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: this names the environment sha256:89f9b28b0675, but the environment beside it has the digest sha256:89eaaf3882f1a5c327320c49762de318ca4b2017862615f8a32fce761689ce5b
    202 |           "environmentDigest": "sha256:89f9b28b06758f22a1df331fea58bfde2c9cc0f3627d1829509743ea538f0011",
        |                                ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
        = note: host.json:235:17: the environment is here
@@ -16,20 +18,22 @@ An edit to any manifest that a run names is found at the reference, and points t
 
   Checked 7 manifests in 1 file.
   1 run: 3 of 4 digests, 1 key and 1 interval verified.
+  1 run had no hardware bound: a manifest is not loaded.
+  1 run had no output check: the workload asks for none.
   Found 1 error and 0 warnings.
   [1]
   $ tamper() { sed "$1" records/regnet.json | kilint - --stdin-filename x.json | grep -E '^x.json|Found'; }
   $ tamper 's/cuda_events/wall_clock/'
-  x.json:200:29: error[digest-mismatch]: this names the protocol sha256:547725b033a9, but the protocol beside it has the digest sha256:0d13d9837a1a3076b03aa1b39ef7c397263dd7ca0e1c901bc09076fead371be5
+  x.json:200:29: error[digest-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: this names the protocol sha256:547725b033a9, but the protocol beside it has the digest sha256:0d13d9837a1a3076b03aa1b39ef7c397263dd7ca0e1c901bc09076fead371be5
   Found 1 error and 0 warnings.
   $ tamper 's/not_asserted/allclose/'
-  x.json:201:29: error[digest-mismatch]: this names the workload sha256:988fe9404aaf, but the workload beside it has the digest sha256:ac7451fe8a782e1a544d8f856de02287c092e1b68d1862ac64bb1b181f6d71cd
+  x.json:201:29: error[digest-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: this names the workload sha256:988fe9404aaf, but the workload beside it has the digest sha256:ac7451fe8a782e1a544d8f856de02287c092e1b68d1862ac64bb1b181f6d71cd
   Found 1 error and 0 warnings.
   $ tamper 's/Model.forward/Model.fast/'
-  x.json:203:35: error[digest-mismatch]: this names the implementation sha256:8bc8273ac778, but the implementation beside it has the digest sha256:8aa92d8eff24a01b0001d2b19f2f0553058258cf325b4dde325641740444847c
+  x.json:203:35: error[digest-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: this names the implementation sha256:8bc8273ac778, but the implementation beside it has the digest sha256:8aa92d8eff24a01b0001d2b19f2f0553058258cf325b4dde325641740444847c
   Found 1 error and 0 warnings.
-  $ tamper 's/1602822/1602824/'
-  x.json:176:31: error[ci-mismatch]: confidence95 is −2,822/+2,824 ns, but 1.96·14,400/√100 is 2,822 ns
+  $ tamper 's/1602822/1602827/'
+  x.json:176:31: error[ci-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: confidence95 is −2,822/+2,827 ns, but 1.96·14,400/√100 is 2,822 ns
   Found 1 error and 0 warnings.
 
 Every problem of every file is shown in one pass. A long line is shown as a window.
@@ -66,6 +70,9 @@ Every problem of every file is shown in one pass. A long line is shown as a wind
   Checked 12 manifests in 3 files.
   2 manifests or documents could not be read or broke the schema, and got no other check.
   1 run: 4 of 4 digests, 1 key and 0 of 1 interval verified.
+  1 run had no hardware bound: the rule did not run.
+  1 run had no output check: the rule did not run.
+  1 run had no interval check: the rule did not run.
   Found 5 errors and 0 warnings.
   [1]
 
@@ -83,6 +90,7 @@ JSON has the same findings, and the counts of each rule.
         "column": 32,
         "pointer": "/runs/0/run/spec/environmentDigest",
         "subject": "sha256:ec60d317b60d866d845552c01100f975f53cac0d917105afc3df63695f644d6f",
+        "name": "kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet",
         "message": "this names the environment sha256:89f9b28b0675, but the environment beside it has the digest sha256:89eaaf3882f1a5c327320c49762de318ca4b2017862615f8a32fce761689ce5b",
         "help": "undo the edit to the environment; or, if the record is not yet published, write its new digest here",
         "note": {
@@ -110,6 +118,36 @@ JSON has the same findings, and the counts of each rule.
         "keys": 1,
         "intervals": 0
       },
+      "unchecked": {
+        "hardwareBound": {
+          "runs": 1,
+          "reasons": [
+            {
+              "reason": "the rule did not run",
+              "runs": 1
+            }
+          ]
+        },
+        "outputs": {
+          "runs": 1,
+          "reasons": [
+            {
+              "reason": "the rule did not run",
+              "runs": 1
+            }
+          ]
+        },
+        "interval": {
+          "runs": 1,
+          "reasons": [
+            {
+              "reason": "the rule did not run",
+              "runs": 1
+            }
+          ]
+        },
+        "sampleFiles": 0
+      },
       "rules": {
         "digest-mismatch": {
           "checked": 6,
@@ -135,6 +173,9 @@ Warnings fail only with --strict.
 
   Checked 7 manifests in 1 file.
   1 run: 4 of 4 digests, 1 key and 0 of 1 interval verified.
+  1 run had no hardware bound: the rule did not run.
+  1 run had no output check: the rule did not run.
+  1 run had no interval check: the rule did not run.
   Found 0 errors and 1 warning.
   $ kilint comma.json --strict > /dev/null
   [1]
@@ -194,10 +235,11 @@ It explains itself.
   $ kilint --explain ci-unverifiable
   ci-unverifiable (warning)
 
-  A mean has an interval, but no std or sample count to check it with.
+  A run has an interval, but nothing to check it with.
 
-  Without both, any interval passes. The std is the measurement with metric latency, statistic std
-  and unit ns, us, ms or s; the count is timing.samples.
+  Then any interval passes. A mean needs a std, which is the measurement with metric latency and
+  statistic std, and a sample count. A median needs a bound on each side: the minimum and the maximum,
+  or p05 and p95 from 30 samples on. Raw samples beside the run stand in for all of these.
 
   Example: A run gives mean and confidence95, and has no measurements.
   $ kilint --list-rules | head -2 | tr -s ' '

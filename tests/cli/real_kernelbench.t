@@ -29,4 +29,4 @@ The published records against the real KernelBench, which KITOOLS_KERNELBENCH na
   $ sed -e 's/"maximum": 1660000/"maximum": 1650000/' -e 's/"max_ms": 1.66/"max_ms": 1.65/' "$ROOT/fixtures/records/regnet.json" > forged.json
   $ kilint forged.json > /dev/null
   $ kilint forged.json --source "$KITOOLS_KERNELBENCH" | head -1
-  forged.json:174:26: error[source-mismatch]: this run is not what KernelBench at 423217d9 gives: timing.latencyNs.maximum is 1650000, not 1660000; sourceNative.metrics.max_ms is 1.65, not 1.66
+  forged.json:174:26: error[source-mismatch]: kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet: this run is not what KernelBench at 423217d9 gives: timing.latencyNs.maximum is 1650000, not 1660000; sourceNative.metrics.max_ms is 1.65, not 1.66

@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "analysis/cohorts.h"
 #include "base/strings.h"
 #include "report/kilint/lint_json.h"
+#include "rules/statistics/interval.h"
 #include "support/files.h"
 #include "support/linting.h"
 
@@ -31,14 +34,14 @@ class RealRecords : public testing::Test {
   static std::string path(std::string_view name) { return corpusPath(name).value_or(""); }
 
   static void expectListedFindings(const LintResult& result, std::string_view corpus) {
-    Strings expected;
-    for (const Strings& row : readTsv(path("expected-findings.tsv"))) {
-      if (row[0] == corpus) expected.push_back(row[1] + " " + row[2]);
+    std::set<std::string> expected;
+    for (const Strings& row : readTsv(path("findings.tsv"))) {
+      if (row[0] == corpus) expected.insert(row[1] + " " + row[2]);
     }
-    Strings found;
+    std::set<std::string> found;
     for (const Finding& finding : result.findings)
-      found.push_back(fmt::format("{} {}", finding.rule, finding.subject.value_or(Digest{}).text()));
-    EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected));
+      found.insert(fmt::format("{} {}", finding.rule, finding.subject.value_or(Digest{}).text()));
+    EXPECT_EQ(found, expected);
   }
 };
 
@@ -75,6 +78,26 @@ TEST_F(RealRecords, KernelBenchHasTheListedDigestsKeysRanksAndFindings) {
   }
   EXPECT_EQ(rows.size(), 988U);
   for (const Strings& row : readTsv(path("kernelbench-expected.tsv"))) EXPECT_EQ(rows[row[0]], row);
+}
+
+TEST_F(RealRecords, FlashInferAndLigerHaveTheListedFindings) {
+  for (const std::string name : {"flashinfer", "liger"})
+    expectListedFindings(lintPaths({path(name + ".jsonl.zst")}), name);
+}
+
+TEST_F(RealRecords, EveryKernelBenchIntervalIsCaughtOnceItIsTenPercentNarrower) {
+  const LintResult result = lintPaths({path("kernelbench.jsonl.zst")});
+  size_t caught = 0;
+  for (const ki::Run* run : result.catalog.all<ki::Run>()) {
+    ki::Run narrow;
+    narrow.measurements = run->measurements;
+    Timing& timing = narrow.timing.emplace(run->timing.value_or(Timing{}));
+    for (Figure* end : {&timing.low, &timing.high})
+      *end = std::round(*timing.mean + 0.9 * (**end - *timing.mean));
+    narrow.references = run->references;
+    caught += isRightForMean(IntervalClaim(narrow, result.evidence)) ? 0 : 1;
+  }
+  EXPECT_EQ(caught, 988U);
 }
 
 TEST_F(RealRecords, EachSavedPageVerifiesAgainstThePublishedRecords) {

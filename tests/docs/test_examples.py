@@ -95,9 +95,7 @@ class Examples(Sandbox):
         self.write(".kilint.yaml", example("docs/repository.md", "records: ["))
         self.write("records/README.md", "Our records\n")
         shutil.copy(ROOT / "fixtures/records/regnet.json", self.top / "records")
-        self.shell(
-            re.search(r"`(kilint --write-baseline .*?)`", (ROOT / "docs/repository.md").read_text())[1]
-        )
+        self.shell(re.search(r"Run `(kilint .*?)`", (ROOT / "docs/repository.md").read_text())[1])
         self.commit()
         self.git("update-ref", "refs/remotes/origin/main", "HEAD")
 
@@ -111,6 +109,11 @@ class Examples(Sandbox):
         self.assertEqual(
             {(f["path"], f["rule"]) for f in report["findings"]}, {("records/mine.yaml", "syntax")}
         )
+
+    def test_adding_a_card(self):
+        self.write("run.yaml", self.sealed(("NVIDIA H100", "Acme X1")))
+        self.write("gpus.tsv", example("docs/vocabulary.md", "GB_per_s"))
+        self.assert_finds(["hardware-mismatch"] * 2, "--gpus=gpus.tsv")
 
     def test_the_baseline(self):
         self.write("run.yaml", self.sealed())

@@ -104,7 +104,7 @@ TEST(Fixes, JsonLinesAreMendedLineByLine) {
 }
 
 TEST(Fixes, TheRegistrysClaimsStay) {
-  const std::string rows = edited(exportOf(sample({{kSampleInterval, "[1590000, 1610000]"}})), "PCIe", "SXM");
+  const std::string rows = edited(exportOf(sample({{kSampleInterval, "[1590001, 1609999]"}})), "PCIe", "SXM");
   EXPECT_THAT(rulesOf(lintText(rows, "a.jsonl")),
               ::testing::IsSupersetOf({"ci-mismatch", "digest-mismatch"}));
   EXPECT_EQ(fixText("a.jsonl", rows), rows);

@@ -25,6 +25,7 @@ class Recording(KiverifyTest):
         raw = (self.home / "records" / run["timing"]["rawSamples"]["uri"]).read_bytes()
         samples = json.loads(raw)
         self.assertEqual((run["timing"]["rawSamples"]["digest"], len(samples)), (sha256(raw), 100))
+        self.assertNotIn(b"\n", raw)  # git would convert it with core.autocrlf.
         self.assertAlmostEqual(run["timing"]["latencyNs"]["mean"], statistics.mean(samples), delta=0.5)
         self.assertAlmostEqual(run["measurements"][0]["value"], statistics.pstdev(samples), delta=0.5)
         self.assertNotIn("correctness", run)
@@ -71,7 +72,7 @@ class Recording(KiverifyTest):
         self.assertIn(
             "escaped-work", self.record(4, Record("run", kernel("standinWork(standinSideStream(), 1e6);"), 0))
         )
-        subject.implementation["spec"]["support"]["hardwareArchitectures"] = ["sm_80"]
+        subject.implementation["spec"]["support"]["hardwareArchitectures"] = ["sm_100"]
         self.assertIn("unsupported-target", self.record(4, subject))
         subject.workload["spec"]["tensors"]["x"]["shpe"] = []
         self.assertIn("workload.json:1:", self.record(4, subject))

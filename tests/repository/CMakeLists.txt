@@ -1,5 +1,6 @@
 # End-to-end tests, with the real git, pre-commit, CPack and actionlint. One that lacks a program is skipped.
-foreach(name IN ITEMS action base baseline completion configuration fix formats hook hook_build released tracked workflows)
+foreach(name IN ITEMS action base baseline change completion configuration fix formats hook hook_build released
+    respelling setup tracked workflows)
   ki_script_test(repository.${name} repository/test_${name}.py)
 endforeach()
 ki_script_test(repository.baseline_corpus repository/test_baseline_corpus.py)

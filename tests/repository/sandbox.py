@@ -48,6 +48,31 @@ def faster(name, by=10000):
     )
 
 
+def timed(name, mean):
+    """The edits that make the sample's run another, of any mean, with no range and no interval."""
+    return (
+        ("tiled-run", name),
+        ("mean: 1600000", f"mean: {mean}"),
+        ("minimum: 1570000", ""),
+        ("maximum: 1660000", ""),
+        (f"confidence95: {INTERVAL}", ""),
+        ("14400", str(mean // 100)),
+    )
+
+
+def bundle_of(submission):
+    """A submission's only run bundle, indented by four spaces."""
+    return "    " + submission.split("runs:\n  - ")[1]
+
+
+def api_response(submission, lifecycle):
+    return f"lifecycle: {lifecycle}\nmanifest:\n{bundle_of(submission)}"
+
+
+def export_row(submission, columns):
+    return f"table: benchmark_runs\nrow:\n  {columns}\n  manifest:\n{bundle_of(submission)}"
+
+
 class Sandbox(unittest.TestCase):
     maxDiff = None
 
@@ -107,16 +132,16 @@ class Sandbox(unittest.TestCase):
         path.chmod(0o755)
         return {"PATH": f"{path.parent}:{self.env['PATH']}"}
 
-    def sealed(self, *edits):
+    def sealed(self, *edits, then=str):
         """The sample submission with these edits, and digests that fit."""
-        path = self.write(self.home / "draft.yaml", draft(*edits))
+        path = self.write(self.home / "draft.yaml", then(draft(*edits)))
         self.call("kilint", "--fix", "--ignore", "ci-mismatch", path, cwd=self.home, status=None)
         self.assertNotIn('Digest: "name:', path.read_text())
         return path.read_text()
 
-    def write_split(self, directory):
+    def write_split(self, directory, *edits):
         """Writes the sample with its workload in a file of its own."""
-        before, rest = self.sealed().split("workloads:\n")
+        before, rest = self.sealed(*edits).split("workloads:\n")
         workload, after = rest.split("implementations:\n")
         self.write(f"{directory}/workload.yaml", workload)
         self.write(f"{directory}/run.yaml", f"{before}implementations:\n{after}")

@@ -3,7 +3,7 @@ import re
 
 from sandbox import INTERVAL, Sandbox, faster, main
 
-WRONG = (("tiled-run", "wrong"), (INTERVAL, "[1590000, 1610000]"))
+WRONG = (("tiled-run", "wrong"), (INTERVAL, "[1590001, 1609999]"))
 CHANGED = ["published-record-changed"]
 
 
@@ -197,9 +197,8 @@ class Base(Sandbox):
             [("quick", 1, 3, ["tiled-run"]), ("slow", 3, 3, [])],
         )
         text = self.call("kilint", "--base", "main").stdout
-        self.assertRegex(
-            text, r"2 new runs since \w{12}:\n.*\nquick .* 1 of 3 +tiled-run \(1.6 ms, was rank 1\)"
-        )
+        self.assertRegex(text, r"2 new runs since \w{12}, most suspect first:\n.*\n  quick .* 1 of 3 ")
+        self.assertIn("displaces tiled-run (1.6 ms, was rank 1)", text)
 
     def test_a_large_tie_of_displaced_runs_is_counted(self):
         for index in range(25):

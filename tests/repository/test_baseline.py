@@ -2,7 +2,7 @@ import json
 
 from sandbox import INTERVAL, Sandbox, faster, main
 
-WRONG = (INTERVAL, "[1590000, 1610000]")
+WRONG = (INTERVAL, "[1590001, 1609999]")
 
 
 class Baseline(Sandbox):
@@ -24,7 +24,7 @@ class Baseline(Sandbox):
         self.write("moved.yaml", "# Reformatted.\n" + self.read("old/a.yaml"))
         (self.top / "old/a.yaml").unlink()
         self.assertEqual(self.assert_finds([])["summary"]["baselined"], 1)
-        self.write("b.yaml", self.sealed(*faster("b")[:2], (INTERVAL, "[1580000, 1600000]")))
+        self.write("b.yaml", self.sealed(*faster("b")[:2], (INTERVAL, "[1580001, 1599999]")))
         self.assertEqual(self.assert_finds(["ci-mismatch"])["findings"][0]["path"], "b.yaml")
 
     def test_a_rewrite_keeps_reasons_and_what_it_did_not_judge(self):

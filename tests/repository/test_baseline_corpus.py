@@ -16,7 +16,7 @@ class RealCatalog(Sandbox):
         self.assertEqual(self.assert_finds([])["summary"]["baselined"], len(found))
         self.commit()
 
-        self.write("new.yaml", self.sealed((INTERVAL, "[1590000, 1610000]")))
+        self.write("new.yaml", self.sealed((INTERVAL, "[1590001, 1609999]")))
         self.assert_finds(["ci-mismatch"])
         report = self.assert_finds(["ci-mismatch"], "--base", "main")
         self.assertEqual([run["name"] for run in report["summary"]["newRuns"]], ["tiled-run"])

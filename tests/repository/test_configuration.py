@@ -4,7 +4,7 @@ from sandbox import INTERVAL, Sandbox, main
 class Configuration(Sandbox):
     def setUp(self):
         super().setUp()
-        self.write("records/bad.yaml", self.sealed((INTERVAL, "[1590000, 1610000]")))
+        self.write("records/bad.yaml", self.sealed((INTERVAL, "[1590001, 1609999]")))
 
     def test_sets_severities_and_flags_win(self):
         self.write(".kilint.yaml", "rules: {ci-mismatch: warning}\n")

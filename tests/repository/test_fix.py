@@ -84,7 +84,7 @@ class Fix(Sandbox):
         self.assertEqual(self.read("b.yaml"), self.sealed(*faster("b")))
 
     def test_a_catalog_and_a_baselined_run_stay(self):
-        wrong = self.sealed((INTERVAL, "[1590000, 1610000]"))
+        wrong = self.sealed((INTERVAL, "[1590001, 1609999]"))
         self.write("old/a.yaml", wrong)
         self.write("b.yaml", draft(*faster("b")))
         self.call("kilint", "--fix", "--catalog", "old", status=1)

@@ -15,7 +15,7 @@ class Formats(Sandbox):
         self.write("records/a.yaml", self.sealed())
         self.commit()
         self.write("records/b.yaml", self.sealed(*faster("quick")))
-        self.write("records/c.yaml", self.sealed(("tiled-run", "wide"), (INTERVAL, "[1590000, 1610000]")))
+        self.write("records/c.yaml", self.sealed(("tiled-run", "wide"), (INTERVAL, "[1590001, 1609999]")))
         manifest = {"apiVersion": "kernelindex.dev/v1alpha1", "kind": "SoftwareProject", HOSTILE: 1}
         manifest |= {"metadata": {"name": "p"}, "spec": {"name": "😀"}}
         self.write(f"records/{NAME}", "\ufeff" + json.dumps(manifest))
@@ -44,8 +44,8 @@ class Formats(Sandbox):
         self.output("github", env={"GITHUB_STEP_SUMMARY": str(path)})
         text = path.read_text()
         self.assertTrue(text.startswith("An earlier step.\n## kilint\n"))
-        self.assertRegex(text, r"\| quick \| \S+ \| 1.59 ms \| \S+ \| 1 of 3 \| tiled-run ")
-        self.assertEqual([line.count("|") for line in text.splitlines() if "|" in line], [6] * 5 + [7] * 4)
+        self.assertRegex(text, r"\| quick \| 1.59 ms \| 1 of 3 \| 1.01× \| .* \| displaces tiled-run ")
+        self.assertEqual([line.count("|") for line in text.splitlines() if "|" in line], [6] * 5 + [9] * 4)
         self.assertNotRegex(text, r"[<`\[\x1b]")
         self.assertIn("&#60;a&#62;", text)
 
@@ -67,7 +67,7 @@ class Formats(Sandbox):
         self.assertNotIn("](", run["results"][0]["message"]["text"])
         region = run["results"][1]["locations"][0]["physicalLocation"]["region"]
         line = self.read("records/c.yaml").splitlines()[region["startLine"] - 1]
-        self.assertEqual(line[region["startColumn"] - 1 : region["endColumn"] - 1], "[1590000, 1610000]")
+        self.assertEqual(line[region["startColumn"] - 1 : region["endColumn"] - 1], "[1590001, 1609999]")
 
     def test_junit(self):
         for arguments, failures in (([], 2), (["--strict"], 3)):

@@ -34,7 +34,7 @@ class Tracked(Sandbox):
             ":[*].yaml",
         ):
             with self.subTest(name):
-                path = self.write(name, self.sealed((INTERVAL, "[1590000, 1610000]")))
+                path = self.write(name, self.sealed((INTERVAL, "[1590001, 1609999]")))
                 self.commit()
                 for paths in ([], ["--", name]):
                     report = self.assert_finds(["ci-mismatch"], "--tracked", *paths)

@@ -117,7 +117,7 @@ class Outputs(Sandbox):
         self.write("draft.yaml", draft())
         self.write("old.json", '{"version": 1, "findings": []}')
         self.write(
-            "faulty.yaml", self.sealed(("[1597178, 1602822]", "[1590000, 1610000]")).replace("14400", "1")
+            "faulty.yaml", self.sealed(("[1597178, 1602822]", "[1590001, 1609999]")).replace("14400", "1")
         )
         before = {path: path.read_bytes() for path in self.top.glob("*.*") if path.is_file()}
         for command in (

@@ -37,7 +37,7 @@ class SameResult(Sandbox):
                 self.assertEqual(self.outcome(str(index)), expected)
 
     def faulty(self):
-        return self.sealed((INTERVAL, "[1590000, 1610000]"))
+        return self.sealed((INTERVAL, "[1590001, 1609999]"))
 
     def test_json(self):
         texts = [BOM + INDENTED, crlf(INDENTED), json.dumps(RECORD, indent="\t"), f"\n\n{LINE}\n \n"]

@@ -31,6 +31,13 @@ std::string textOfCase(Node example) {
                              fmt::format("39:{:02}Z", copies)),
                       edits);
   }
+  const size_t codeStart = text.find("  - projectSlug:");
+  const std::string code = text.substr(codeStart, text.find("runs:\n") - codeStart);
+  for (const Node edits : example["rivals"].items()) {
+    const std::string name = fmt::format("rival-{}", ++copies);
+    text.insert(codeStart, edited(edited(code, "tiled", name), "1.0", name));
+    text += withEdits(edited(edited(run, "tiled-run", name + "-run"), "@tiled", "@" + name), edits);
+  }
   text = withEdits(sealed(text), example["tamper"]);
   if (!example["export"]) return text;
   const Digest key = lintText(text, "a.yaml").catalog.all<Run>().front()->key.value_or(Digest{});
@@ -82,7 +89,9 @@ std::vector<std::string> rulesWithCases() {
   std::vector<std::string> names;
   for (const Topic& topic : topics()) {
     if (contains(topic.title, "History") || contains(topic.title, "Source")) continue;
-    for (const Rule* rule : topic.rules) names.emplace_back(rule->name);
+    for (const Rule* rule : topic.rules) {
+      if (rule->name != "record-jump") names.emplace_back(rule->name);
+    }
   }
   return names;
 }

@@ -34,6 +34,23 @@ void writeDiagnostics(std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+void writeNotes(std::string_view tool, const std::vector<std::string>& notes) {
+  for (const std::string& note : notes)
+    writeDiagnostics(fmt::format("{}: note: {}\n", tool, printable(note)));
+}
+
+void declareSettingsFlags(CommandLine& command, SettingsFlags& flags) {
+  command.option("--config", "FILE", flags.config, "Use this in place of the nearest .kilint.yaml");
+  command.option("--gpus", "FILE", flags.gpus, "A table of further GPUs");
+}
+
+SharedSettings readSharedSettings(std::string_view tool, const SettingsFlags& flags,
+                                  std::vector<std::string> catalog) {
+  SharedSettings settings = loadSharedSettings(flags, std::move(catalog));
+  writeNotes(tool, settings.notes);
+  return settings;
+}
+
 void warnOfFaultyCatalog(std::string_view tool, size_t files) {
   if (files == 0) return;
   writeDiagnostics(fmt::format(

@@ -3,6 +3,8 @@
 #include <string_view>
 #include <thread>
 
+#include "common/command_line.h"
+#include "gate/settings.h"
 #include "lint/lint.h"
 
 namespace ki {
@@ -20,6 +22,14 @@ int runTool(std::string_view name, int (*body)(int, const char* const*), int arg
 void writeOutput(std::string_view text);
 /// Writes to standard error, as far as it can.
 void writeDiagnostics(std::string_view text);
+
+void writeNotes(std::string_view tool, const std::vector<std::string>& notes);
+
+/// Adds --config and --gpus.
+void declareSettingsFlags(CommandLine& command, SettingsFlags& flags);
+/// Reads the configuration for a tool other than kilint, and writes its notes.
+SharedSettings readSharedSettings(std::string_view tool, const SettingsFlags& flags,
+                                  std::vector<std::string> catalog);
 
 /// Says in one line if some of the catalog could not be read.
 void warnOfFaultyCatalog(std::string_view tool, size_t files);

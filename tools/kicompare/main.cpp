@@ -22,6 +22,7 @@ Exit status: 0 comparable, 1 not comparable or an invalid record, 2 kicompare co
 struct Flags {
   std::vector<std::string> arguments;
   std::vector<std::string> catalog;
+  SettingsFlags settings;
   std::string plot;
   bool cohorts = false;
 };
@@ -41,12 +42,14 @@ int compare(const Flags& flags, const CommandLine& command) {
   if (flags.arguments.size() < 2) throw Error("name two or more runs; see kicompare --help");
   std::vector<std::string> files;
   std::ranges::copy_if(flags.arguments, std::back_inserter(files), isFileArgument);
-  const LintResult result =
-      lintWithProgress({discover(files), discover(flags.catalog).inputs, selectRules(), {command.jobs()}});
+  const SharedSettings settings = readSharedSettings("kicompare", flags.settings, flags.catalog);
+  LintRequest request = settings.request(discover(files));
+  request.load.jobs = command.jobs();
+  const LintResult result = lintWithProgress(std::move(request));
   if (!showInputFindings(result, command)) return kExitFindings;
 
   const std::vector<const AnyRun*> runs =
-      resolveRuns(result.catalog, flags.arguments, !flags.catalog.empty());
+      resolveRuns(result.catalog, flags.arguments, !settings.catalog.empty());
   const ErrorsOfRuns errors = errorsOfRuns(result, runs);
   for (const std::string& error : errors.others)
     writeDiagnostics(fmt::format("kicompare: warning: {}; see kilint\n", error));
@@ -64,8 +67,11 @@ int compare(const Flags& flags, const CommandLine& command) {
 
 int rankCohorts(const Flags& flags, const CommandLine& command) {
   if (flags.arguments.empty()) throw Error("name a file, a directory or -; see kicompare --help");
-  const LintResult result = lintWithProgress(
-      {discover(flags.arguments), discover(flags.catalog).inputs, inputRules(), {command.jobs()}});
+  LintRequest request =
+      readSharedSettings("kicompare", flags.settings, flags.catalog).request(discover(flags.arguments));
+  request.rules = inputRules();
+  request.load.jobs = command.jobs();
+  const LintResult result = lintWithProgress(std::move(request));
   requireSomethingChecked(result, flags.arguments);
   const bool valid = showInputFindings(result, command);
   const auto keyless =
@@ -96,6 +102,7 @@ int run(int argc, const char* const* argv) {
   command.option("--plot", "FILE.svg", flags.plot, "Draw the values and their intervals");
   command.flag("--cohorts", flags.cohorts, "Take paths in place of runs, and rank every cohort");
   command.exclusive("--plot", "--cohorts");
+  declareSettingsFlags(command, flags.settings);
   command.acceptJobs();
   if (!command.parse(argc, argv)) return kExitFine;
   return flags.cohorts ? rankCohorts(flags, command) : compare(flags, command);

@@ -20,20 +20,21 @@ int run(int argc, const char* const* argv) {
                       kExamples);
   std::vector<std::string> paths;
   std::vector<std::string> catalog;
+  SettingsFlags settings;
   DigestOptions options;
   command.arguments("PATH", paths, "Files, directories, or - for standard input");
   command.repeatable("--catalog", "PATH", catalog, "Manifests that references may resolve to");
   command.flag("--canonical", options.canonical, "Print the hashed bytes, a line per manifest");
   command.flag("--explain", options.explain, "Print the parts of each key");
+  declareSettingsFlags(command, settings);
   command.acceptJobs();
   if (!command.parse(argc, argv)) return kExitFine;
   if (paths.empty()) throw Error("name a file, a directory or -; see kidigest --help");
   options.json = command.json();
 
-  LintRequest request{discover(paths),
-                      discover(catalog).inputs,
-                      inputRules(),
-                      {command.jobs(), {options.canonical ? KindSet::all() : KindSet()}}};
+  LintRequest request = readSharedSettings("kidigest", settings, catalog).request(discover(paths));
+  request.rules = inputRules();
+  request.load = {command.jobs(), {options.canonical ? KindSet::all() : KindSet()}};
   const LintResult result = lintWithProgress(std::move(request));
   requireSomethingChecked(result, paths);
   warnOfFaultyCatalog("kidigest", result.summary.faultyCatalogFiles);

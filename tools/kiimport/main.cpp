@@ -24,6 +24,7 @@ struct ImportFlags {
   std::string commit;
   std::string observedAt;
   std::vector<std::string> hosts;
+  SettingsFlags settings;
   bool force = false;
 };
 
@@ -47,6 +48,7 @@ Import importSource(const ImportFlags& flags, const CommandLine& command) {
     throw Error("--observed-at takes a time in UTC, such as 2026-03-05T08:38:15Z, not {}",
                 quote(flags.observedAt));
   }
+  request.gpus = readSharedSettings("kiimport", flags.settings, {}).gpus;
   const Progress progress("importing");
   return source.import(request);
 }
@@ -63,6 +65,7 @@ int run(int argc, const char* const* argv) {
   command.option("--observed-at", "INSTANT", flags.observedAt,
                  "When the timings were taken (default: the commit's time)");
   command.repeatable("--host", "NAME", flags.hosts, "Only this folder of results/timing");
+  declareSettingsFlags(command, flags.settings);
   if (!command.parse(argc, argv)) return kExitFine;
   const Import import = importSource(flags, command);
   const bool made = !import.submission.runs.empty();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "common/console.h"
 
 namespace ki {
 
@@ -17,13 +18,13 @@ void declareFlags(CommandLine& command, Flags& flags) {
   command.flag("--show-all", flags.showAll, "Do not fold many findings of one rule");
   command.option("--output", "FILE", flags.output, "Write the results to a file");
   command.option("--stdin-filename", "NAME", workspace.stdinName, "What to call standard input");
-  command.option("--config", "FILE", workspace.settings.config,
-                 "Use this in place of the nearest .kilint.yaml");
+  declareSettingsFlags(command, workspace.settings);
   command.option("--baseline", "FILE", workspace.settings.baseline, "Hide the known findings that it lists");
   command.option("--write-baseline", "FILE", flags.writeBaseline, "List today's findings as known");
+  command.flag("--init", flags.init, "Set a repository up for the records in PATH (default: records)");
   command.flag("--tracked", workspace.tracked, "Check only the files in git's index");
   command.option("--base", "REF", workspace.base, "Judge the change since the merge base of REF and HEAD");
-  command.flag("--fix", flags.fix, "Write digests for name: references, and mend digests and intervals");
+  command.flag("--fix", flags.fix, "Write digests for name: references, and mend digests and figures");
   command.flag("--diff", flags.diff, "Print what --fix would change, and write nothing");
   command.repeatable("--source", "DIR", flags.sources,
                      "Rebuild KernelBench runs from this checkout, and compare");
@@ -34,12 +35,16 @@ void declareFlags(CommandLine& command, Flags& flags) {
                  "Print the JSON Schema of a kind of manifest, of config or of baseline");
   command.exclusive("--fix", "--diff");
   for (const char* other : {"--base", "--fix", "--diff"}) command.exclusive("--write-baseline", other);
+  for (const char* other : {"--base", "--fix", "--diff", "--config", "--baseline", "--write-baseline",
+                            "--output", "--select", "--ignore"})
+    command.exclusive("--init", other);
 }
 
 void settleFlags(const CommandLine& command, Flags& flags) {
   std::vector<std::string>& paths = flags.workspace.paths;
   if (paths.empty()) paths = {"."};
   flags.workspace.settings.withoutBaseline = !flags.writeBaseline.empty();
+  flags.workspace.withNeighbours = flags.fix || flags.diff;
   if (flags.diff && command.format() != "text") throw Error("--diff prints a patch, and takes no --format");
   const auto isStream = [](const std::string& path) {
     std::error_code ignored;

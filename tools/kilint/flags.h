@@ -20,6 +20,7 @@ struct Flags {
   std::string output;
 
   std::string writeBaseline;
+  bool init = false;
   bool fix = false;
   bool diff = false;
 

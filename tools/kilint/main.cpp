@@ -9,6 +9,7 @@
 #include "report/kilint/fixes.h"
 #include "report/kilint/formats.h"
 #include "report/kilint/rule_docs.h"
+#include "report/kilint/setup.h"
 #include "rules/registry.h"
 #include "schema/source.h"
 
@@ -21,6 +22,7 @@ constexpr const char* kExamples = R"(Examples:
   kilint --format json --strict run.yaml     for a program, with warnings as failures
   kilint --fix submission.yaml               fill in the digests of a new record
   kilint --tracked --base origin/main        judge a branch as the pull-request gate does
+  kilint --init                              set a repository up with the hook and the gate
   kilint --explain ci-mismatch               what a rule finds, and why
 
 Exit status: 0 fine, 1 the records are at fault, 2 kilint could not do its job.)";
@@ -38,7 +40,8 @@ GateResult check(const Flags& flags, const Workspace& workspace, const GateOptio
   const Progress progress("checking");
   GateResult result = runGate(workspace, options);
   // A new repository has no records yet, and its first baseline is empty.
-  const bool starting = !flags.writeBaseline.empty() && !std::filesystem::exists(flags.writeBaseline);
+  const bool starting =
+      flags.init || (!flags.writeBaseline.empty() && !std::filesystem::exists(flags.writeBaseline));
   if (!flags.workspace.tracked && !starting && result.lint.findings.empty())
     requireSomethingChecked(result.lint, flags.workspace.paths);
   return result;
@@ -92,28 +95,37 @@ int run(int argc, const char* const* argv) {
     return kExitFine;
   }
 
+  const std::optional<Setup> setup =
+      flags.init ? std::optional(setUpRepository(flags.workspace.paths)) : std::nullopt;
+  if (setup) {
+    flags.workspace.paths = {shownPath(setup->top)};
+    flags.workspace.settings.config = setup->top / kConfigName;
+    flags.writeBaseline = setup->baseline;
+  }
   settleFlags(command, flags);
   const Workspace workspace = openWorkspace(flags.workspace);
+  writeNotes("kilint", workspace.settings.notes);
   const GateOptions options{configuredRules(workspace.settings.config, flags.select, flags.ignore),
                             command.jobs(),
                             {flags.sources}};
   const FixResult fixes =
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
-  if (flags.fix) writeFixes(fixes);
+  if (flags.fix) writeNotes("kilint", writeFixes(fixes));
   // It is never freed: for a large catalog that would take a tenth of the time, just before the exit.
   static GateResult& result = *new GateResult(check(flags, workspace, options));
   refuseToOverwrite(flags.output, workspace.settings, result.lint.catalog);
   warnOfFaultyCatalog("kilint", result.lint.summary.faultyCatalogFiles);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
 
-  std::string preface = renderFixesLeft(fixes) + renderFixesMade(fixes);
+  std::string preface = setup ? renderSetup(*setup) : renderFixesLeft(fixes) + renderFixesMade(fixes);
   if (!flags.writeBaseline.empty()) {
     const size_t entries = writeBaseline(flags.writeBaseline, workspace, result.lint);
     preface += fmt::format("Wrote {} to {}.\n", counted(entries, "entry", "entries"),
                            printable(flags.writeBaseline));
-    if (!result.lint.findings.empty())
-      preface += "These findings have no subject, so no baseline can list them:\n\n";
   }
+  if (setup) preface += renderNextSteps(*setup);
+  if (!flags.writeBaseline.empty() && !result.lint.findings.empty())
+    preface += "These findings have no subject, so no baseline can list them:\n\n";
   reportResults(command, flags, result, preface);
   return statusOf(flags, result.lint.summary);
 }

@@ -1,4 +1,5 @@
 
+#include "base/wording.h"
 #include "common/console.h"
 #include "options.h"
 #include "report/kiverify/evidence_files.h"
@@ -26,11 +27,16 @@ Exit status: 1 a run is not reproduced, else 3 one is inconclusive, else 4 one i
 
 std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   Discovery files = discover(options.paths);
-  Discovery catalog = discover(options.manifests.catalog);
+  const SharedSettings settings = readSharedSettings("kiverify", options.settings, options.catalog);
   const Progress progress("checking");
   const SourceFiles sources(options.sources);
-  const CheckedRecords records(std::move(files), std::move(catalog), jobs, options.sources);
+  const CheckedRecords records(std::move(files), settings, jobs, options.sources);
   warnOfFaultyCatalog("kiverify", records.faultyCatalogFiles());
+  const auto retracted = std::ranges::count_if(records.catalog().all<AnyRun>(), [&](const AnyRun* run) {
+    return records.isAsked(run->origin.file) && records.isRetracted(*run);
+  });
+  if (retracted > 0 && options.runs.empty())
+    writeNotes("kiverify", {"left out " + counted(retracted, "retracted run")});
   return planRuns(records, sources,
                   {options.paths, options.runs, options.base, options.workers.device == kHostDevice, jobs});
 }
@@ -68,7 +74,8 @@ int verify(VerifyOptions& options, const CommandLine& command) {
 Verification makeRecord(const VerifyOptions& options, size_t jobs) {
   requireNoRecordIn(options.out);
   const SourceFiles sources(options.sources);
-  const OrOutcome<RecordInputs> inputs = readRecordInputs(options.manifests, jobs);
+  const OrOutcome<RecordInputs> inputs = readRecordInputs(
+      options.manifests, readSharedSettings("kiverify", options.settings, options.catalog), jobs);
   if (const auto* refusal = std::get_if<Outcome>(&inputs)) {
     return {.name = options.manifests.implementation, .outcome = *refusal};
   }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "common/console.h"
 #include "rerun/measure/installation.h"
 
 namespace ki {
@@ -23,8 +24,8 @@ struct RawFlags {
 
 void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.arguments("PATH", options.paths, "Files or directories with runs, or - for standard input");
-  command.repeatable("--catalog", "PATH", options.manifests.catalog,
-                     "Manifests that references may resolve to");
+  command.repeatable("--catalog", "PATH", options.catalog, "Manifests that references may resolve to");
+  declareSettingsFlags(command, options.settings);
   command.repeatable("--source", "DIR", options.sources, "Where the records' source files are");
   command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
   command.option("--base", "REF", options.base, "Only the runs added since the merge base of REF and HEAD");

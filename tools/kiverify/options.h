@@ -15,8 +15,9 @@ namespace ki {
 struct VerifyOptions {
   std::vector<std::string> paths;
   std::vector<std::string> runs;
-  /// Its catalog serves every mode.
   RecordPaths manifests;
+  std::vector<std::string> catalog;
+  SettingsFlags settings;
   std::vector<std::string> sources;
   std::string base;
   std::string out;

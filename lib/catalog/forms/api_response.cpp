@@ -7,6 +7,7 @@ void readApiResponse(Intake& intake) {
   intake.setForm(Form::apiResponse);
   const Node root = intake.root();
   const Run* run = readBundle(intake, root["manifest"], "/manifest");
+  refuseUnread(intake, root["manifest"]);
   if (run == nullptr) return;
 
   Claims ofRun(intake, "/run", *run);
@@ -28,8 +29,12 @@ void readApiResponse(Intake& intake) {
   const char* withdrawn = lifecycle["retracted"].isObject()        ? "retracted"
                           : lifecycle["supersededById"].isString() ? "superseded"
                                                                    : nullptr;
-  intake.out().listings.push_back(
-      {run->digest, intake.pool().store(root["run"]["id"].text()), {}, withdrawn});
+  intake.out().listings.push_back({run->digest,
+                                   intake.pool().store(root["run"]["id"].text()),
+                                   {},
+                                   withdrawn,
+                                   intake.document().file,
+                                   intake.document().part});
 }
 
 }  // namespace ki

@@ -3,6 +3,7 @@
 #include "catalog/forms/bench_expansion.h"
 #include "catalog/forms/bench_fields.h"
 #include "catalog/forms/forms.h"
+#include "identity/canonical.h"
 
 namespace ki {
 namespace {
@@ -16,6 +17,26 @@ const Problem* parserFault(const Document& document) {
     if (problem.spoilsValue()) return &problem;
   }
   return nullptr;
+}
+
+/// The registry hashes a bench record's manifests as they are written, and then finds other digests in them.
+void refuseUnnormalised(Intake& intake, const BenchExpansion& expansion) {
+  using Spot = std::pair<Kind, std::string_view>;
+  for (const auto& [kind, field] : {Spot{Kind::protocol, "/spec/measurement/warmupDuration"},
+                                    Spot{Kind::implementation, "/spec/support/hardwareArchitectures"},
+                                    Spot{Kind::implementation, "/spec/support/dtypes"}}) {
+    const Node normal = Node(expansion.manifests.at(kind)).at(field);
+    std::string pointer = pointerInBenchRecord(kind, field, intake.root());
+    const Node written = intake.root().at(pointer);
+    if (!normal || !(normal.isArray() ? written.isArray() : written.isString()) ||
+        written.json() == normal.json())
+      continue;
+    intake.refuse(
+        std::move(pointer),
+        fmt::format("the registry hashes a bench record before it {}, so it would refuse this one",
+                    normal.isArray() ? "sorts this list" : "turns this duration into nanoseconds"),
+        fmt::format("write {}, or submit what kiimport bench-record makes of the record", canonical(normal)));
+  }
 }
 
 }  // namespace
@@ -35,8 +56,10 @@ void readBenchRecord(Intake& intake) {
     intake.out().rejections.push_back({intake.document().file, fault->rule, kBenchKinds});
     return;
   }
+  bool valid = !expansion.manifests.empty();
   for (const auto& [kind, manifest] : expansion.manifests)
-    intake.manifest(manifest, pointerInBenchRecord(kind, ""));
+    valid = intake.manifest(manifest, pointerInBenchRecord(kind, "")) != nullptr && valid;
+  if (valid) refuseUnnormalised(intake, expansion);
 }
 
 std::string benchRecordPointer(std::string_view origin, std::string_view field) {

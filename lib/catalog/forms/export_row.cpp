@@ -68,7 +68,8 @@ void checkAnyRun(Intake& intake, Claims& claims, const AnyRun& run, Node spec) {
                           : row["publishedAt"].isNull() ? "unpublished"
                                                         : nullptr;
   intake.out().listings.push_back({run.digest, intake.pool().store(row["id"].text()),
-                                   intake.pool().store(row["supersedesId"].text()), withdrawn});
+                                   intake.pool().store(row["supersedesId"].text()), withdrawn,
+                                   intake.document().file, intake.document().part});
 }
 
 void checkRun(Intake& intake, Claims& claims, const Run& run, Node bundle) {
@@ -101,6 +102,8 @@ void checkColumns(Intake& intake, const Table& table, const Record& record, Node
   if (!table.digestColumn.empty()) claims.digest(table.digestColumn, record.digest);
   claims.text("schemaVersion", kApiVersion);
   for (const Copy& copy : kCopies) {
+    // Where the manifest has no command, the registry derives one.
+    if (copy.column == "installCommand" && !manifest.at(copy.field)) continue;
     if (copy.kind == record.kind) claims.value(copy.column, manifest.at(copy.field));
   }
   const Node spec = manifest["spec"];
@@ -130,6 +133,7 @@ void readExportRow(Intake& intake) {
   const auto* table =
       std::find_if(kTables.begin(), kTables.end(), [&](const Table& known) { return known.name == name; });
 
+  Node read = manifest;
   if (table != kTables.end()) {
     if (!manifest)
       return intake.report(missingField("/row", "manifest", fmt::format("each row of {} holds one", name)),
@@ -139,6 +143,7 @@ void readExportRow(Intake& intake) {
                                : intake.manifest(manifest, "/row/manifest", table->kinds);
     if (record != nullptr) checkColumns(intake, *table, *record, manifest);
   } else if (name == "record_events" && row["cause"].text() == "new_run") {
+    read = {};
     SymbolPool& pool = intake.pool();
     intake.out().events.push_back({intake.origin("/row"), pool.store(row["runId"].text()),
                                    pool.store(row["previousRunId"].text()),
@@ -147,9 +152,11 @@ void readExportRow(Intake& intake) {
     intake.manifest(manifest, "/row/manifest");
   } else if (parseKind(manifest["run"]["kind"].text()) == Kind::run) {
     readBundle(intake, manifest, "/row/manifest");
-  } else if (intake.document().linted) {
-    ++intake.out().otherRows;
+  } else {
+    read = {};
+    intake.out().otherRows += intake.document().linted ? 1 : 0;
   }
+  refuseUnread(intake, read);
 }
 
 }  // namespace ki

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/wording.h"
 #include "catalog/forms/bench_record.h"
 #include "document/pointer.h"
 #include "schema/violation.h"
@@ -20,8 +21,33 @@ bool isBundle(Node node) {
                                     looksLikeManifest(node["environment"])));
 }
 
+/// Finds the first manifest below a value, other than in `read`.
+bool findUnread(Node node, Node read, const Trail& trail, std::string& pointer) {
+  if ((!node.isObject() && !node.isArray()) || (read && &node.json() == &read.json())) return false;
+  if (node["spec"] && looksLikeManifest(node)) {
+    pointer = trail.pointer();
+    return true;
+  }
+  for (size_t index = 0; index < node.items().size(); ++index) {
+    if (findUnread(node.item(index), read, {&trail, {}, index}, pointer)) return true;
+  }
+  return std::any_of(node.fields().begin(), node.fields().end(), [&](Field field) {
+    return findUnread(field.value, read, {&trail, field.key}, pointer);
+  });
+}
+
+void checkSubmittedSize(Intake& intake, size_t firstOccurrence) {
+  constexpr size_t kMostSubmittedBytes = 262144;
+  const size_t size = intake.document().text.size();
+  if (size <= kMostSubmittedBytes || intake.out().occurrences.size() == firstOccurrence) return;
+  intake.refuse(
+      "", fmt::format("this document has {}, and the registry takes 262,144 at most", counted(size, "byte")),
+      "split it into several submissions");
+}
+
 bool readKnownForm(Intake& intake) {
   const Node root = intake.root();
+  const size_t before = intake.out().occurrences.size();
   if (intake.document().parsed->syntax == Syntax::page) {
     readPage(intake);
   } else if (root["table"].isString() && root["row"]) {
@@ -39,11 +65,13 @@ bool readKnownForm(Intake& intake) {
     readApiResponse(intake);
   } else if (isBenchRecord(root)) {
     readBenchRecord(intake);
+    checkSubmittedSize(intake, before);
   } else if (!root["runs"] && isBundle(root)) {
     intake.setForm(Form::bundle);
     readBundle(intake, root, "");
   } else if (isSubmission(root)) {
     readSubmission(intake);
+    checkSubmittedSize(intake, before);
   } else {
     return false;
   }
@@ -74,6 +102,16 @@ Recognition readDocument(Intake& intake) {
   problem.message = "this document holds manifests, but is none of the input forms";
   intake.report(std::move(problem), KindSet::all());
   return Recognition::unknownForm;
+}
+
+void refuseUnread(Intake& intake, Node read) {
+  std::string pointer;
+  if (!findUnread(intake.root(), read, {}, pointer)) return;
+  intake.report({InputRule::unrecognizedDocument,
+                 {.pointer = pointer},
+                 "this manifest is in an export row or an API response, at a place where none is read",
+                 "give it a document of its own; a submission has no keys table and row"},
+                KindSet::all());
 }
 
 Problem unrecognizedDocument(Place place) {

@@ -22,6 +22,9 @@ Problem unrecognizedDocument(Place place);
 const Run* readBundle(Intake& intake, Node bundle, const std::string& pointer);
 
 void readSubmission(Intake& intake);
+/// Reports a manifest of the document that lies outside `read`, the one value that its form takes them from.
+void refuseUnread(Intake& intake, Node read);
+
 void readExportRow(Intake& intake);
 void readApiResponse(Intake& intake);
 void readPage(Intake& intake);

@@ -27,7 +27,7 @@ std::string renderFinding(const Finding& finding, const Palette& palette) {
   const Position& at = finding.position;
   std::string out = fmt::format("{}: {}: {}\n", palette.bold(whereIs(finding.path, at)),
                                 tint(fmt::format("{}[{}]", nameOf(finding.severity), finding.rule)),
-                                printable(finding.message));
+                                printable(finding.statement()));
   const std::string number = fmt::format("{:>4}", at.line);
   const std::string margin(number.size(), ' ');
   if (!at.before.empty() || !at.marked.empty()) {
@@ -48,6 +48,17 @@ std::string renderFinding(const Finding& finding, const Palette& palette) {
 std::string share(size_t part, size_t whole, std::string_view noun) {
   return part == whole ? counted(whole, noun)
                        : fmt::format("{} of {}", grouped(static_cast<double>(part)), counted(whole, noun));
+}
+
+std::string describeUnchecked(std::string_view check, const Unchecked& unchecked) {
+  if (unchecked.runs == 0) return "";
+  std::vector<std::string> reasons;
+  for (const auto& [reason, runs] : unchecked.reasons) {
+    reasons.push_back(runs == unchecked.runs
+                          ? std::string(reason)
+                          : fmt::format("{} ({})", reason, grouped(static_cast<double>(runs))));
+  }
+  return fmt::format("{} had no {}: {}.\n", counted(unchecked.runs, "run"), check, fmt::join(reasons, "; "));
 }
 
 }  // namespace
@@ -88,6 +99,13 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
                        grouped(static_cast<double>(summary.verifiedDigests)),
                        counted(summary.digests, "digest"), share(summary.verifiedKeys, summary.runs, "key"),
                        share(summary.verifiedIntervals, summary.intervals, "interval"));
+  }
+  out += describeUnchecked("hardware bound", summary.withoutBound) +
+         describeUnchecked("output check", summary.withoutOutputs) +
+         describeUnchecked("interval check", summary.withoutInterval);
+  if (summary.unreadSamples > 0) {
+    out += fmt::format("Skipped the raw samples in {}: only a JSON array of nanoseconds can be read.\n",
+                       counted(summary.unreadSamples, "file"));
   }
   if (summary.matchingSource) {
     out += fmt::format("{} of {} rebuilt from the source, and the same.\n",

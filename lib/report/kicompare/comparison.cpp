@@ -46,7 +46,9 @@ std::string renderRanking(const std::vector<Standing>& ranking) {
   std::string out = renderTable(rows, "rrrrl") + "\n" + renderIntervalPlot(ranking);
   const bool overlaps = std::ranges::any_of(ranking, &Standing::overlaps);
   const bool rounding = std::ranges::any_of(ranking, &Standing::withinRounding);
-  if (overlaps || rounding) out += "\n";
+  if (overlaps || rounding || ranking.front().isRate) out += "\n";
+  if (ranking.front().isRate)
+    out += "This is a rate, so the highest is first. The registry would put the lowest first.\n";
   if (overlaps)
     out += "* Its interval overlaps a neighbour's, so another measurement could change the order.\n";
   if (rounding) out += "~ It is no further from a neighbour than the source's rounding.\n";
@@ -72,11 +74,16 @@ std::string renderServingFigures(const std::vector<const AnyRun*>& runs) {
 
 std::string renderStandings(const Standings& standings, const Palette& palette) {
   if (!standings.comparable()) return renderObstacles(standings, palette);
+  const std::string warning =
+      standings.unstatedHost.empty()
+          ? ""
+          : fmt::format("{}: {}\n", palette.yellow(fmt::format("warning[{}]", kHostUnstated.name)),
+                        printable(standings.unstatedHost));
   const std::string key = standings.key
                               ? fmt::format("the runs share the key {}", standings.key->brief())
                               : "the runs agree in every part of their key; pass --catalog to compute it";
   return fmt::format(
-      "{} {}.\n\n{}", palette.green("Comparable:"), key,
+      "{}{} {}.\n\n{}", warning, palette.green("Comparable:"), key,
       standings.ranking.empty() ? renderServingFigures(standings.runs) : renderRanking(standings.ranking));
 }
 

@@ -27,13 +27,12 @@ std::string renderStandingsJson(const Standings& standings) {
   out.beginObject().key("version").count(1).key("comparable").boolean(standings.comparable());
   standings.key ? out.key("comparisonKey").string(standings.key->text()) : out.key("comparisonKey").null();
   out.key("findings").beginArray();
-  for (const Obstacle& obstacle : standings.obstacles)
-    out.beginObject()
-        .key("rule")
-        .string(ruleFor(obstacle.kind).name)
-        .key("message")
-        .string(obstacle.message)
-        .end();
+  const auto addFinding = [&](const Rule& rule, std::string_view message) {
+    out.beginObject().key("rule").string(rule.name).key("severity").string(nameOf(rule.severity));
+    out.key("message").string(message).end();
+  };
+  for (const Obstacle& obstacle : standings.obstacles) addFinding(ruleFor(obstacle.kind), obstacle.message);
+  if (!standings.unstatedHost.empty()) addFinding(kHostUnstated, standings.unstatedHost);
   out.end().key("ranking").beginArray();
   for (const Standing& standing : standings.ranking) {
     beginRanked(out, standing).key("interval");

@@ -5,8 +5,8 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "model/vocabulary.h"
 #include "report/common/svg.h"
-#include "schema/duration.h"
 
 namespace ki {
 namespace {
@@ -33,11 +33,11 @@ class PlotScale {
 
   /// Every tick is in one unit, with as many digits as it takes to tell them apart.
   std::string label(double tick) const {
-    const auto nanoseconds = nanosecondsIn(unit_);
+    const auto nanoseconds = nanosecondsPer(unit_);
     if (!nanoseconds) return fmt::format("{:.10g} {}", tick, unit_);
     const std::string top = formatTime(high_ * *nanoseconds);
     const std::string unit = top.substr(top.find(' ') + 1);
-    return fmt::format("{:.10g} {}", tick * *nanoseconds / nanosecondsIn(unit).value_or(1), unit);
+    return fmt::format("{:.10g} {}", tick * *nanoseconds / nanosecondsPer(unit).value_or(1), unit);
   }
 
  private:

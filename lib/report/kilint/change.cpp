@@ -1,5 +1,9 @@
 #include "report/kilint/change.h"
 
+#include <span>
+
+#include "base/strings.h"
+#include "base/unicode.h"
 #include "base/wording.h"
 
 namespace ki {
@@ -7,27 +11,98 @@ namespace {
 
 constexpr size_t kShownNewRuns = 50;
 
-TableRow newRunRow(const NewRun& added) {
-  const std::string name(added.run->name.view());
-  const std::string cohort = added.run->key ? added.run->key->brief() : "-";
+constexpr size_t kTerminalColumns = 120;
+
+/// Printable text of at most `width` cells. Its middle gives way, as names often differ at their ends.
+std::string fitted(std::string_view text, size_t width) {
+  const std::string shown = printable(text);
+  if (displayWidth(shown) <= width) return shown;
+  std::string_view rest = shown;
+  const auto taken = [&] { return std::string_view(shown).substr(0, shown.size() - rest.size()); };
+  while (displayWidth(taken()) + 2 <= width / 2) takeCodePoint(rest);
+  const std::string start = std::string(taken()) + "…";
+  for (size_t excess = displayWidth(start) + displayWidth(rest); excess > width;) {
+    const std::string_view before = rest;
+    takeCodePoint(rest);
+    excess -= displayWidth(before.substr(0, before.size() - rest.size()));
+  }
+  return start + std::string(rest);
+}
+
+const TableRow& figureHeadings() {
+  static const TableRow kHeadings = {"run", "value", "rank", "speed-up", "of limit", "evidence"};
+  return kHeadings;
+}
+
+TableRow figuresOf(const NewRun& added) {
+  const bool ranked = added.standing.rank > 0;
+  std::vector<std::string_view> proofs(added.proofs.size());
+  std::ranges::transform(added.proofs, proofs.begin(), [](Proof proof) { return nameOf(proof); });
+  const double percent = 100 * *added.shareOfLimit;
+  return {std::string(added.run->name.view()),
+          ranked ? formatValue(added.standing) : "-",
+          ranked ? fmt::format("{} of {}", added.standing.rank, added.cohortSize) : "-",
+          added.speedup ? fmt::format("{:.3g}×", *added.speedup) : "-",
+          !added.shareOfLimit ? "-"
+          : percent > 9999    ? ">9999%"
+          : percent < 1       ? "<1%"
+                              : fmt::format("{:.0f}%", percent),
+          proofs.empty() ? "none" : fmt::format("{}", fmt::join(proofs, " "))};
+}
+
+/// Its findings, and whom it displaces or why it has no rank.
+std::vector<std::string> remarksOn(const NewRun& added) {
+  std::vector<std::string> remarks;
+  if (!added.rules.empty()) remarks.push_back(fmt::format("has {}", fmt::join(added.rules, ", ")));
   if (added.standing.rank == 0)
-    return {name,
-            added.run->digest.brief(),
-            "-",
-            cohort,
-            "none: it " + (added.unranked.empty() ? "is in no cohort" : added.unranked),
-            "-"};
+    remarks.push_back(added.unranked.empty() ? "is in no cohort" : added.unranked);
   std::vector<std::string> beaten;
   for (const Ranked& old : added.displaced) beaten.emplace_back(old.run->name.view());
-  return {name,
-          added.run->digest.brief(),
-          formatValue(added.standing),
-          cohort,
-          fmt::format("{} of {}", added.standing.rank, added.cohortSize),
-          beaten.empty()
-              ? "-"
-              : fmt::format("{} ({}, was rank {})", listOfFirst(beaten, added.displacedCount, "and", 3),
-                            formatValue(added.displaced[0]), added.displaced[0].rank)};
+  if (!beaten.empty()) {
+    remarks.push_back(fmt::format("displaces {} ({}, was rank {})",
+                                  listOfFirst(beaten, added.displacedCount, "and", 3),
+                                  formatValue(added.displaced[0]), added.displaced[0].rank));
+  }
+  return remarks;
+}
+
+std::string renderNewRuns(std::span<const NewRun> runs) {
+  std::vector<TableRow> rows = {figureHeadings()};
+  for (const NewRun& added : runs) rows.push_back(figuresOf(added));
+  constexpr size_t kWidestValue = 20;
+  for (TableRow& row : rows) row[1] = fitted(row[1], kWidestValue);
+  size_t room = kTerminalColumns - 2;
+  for (size_t column = 1; column < rows.front().size(); ++column) {
+    size_t widest = 0;
+    for (const TableRow& row : rows) widest = std::max(widest, displayWidth(row[column]));
+    room -= widest + 2;
+  }
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const bool marked = index > 0 && !runs[index - 1].rules.empty();
+    rows[index][0] = (marked ? "! " : "  ") + fitted(rows[index][0], room);
+  }
+  const std::string table = renderTable(rows, "lrrrrl");
+  std::string_view lines = table;
+  std::string out = std::string(takeLine(lines)) + "\n";
+  for (const NewRun& added : runs) {
+    out.append(takeLine(lines)).append("\n");
+    const std::string remarks = fmt::format("{}", fmt::join(remarksOn(added), "; "));
+    if (!remarks.empty()) out += fmt::format("      {}\n", fitted(remarks, kTerminalColumns - 6));
+  }
+  return out;
+}
+
+std::string foldNote(size_t total, size_t shown) {
+  return total <= shown ? "" : fmt::format("… and {} more. Pass --show-all to see them.\n", total - shown);
+}
+
+std::string renderHiddenFiles(const std::vector<std::string>& files, size_t shown) {
+  if (files.empty()) return "";
+  std::string out = fmt::format("{} under \"records\" that \"exclude\" hides from the check:\n",
+                                counted(files.size(), "new file"));
+  for (const std::string& file : std::span(files).first(std::min(shown, files.size())))
+    out += fmt::format("  {}\n", printable(file));
+  return out + foldNote(files.size(), shown);
 }
 
 void writeStanding(JsonWriter& out, const AnyRun& run, const Ranked& standing) {
@@ -49,18 +124,23 @@ std::string changeHeading(const Change& change) {
 }
 
 std::vector<TableRow> newRunRows(const Change& change) {
-  std::vector<TableRow> rows = {{"run", "digest", "value", "cohort", "rank", "displaces"}};
-  for (const NewRun& added : change.newRuns) rows.push_back(newRunRow(added));
+  std::vector<TableRow> rows = {figureHeadings()};
+  rows.front().insert(rows.front().end(), {"digest", "remarks"});
+  for (const NewRun& added : change.newRuns) {
+    TableRow& row = rows.emplace_back(figuresOf(added));
+    row.insert(row.end(), {added.run->digest.brief(), fmt::format("{}", fmt::join(remarksOn(added), "; "))});
+  }
   return rows;
 }
 
 std::string renderChange(const Change& change, bool showAll) {
-  if (change.newRuns.empty()) return changeHeading(change) + ".\n";
-  std::vector<TableRow> rows = newRunRows(change);
-  const size_t folded = showAll ? 0 : change.newRuns.size() - std::min(change.newRuns.size(), kShownNewRuns);
-  rows.resize(rows.size() - folded);
-  return fmt::format("{}:\n{}{}\n", changeHeading(change), renderTable(rows, "llrlll"),
-                     folded == 0 ? "" : fmt::format("… and {} more. Pass --show-all to see them.\n", folded));
+  const size_t shown = showAll ? SIZE_MAX : kShownNewRuns;
+  const std::string hidden = renderHiddenFiles(change.hiddenFiles, shown);
+  const size_t total = change.newRuns.size();
+  if (total == 0) return changeHeading(change) + ".\n" + hidden;
+  return fmt::format("{}{}:\n{}{}\n{}", changeHeading(change), total > 1 ? ", most suspect first" : "",
+                     renderNewRuns(std::span(change.newRuns).first(std::min(shown, total))),
+                     foldNote(total, shown), hidden);
 }
 
 void writeChange(JsonWriter& out, const Change& change) {
@@ -70,13 +150,18 @@ void writeChange(JsonWriter& out, const Change& change) {
     out.key("path").string(added.path).key("comparisonKey");
     added.run->key ? out.string(added.run->key->text()) : out.null();
     out.key("cohortSize").count(added.cohortSize).key("displacedCount").count(added.displacedCount);
-    out.key("displaces").beginArray();
+    out.key("speedup").number(added.speedup).key("shareOfLimit").number(added.shareOfLimit);
+    out.key("evidence").beginArray();
+    for (const Proof proof : added.proofs) out.string(nameOf(proof));
+    out.end().key("displaces").beginArray();
     for (const Ranked& old : added.displaced) {
       writeStanding(out.beginObject(), *old.run, old);
       out.end();
     }
     out.end().end();
   }
+  out.end().key("excludedFiles").beginArray();
+  for (const std::string& file : change.hiddenFiles) out.string(file);
   out.end();
 }
 

@@ -11,14 +11,15 @@ namespace ki {
 /// "2 new runs since 1a2b3c4d5e6f".
 std::string changeHeading(const Change& change);
 
-/// A header, and a row for each new run with its value, cohort, rank and whom it displaces. The cells are
+/// A header, and a row for each new run with its figures, its digest and remarks. The cells are
 /// not yet escaped.
 std::vector<TableRow> newRunRows(const Change& change);
 
-/// The new runs for a terminal. Unless `showAll`, those past the first few dozen are only counted.
+/// The new runs and the hidden files for a terminal of 120 columns. Unless `showAll`, those past the first
+/// few dozen are only counted.
 std::string renderChange(const Change& change, bool showAll);
 
-/// Adds "base" and "newRuns" to an open object.
+/// Adds "base", "newRuns" and "excludedFiles" to an open object.
 void writeChange(JsonWriter& out, const Change& change);
 
 }  // namespace ki

@@ -19,7 +19,7 @@ std::vector<const Finding*> errorsFirst(const std::vector<Finding>& findings) {
 }
 
 std::string findingBody(const Finding& finding) {
-  std::string body = printable(finding.message);
+  std::string body = printable(finding.statement());
   if (const auto& note = finding.note) {
     body += fmt::format("\nnote: {}:{}:{}: {}", printable(note->path), note->position.line,
                         note->position.column, printable(note->text));

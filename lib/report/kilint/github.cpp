@@ -78,13 +78,18 @@ std::string renderStepSummary(const std::vector<Finding>& findings, const Summar
     std::vector<TableRow> rows = {{"severity", "rule", "where", "finding", "help"}};
     for (const Finding* finding : errorsFirst(findings)) {
       rows.push_back({std::string(nameOf(finding->severity)), std::string(finding->rule),
-                      fmt::format("{}:{}", finding->path, finding->position.line), finding->message,
+                      fmt::format("{}:{}", finding->path, finding->position.line), finding->statement(),
                       finding->help});
     }
     out += "\n### Findings\n" + markdownTable(rows);
   }
   if (change != nullptr) out += fmt::format("\n### {}\n", changeHeading(*change));
   if (change != nullptr && !change->newRuns.empty()) out += markdownTable(newRunRows(*change));
+  if (change != nullptr && !change->hiddenFiles.empty()) {
+    std::vector<TableRow> rows = {{"file"}};
+    for (const std::string& file : change->hiddenFiles) rows.push_back({file});
+    out += "\n### New files that are excluded, and were not checked\n" + markdownTable(rows);
+  }
   return out.append("\n");
 }
 

@@ -15,7 +15,7 @@ std::string junitCase(const Finding& finding, const std::string& name, bool fail
   const std::string body = xmlEscaped(findingBody(finding));
   const std::string content =
       fails ? fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", nameOf(finding.severity),
-                          xmlEscaped(printable(finding.message)), body)
+                          xmlEscaped(printable(finding.statement())), body)
             : fmt::format("<system-out>warning: {}</system-out>", body);
   return fmt::format(
       "    <testcase classname=\"kilint.{}\" name=\"{}\" file=\"{}\" line=\"{}\">\n      {}\n    "

@@ -21,12 +21,20 @@ void writeFinding(JsonWriter& out, const Finding& finding) {
   out.beginObject().key("rule").string(finding.rule).key("severity").string(nameOf(finding.severity));
   writeLocation(out, finding);
   finding.subject ? out.key("subject").string(finding.subject->text()) : out.key("subject").null();
+  finding.name.empty() ? out.key("name").null() : out.key("name").string(finding.name);
   out.key("message").string(finding.message).key("help").string(finding.help);
   if (finding.note) {
     writeLocation(out.key("note").beginObject(), *finding.note);
     out.key("message").string(finding.note->text).end();
   }
   out.end();
+}
+
+void writeUnchecked(JsonWriter& out, std::string_view key, const Unchecked& unchecked) {
+  out.key(key).beginObject().key("runs").count(unchecked.runs).key("reasons").beginArray();
+  for (const auto& [reason, runs] : unchecked.reasons)
+    out.beginObject().key("reason").string(reason).key("runs").count(runs).end();
+  out.end().end();
 }
 
 }  // namespace
@@ -50,6 +58,11 @@ std::string renderLintJson(const std::vector<Finding>& findings, const Summary& 
       .key("keys")
       .count(summary.verifiedKeys);
   out.key("intervals").count(summary.verifiedIntervals).end();
+  out.key("unchecked").beginObject();
+  writeUnchecked(out, "hardwareBound", summary.withoutBound);
+  writeUnchecked(out, "outputs", summary.withoutOutputs);
+  writeUnchecked(out, "interval", summary.withoutInterval);
+  out.key("sampleFiles").count(summary.unreadSamples).end();
   out.key("rules").beginObject();
   for (const auto& [rule, counts] : summary.rules) {
     out.key(rule)

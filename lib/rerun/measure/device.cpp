@@ -9,9 +9,10 @@ namespace ki {
 namespace {
 
 bool namesDevice(const RecordedHardware& recorded, std::string_view name) {
-  if (const Gpu* meant = deviceMeant(recorded.product, recorded.formFactor)) return meant->name == name;
+  if (const Gpu* meant = GpuTable::builtIn()->meant(recorded.product, recorded.formFactor))
+    return meant->name == name;
   return isSameDeviceName(recorded.product + " " + recorded.formFactor, name) ||
-         (isSameDeviceName(recorded.product, name) && !hasVariants(recorded.product));
+         (isSameDeviceName(recorded.product, name) && !GpuTable::builtIn()->hasVariants(recorded.product));
 }
 
 }  // namespace
@@ -32,13 +33,14 @@ Device readDevice(Node description) {
 }
 
 RecordedHardware hardwareNamed(std::string_view deviceName) {
-  const Gpu* known = findDevice(deviceName);
+  const Gpu* known = GpuTable::builtIn()->named(deviceName);
   if (known == nullptr) return {std::string(deviceName)};
-  return {std::string(known->product), std::string(known->formFactor)};
+  return {known->product, known->formFactor};
 }
 
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
-  if (hasVariants(recorded.product) && deviceMeant(recorded.product, recorded.formFactor) == nullptr &&
+  if (GpuTable::builtIn()->hasVariants(recorded.product) &&
+      GpuTable::builtIn()->meant(recorded.product, recorded.formFactor) == nullptr &&
       (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
     return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
                        recorded.describe());
@@ -50,7 +52,9 @@ std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
 }
 
 std::optional<std::string> hardwareDoubt(const RecordedHardware& recorded) {
-  if (!hasVariants(recorded.product) || !recorded.formFactor.empty() || recorded.memoryBytes) return {};
+  if (!GpuTable::builtIn()->hasVariants(recorded.product) || !recorded.formFactor.empty() ||
+      recorded.memoryBytes)
+    return {};
   return fmt::format(
       "the record states no form factor and no memory, so its {} may have been another variant",
       recorded.product);
@@ -63,10 +67,7 @@ std::optional<std::string> hardwareDifference(const RecordedHardware& recorded, 
     return fmt::format("the record ran on {}, and this is {}", recorded.describe(),
                        hardwareNamed(device.name).describe());
   }
-  // The suffix of sm_90a or sm_100f names a compiler target of the same chip.
-  const std::string_view chip =
-      std::string_view(recorded.architecture).substr(0, recorded.architecture.find_last_not_of("af") + 1);
-  if (chip != device.architecture) {
+  if (!namesChip(recorded.architecture, device.architecture)) {
     return fmt::format("the record's architecture is {}, and this {} is {}", recorded.architecture,
                        device.name, device.architecture);
   }

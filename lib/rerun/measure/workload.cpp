@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "model/vocabulary.h"
 
 namespace ki {
 namespace {
@@ -29,7 +30,7 @@ std::vector<std::string> signatures(const std::vector<TensorSpec>& tensors) {
 
 TensorSpec readTensorSpec(std::string_view name, Node tensor) {
   TensorSpec spec{.name = std::string(name),
-                  .dtype = std::string(tensor["dtype"].text()),
+                  .dtype = std::string(canonicalDtype(tensor["dtype"].text())),
                   .shape = wholeNumbers(tensor["shape"]),
                   .strides = wholeNumbers(tensor["strides"]),
                   .alignmentBytes = static_cast<uint64_t>(tensor["alignmentBytes"].figure().orElse(1)),

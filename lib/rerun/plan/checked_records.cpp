@@ -11,26 +11,30 @@
 namespace ki {
 namespace {
 
-LintResult lintTogether(Discovery files, Discovery catalog, const LoadOptions& load,
+LintResult lintTogether(Discovery files, const SharedSettings& settings, const LoadOptions& load,
                         const std::vector<std::string>& folders) {
   std::unordered_set<std::string> asked;
   for (const Input& input : files.inputs) asked.insert(input.name);
-  for (Input& input : catalog.inputs) {
-    if (!asked.contains(input.name)) files.inputs.push_back(std::move(input));
+  LintRequest request = settings.request(std::move(files));
+  for (Input& input : std::exchange(request.catalog, {})) {
+    if (!asked.contains(input.name)) request.files.inputs.push_back(std::move(input));
   }
-  files.directories.insert(files.directories.end(), catalog.directories.begin(), catalog.directories.end());
-  return lint({.files = std::move(files), .load = load, .sources = {folders, true}});
+  std::ranges::copy_if(settings.catalog, std::back_inserter(request.files.directories),
+                       [](const std::string& path) { return std::filesystem::is_directory(path); });
+  request.load = load;
+  request.sources = {folders, true};
+  return lint(std::move(request));
 }
 
 }  // namespace
 
-CheckedRecords::CheckedRecords(Discovery files, Discovery catalog, size_t jobs,
+CheckedRecords::CheckedRecords(Discovery files, const SharedSettings& settings, size_t jobs,
                                const std::vector<std::string>& folders, bool keepWritten)
     : askedFiles_(files.inputs.size()),
-      result_(lintTogether(std::move(files), std::move(catalog), {jobs, {KindSet::all(), keepWritten}},
-                           folders)) {
+      result_(lintTogether(std::move(files), settings, {jobs, {KindSet::all(), keepWritten}}, folders)) {
   for (const Finding& finding : result_.findings) {
-    if (!finding.subject || finding.severity != Severity::error) continue;
+    if (!finding.subject || finding.severity != Severity::error || traitsOf(finding).leavesRerunnable)
+      continue;
     const bool isOfSource = traitsOf(finding).needs == RuleTraits::Needs::source;
     (isOfSource ? sourceErrors_ : firstErrors_).emplace(*finding.subject, &finding);
   }

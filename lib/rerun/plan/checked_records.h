@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "gate/settings.h"
 #include "lint/lint.h"
 #include "rerun/verdict/outcome.h"
 
@@ -16,13 +17,16 @@ namespace ki {
 class CheckedRecords {
  public:
   /// Manifests that are missing are rebuilt from those of `folders` that belong to a known source.
-  CheckedRecords(Discovery files, Discovery catalog, size_t jobs,
+  CheckedRecords(Discovery files, const SharedSettings& settings, size_t jobs,
                  const std::vector<std::string>& folders = {}, bool keepWritten = false);
 
   const Catalog& catalog() const { return result_.catalog; }
   const Evidence& evidence() const { return result_.evidence; }
   /// Whether a file was asked about, and is not only in a catalog.
   bool isAsked(uint32_t file) const { return file < askedFiles_; }
+
+  /// Whether the configuration retracts a run.
+  bool isRetracted(const AnyRun& run) const { return evidence().history->retracted.contains(run.digest); }
 
   /// `invalid-record` for the first error in a record or in anything that it names.
   std::optional<Outcome> faultOf(const Record& record) const;

@@ -18,7 +18,7 @@ namespace {
 TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
   const double value = run.primary()->value;
   return {.value = value,
-          .isMedian = run.timing->statistic == "median",
+          .isMedian = timingOfMean(run) == nullptr,
           .slack = roundingSlack(value),
           .deviation = run.stdNs().orElse(0),
           .samples = run.timing->samples.orElse(plan.trials),
@@ -93,6 +93,7 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
     return Outcome::because(Reason::staleSource, sourceOf(records.evidence(), *run)->rebuilt.staleness);
   verification.job = std::get<Job>(std::move(job));
   verification.notes = verification.job->timing.notes;
+  if (records.isRetracted(*run)) verification.notes.emplace_back("the run is retracted");
   if (lacksOnlyEvidence) {
     verification.notes.emplace_back("the run's status is incomplete_evidence, and only its time is judged");
   }
@@ -130,7 +131,9 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
   std::unordered_set<const AnyRun*> seen;
   if (references.empty()) {
     runs = records.catalog().all<AnyRun>();
-    std::erase_if(runs, [&](const AnyRun* run) { return !records.isAsked(run->origin.file); });
+    std::erase_if(runs, [&](const AnyRun* run) {
+      return !records.isAsked(run->origin.file) || records.isRetracted(*run);
+    });
     return runs;
   }
   const RunLookup lookup(records.catalog());

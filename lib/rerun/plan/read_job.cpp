@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "model/vocabulary.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
@@ -21,7 +22,7 @@ std::optional<std::string> statisticObstacle(const JobManifests& manifests) {
   const Node timing =
       manifests.run ? manifests.run["spec"]["timing"] : manifests.protocol["spec"]["measurement"];
   if (!timing) return "the run states no timing";
-  const std::string_view statistic = timing["primaryStatistic"].text();
+  const std::string_view statistic = canonicalStatistic(timing["primaryStatistic"].text());
   if (statistic == "mean" || statistic == "median") return {};
   return fmt::format("the statistic is {}, and only a mean or a median can be checked", quote(statistic));
 }

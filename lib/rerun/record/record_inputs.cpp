@@ -41,10 +41,11 @@ Node withMetadata(const CheckedRecords& records, const Record& record, std::dequ
 
 }  // namespace
 
-OrOutcome<RecordInputs> readRecordInputs(const RecordPaths& paths, size_t jobs) {
+OrOutcome<RecordInputs> readRecordInputs(const RecordPaths& paths, const SharedSettings& settings,
+                                         size_t jobs) {
   const CheckedRecords records(
-      discover({paths.project, paths.workload, paths.implementation, paths.protocol}),
-      discover(paths.catalog), jobs, {}, true);
+      discover({paths.project, paths.workload, paths.implementation, paths.protocol}), settings, jobs, {},
+      true);
   const std::vector<const Finding*> unreadable = records.unreadable();
   for (const Finding* finding : unreadable) {
     if (records.isAsked(finding->place.file)) return refusalFor(*finding);
@@ -65,7 +66,7 @@ OrOutcome<RecordInputs> readRecordInputs(const RecordPaths& paths, size_t jobs) 
   for (const Record* record : {&project, &workload, &implementation, &protocol}) {
     if (auto fault = records.faultOf(*record)) return *fault;
   }
-  RecordInputs inputs;
+  RecordInputs inputs{.gpus = settings.gpus};
   inputs.project = withMetadata(records, project, inputs.trees);
   inputs.manifests = {.implementation = withMetadata(records, implementation, inputs.trees),
                       .workload = withMetadata(records, workload, inputs.trees),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "document/tree.h"
+#include "gate/settings.h"
 #include "rerun/measure/job.h"
 
 namespace ki {
@@ -15,7 +16,6 @@ struct RecordPaths {
   std::string workload;
   std::string implementation;
   std::string protocol;
-  std::vector<std::string> catalog;
 };
 
 /// The manifests that a new record is made from: valid, normalised, and with their authors' metadata.
@@ -23,9 +23,11 @@ struct RecordInputs {
   Node project;
   JobManifests manifests;
   std::deque<Tree> trees;
+  std::shared_ptr<const GpuTable> gpus;
 };
 
 /// Refuses manifests with lint errors. A file without exactly one manifest of its kind is an Error.
-OrOutcome<RecordInputs> readRecordInputs(const RecordPaths& paths, size_t jobs);
+OrOutcome<RecordInputs> readRecordInputs(const RecordPaths& paths, const SharedSettings& settings,
+                                         size_t jobs);
 
 }  // namespace ki

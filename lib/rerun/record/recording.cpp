@@ -27,9 +27,11 @@ std::optional<Outcome> measureOnce(Verification& result, Workers& workers, const
 }
 
 /// Some rules need the run, such as whether the implementation supports this card.
-std::optional<Outcome> lintSubmission(const RecordedSubmission& submission, std::vector<std::string>& notes) {
+std::optional<Outcome> lintSubmission(const RecordedSubmission& submission, const RecordInputs& inputs,
+                                      std::vector<std::string>& notes) {
   const LintResult result =
-      lint({.files = {{Input::fromText(std::string(kSubmissionFile), submission.manifests)}}});
+      lint({.files = {{Input::fromText(std::string(kSubmissionFile), submission.manifests)}},
+            .gpus = inputs.gpus});
   for (const Finding& finding : result.findings) {
     const std::string text =
         fmt::format("{}[{}]: {}", nameOf(finding.severity), finding.rule, finding.message);
@@ -52,7 +54,7 @@ Outcome measureAndWrite(const RecordInputs& inputs, Workers& workers, const Reru
   }
   const RecordedSubmission submission =
       recordRound(inputs.project, inputs.manifests, result.rounds.front(), heldClockMHz);
-  if (auto fault = lintSubmission(submission, result.notes)) return *fault;
+  if (auto fault = lintSubmission(submission, inputs, result.notes)) return *fault;
 
   requireNoRecordIn(directory);
   writeFileAtomically(directory / kRawSamplesFile, submission.rawSamples);

@@ -104,7 +104,8 @@ RecordedSubmission recordRound(Node project, const JobManifests& manifests, cons
   JsonWriter samples;
   samples.beginArray();
   for (const double sample : round.samplesNs) samples.number(sample);
-  RecordedSubmission submission{.rawSamples = samples.finish()};
+  // It has no line end, which git could convert and so change its digest.
+  RecordedSubmission submission{.rawSamples = std::string(trim(samples.finish()))};
 
   RunManifests parts{sealManifest(manifests.operation), sealManifest(manifests.workload),
                      sealManifest(manifests.implementation), sealManifest(manifests.protocol),

@@ -51,6 +51,8 @@ struct LintedCohorts {
   std::vector<Cohort> all;
 };
 
+extern const Rule kHostUnstated;
+
 /// The rule that reports obstacles of a kind.
 const Rule& ruleFor(Obstacle::Kind kind);
 

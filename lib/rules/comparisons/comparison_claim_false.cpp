@@ -32,11 +32,14 @@ void checkFastest(Context& context, const StatedComparison& stated) {
 
 void checkSpeedup(Context& context, const StatedComparison& stated) {
   const double claimed = *stated.document->speedup;
-  const Figure actual = *primaryValueOf(*stated.runs[1]) / *primaryValueOf(*stated.runs[0]);
+  const bool isRate = stated.runs[0]->as<Run>() != nullptr && stated.runs[0]->as<Run>()->measuresRate();
+  const Figure actual =
+      *primaryValueOf(*stated.runs[isRate ? 0 : 1]) / *primaryValueOf(*stated.runs[isRate ? 1 : 0]);
   if (std::isfinite(*actual) && std::abs(claimed - *actual) <= 0.01 * *actual) return;
   context.report(*stated.document, "/spec/speedup",
-                 actual ? fmt::format("speedup is {}, but the second run's value over the first's is {:.4g}",
-                                      formatNumber(claimed), *actual)
+                 actual ? fmt::format("speedup is {}, but the {} run's value over the {}'s is {:.4g}",
+                                      formatNumber(claimed), isRate ? "first" : "second",
+                                      isRate ? "second" : "first", *actual)
                         : "these runs have no values to take a speedup of",
                  "write the measured ratio, with the faster run listed first");
 }
@@ -81,7 +84,8 @@ extern const Rule kComparisonClaimFalse = {
     Severity::error,
     "A claimed winner, speedup or record does not follow from the runs",
     "A Comparison's fastest must be alone at rank 1 among its runs, and its speedup within 1% of the second "
-    "run's value over the first's. A record event's run must have the event's key, and beat its predecessor. "
+    "run's value over the first's, or the inverse for a rate. A record event's run must have the event's "
+    "key, and beat its predecessor. "
     "Claims about runs that cannot be compared are counted as skipped.",
     "speedup is 2.0 for runs of 1.6 ms and 2.3 ms.",
     checkComparisonClaimFalse};

@@ -1,20 +1,34 @@
+#include <unordered_set>
+
 #include "rules/comparisons/claims.h"
 
 namespace ki {
 namespace {
 
+/// The best run of each implementation, best first.
+std::vector<Ranked> bestOfEach(const Cohort& cohort) {
+  std::unordered_set<Digest> seen;
+  std::vector<Ranked> best;
+  for (const Ranked& ranked : cohort.ranking) {
+    if (seen.insert(ranked.run->references[Run::kImplementation].digest).second) best.push_back(ranked);
+  }
+  return best;
+}
+
 void checkRecordOutlier(Context& context) {
-  constexpr size_t kFewestRuns = 5;
+  constexpr size_t kFewest = 5;
   for (const Cohort& cohort : context.shared<LintedCohorts>().all) {
     const Ranked& best = cohort.ranking.front();
-    if (!context.canCheck(cohort.ranking.size() >= kFewestRuns && best.run->linted && best.value > 0))
-      continue;
-    const Ranked& third = cohort.ranking[2];
-    if (3 * best.value >= third.value) continue;
+    const std::vector<Ranked> rivals =
+        cohort.ranking.size() < kFewest ? std::vector<Ranked>() : bestOfEach(cohort);
+    if (!context.canCheck(rivals.size() >= kFewest && best.run->linted && best.value > 0)) continue;
+    const Ranked& third = rivals[2];
+    if (best.leadOver(third) <= 3) continue;
     context.report(
         *best.run, "/metadata/name",
-        fmt::format("this run's {} is {:.3g}× better than the third best of its cohort of {}, {}",
-                    formatValue(best), third.value / best.value, cohort.ranking.size(), formatValue(third)),
+        fmt::format(
+            "this run's {} is {:.3g}× better than the third best of its cohort's {} implementations, {}",
+            formatValue(best), best.leadOver(third), rivals.size(), formatValue(third)),
         "read the code before trusting the record: a lead this large often comes from work that escapes the "
         "timer");
   }
@@ -26,9 +40,10 @@ extern const Rule kRecordOutlier = {
     "record-outlier",
     Severity::warning,
     "A cohort's best run is over 3× ahead of its third",
-    "In a cohort of five or more ranked runs, such a lead is more often a flaw in the measurement than a "
+    "In a cohort of five or more implementations, each counted once by its best run, such a lead is more "
+    "often a flaw in the measurement than a "
     "better kernel. The third is the yardstick because a flaw is soon copied.",
-    "The runs take 0.4, 1.5, 1.6, 1.6 and 1.7 ms.",
+    "Five implementations take 0.4, 1.5, 1.6, 1.6 and 1.7 ms.",
     checkRecordOutlier,
     {.needs = RuleTraits::Needs::wholeCohorts}};
 

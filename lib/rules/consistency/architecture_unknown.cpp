@@ -6,12 +6,13 @@ namespace {
 
 void checkArchitectureUnknown(Context& context) {
   for (const Environment* environment : context.linted<Environment>()) {
-    const Gpu* gpu = findGpu(*environment);
-    if (!context.canCheck(gpu != nullptr) || environment->architecture != "unknown") continue;
-    context.report(
-        *environment, "/spec/hardware/architecture",
-        fmt::format("the architecture is unknown, but that of the {} is {}", gpu->product, gpu->architecture),
-        fmt::format("write {}", gpu->architecture));
+    const auto cards = context.evidence().gpus->candidates(environment->product, environment->formFactor);
+    if (!context.canCheck(!cards.empty()) || environment->architecture != "unknown") continue;
+    const Gpu* gpu = cards.front();
+    context.report(*environment, "/spec/hardware/architecture",
+                   fmt::format("the architecture is unknown, but that of the {} is {}", environment->product,
+                               gpu->architecture),
+                   fmt::format("write {}", gpu->architecture));
   }
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 void checkCorrectnessErrorMissing(Context& context) {
   for (const Run* run : context.linted<Run>()) {
-    if (!context.canCheck(run->passed() && run->hasCorrectness) || run->absoluteError) continue;
+    if (!context.canCheck(run->passed() && !run->comparator.empty()) || run->absoluteError) continue;
     context.report(*run, "/spec/correctness",
                    "the run passed a correctness check, but gives no maximumAbsoluteError",
                    "give it; if it was NaN or infinite, find out why the run passed");

@@ -1,40 +1,21 @@
-#include <map>
-
-#include "analysis/time_floor.h"
-#include "base/wording.h"
-#include "rules/consistency/solvers.h"
+#include "rules/consistency/floors.h"
 
 namespace ki {
+
+extern const Rule kImpossibleTime;
+
 namespace {
 
 void checkFasterThanLight(Context& context) {
   constexpr double kMargin = 1.05;
-  std::map<std::tuple<const Workload*, const Gpu*, std::string_view>, Figure> floors;
-  const auto floorOf = [&](const Run& run, std::string_view statistic) {
-    const Workload* workload = run.workload();
-    const Gpu* gpu = run.environment() == nullptr ? nullptr : findGpu(*run.environment());
-    if (gpu == nullptr || workload == nullptr || workload->operation() == nullptr) return Figure();
-    const auto [entry, isNew] = floors.try_emplace({workload, gpu, statistic});
-    if (isNew && isSolvable(*workload) && readsAllInput(*workload->operation())) {
-      entry->second =
-          timeFloor(*workload, context.shared<Solvers>().of(*workload->operation()), *gpu, statistic);
-    }
-    return entry->second;
-  };
-
+  const auto& floors = context.shared<Floors>();
+  const bool impossibleIsReported = context.isSelected(kImpossibleTime);
   for (const Run* run : context.linted<Run>()) {
-    const Run::Primary primary = run->primary().value_or(Run::Primary{});
-    const bool timed = run->passed() && primary.value > 0 && (primary.unit == "ns" || primary.unit == "s");
-    const Figure floor = timed ? floorOf(*run, primary.statistic) : Figure();
-    const double seconds = primary.value / (primary.unit == "ns" ? 1e9 : 1);
-    if (!context.canCheck(static_cast<bool>(floor)) || kMargin * seconds >= *floor) continue;
-    context.report(*run, run->timing ? "/spec/timing/latencyNs" : "/spec/measurements/0/value",
-                   fmt::format("{} is {:.3g}× faster than the {} allows: at its peak bandwidth and "
-                               "arithmetic, this workload takes {}",
-                               formatTime(seconds * 1e9), *floor / seconds, run->environment()->product,
-                               formatTime(*floor * 1e9)),
-                   "check that the timer waits for all streams, and that the code neither caches its result "
-                   "nor skips input");
+    const TimeFloor floor = run->passed() && *run->primaryNs() > 0 ? floors.of(*run) : TimeFloor();
+    if (!context.canCheck(static_cast<bool>(floor.nanoseconds))) continue;
+    if (kMargin * *run->primaryNs() >= *floor.nanoseconds) continue;
+    if (impossibleIsReported && !whyImpossible(*run, floor).empty()) continue;
+    context.report(*run, timeField(*run), describeShortfall(*run, floor), kTooFastHelp);
   }
 }
 
@@ -44,15 +25,23 @@ extern const Rule kFasterThanLight = {
     "faster-than-light",
     Severity::warning,
     "A run is faster than its GPU can be",
-    "The floor is the greater of (input bytes − cache)/bandwidth and FLOPs/peak, from the datasheet figures "
-    "in data/gpus.tsv. A passed run is reported if 1.05 × its time is under it. Only the families gemm, "
-    "gemv, rmsnorm, elementwise, activation, reduction, scan, sort, histogram and conv are judged, and not "
-    "an operation whose name holds diagonal, triangular, symmetric, sparse, group-gemm, grouped-gemm, "
-    "masked, embedding or gather: those need not read all their input. FLOPs count for gemm alone, as "
-    "2·|A|·N for the smallest N that the first two tensors fit, at the 16-bit peak unless a dtype or the "
-    "name says 8 or 4 bits. A suite's floors are combined by the run's mean or geomean, or else the least "
-    "counts. An unknown GPU or dimension skips the run.",
-    "A sum over 1 GiB takes 20 µs on an H100, which needs 300 µs to read it.",
-    checkFasterThanLight};
+    "The floor is the greater of (input bytes − cache)/bandwidth and FLOPs/peak, from the table of GPUs, "
+    "with "
+    "the work shared among hardware.count cards. A passed run is reported if 1.05 × its time is under it. A "
+    "product that may be several cards gets the best figures among them, and an unknown one the best of the "
+    "table. Some operations need not read all their input, and are exempt: one with an int32, int64 or bool "
+    "tensor beside another, unless its family is cross-entropy; and one whose family, or whose name in every "
+    "copy, holds diagonal, triangular, symmetric, sparse, group-gemm, grouped-gemm, masked, embedding, "
+    "gather, "
+    "paged, moe or backward. With --base, an operation keeps the names that it has there. FLOPs count for "
+    "gemm "
+    "alone, as 2·|A|·N for the smallest N that the first two tensors fit, at the 16-bit peak unless a dtype "
+    "or "
+    "the name says 8 or 4 bits. A suite's floors are combined by the run's mean or geomean, or else the "
+    "least "
+    "counts. An unknown dimension skips the run.",
+    "A sum over 1 GiB takes 200 µs on an H100, which needs 300 µs to read it.",
+    checkFasterThanLight,
+    {.verifies = RuleTraits::Verifies::bounds}};
 
 }  // namespace ki

@@ -7,18 +7,19 @@ namespace {
 void checkHardwareMismatch(Context& context) {
   constexpr const char* kHelp = "correct it, or the product; nvidia-smi and rocminfo show both";
   for (const Environment* environment : context.linted<Environment>()) {
-    const Gpu* gpu = findGpu(*environment);
-    if (!context.canCheck(gpu != nullptr)) continue;
+    const auto cards = context.evidence().gpus->candidates(environment->product, environment->formFactor);
+    if (!context.canCheck(!cards.empty())) continue;
+    const Gpu* gpu = cards.front();
     if (environment->vendor != gpu->vendor) {
       context.report(*environment, "/spec/hardware/vendor",
                      fmt::format("the vendor is {}, but that of the {} is {}", environment->vendor,
-                                 gpu->product, gpu->vendor),
+                                 environment->product, gpu->vendor),
                      kHelp);
     }
-    if (environment->architecture != gpu->architecture && environment->architecture != "unknown") {
+    if (!namesChip(environment->architecture, gpu->architecture) && environment->architecture != "unknown") {
       context.report(*environment, "/spec/hardware/architecture",
                      fmt::format("the architecture is {}, but that of the {} is {}",
-                                 environment->architecture, gpu->product, gpu->architecture),
+                                 environment->architecture, environment->product, gpu->architecture),
                      kHelp);
     }
   }
@@ -26,12 +27,13 @@ void checkHardwareMismatch(Context& context) {
 
 }  // namespace
 
-extern const Rule kHardwareMismatch = {"hardware-mismatch",
-                                       Severity::error,
-                                       "An environment's vendor or architecture contradicts its product",
-                                       "One of them is wrong, so the hardware that was measured is unknown. "
-                                       "A product that data/gpus.tsv does not list is skipped.",
-                                       "NVIDIA H100 with the architecture sm_80.",
-                                       checkHardwareMismatch};
+extern const Rule kHardwareMismatch = {
+    "hardware-mismatch",
+    Severity::error,
+    "An environment's vendor or architecture contradicts its product",
+    "One of them is wrong, so the hardware that was measured is unknown. "
+    "sm_90a and hopper both count as sm_90. A product that the table of GPUs lacks is skipped.",
+    "NVIDIA H100 with the architecture sm_80.",
+    checkHardwareMismatch};
 
 }  // namespace ki

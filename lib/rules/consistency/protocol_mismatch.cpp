@@ -1,4 +1,5 @@
 #include "base/wording.h"
+#include "model/vocabulary.h"
 #include "rules/context.h"
 
 namespace ki {
@@ -9,7 +10,9 @@ void checkAgainstProtocol(Context& context, const Run& run, const Run::Primary& 
   const char* statisticField =
       run.timing ? "/spec/timing/primaryStatistic" : "/spec/measurements/0/statistic";
   const Protocol* protocol = run.protocol();
-  const bool otherStatistic = protocol != nullptr && protocol->primaryStatistic != primary.statistic;
+  const std::string_view statistic = canonicalStatistic(primary.statistic);
+  const bool otherStatistic =
+      protocol != nullptr && canonicalStatistic(protocol->primaryStatistic) != statistic;
   if (otherStatistic) {
     context.report(run, statisticField,
                    fmt::format("the run's primary statistic is {}, but its protocol's is {}",
@@ -25,7 +28,7 @@ void checkAgainstProtocol(Context& context, const Run& run, const Run::Primary& 
   const Workload* suite = run.workload();
   if (suite == nullptr || !suite->isSuite()) return;
   if (suite->aggregationMetric != primary.metric ||
-      (!otherStatistic && suite->aggregationStatistic != primary.statistic)) {
+      (!otherStatistic && canonicalStatistic(suite->aggregationStatistic) != statistic)) {
     context.report(
         run, statisticField,
         fmt::format("the run gives the {} of {}, but its suite is scored by the {} of {}", primary.statistic,

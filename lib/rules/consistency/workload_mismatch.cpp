@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/wording.h"
+#include "model/vocabulary.h"
 #include "rules/consistency/solvers.h"
 
 namespace ki {
@@ -23,7 +24,7 @@ void checkTensor(Context& context, const Workload& workload, const Workload::Ten
     reportAgainstOperation(context, workload, fmt::format("/spec/tensors/{}/{}", tensor.name, part),
                            fmt::format("the tensor {} {}", tensor.name, what));
   };
-  if (tensor.dtype != argument.dtype)
+  if (!dtypeFits(argument.dtype, tensor.dtype))
     report("dtype", fmt::format("is {}, but the operation takes {}", tensor.dtype, argument.dtype));
   if (tensor.shape.size() != argument.shape.size()) {
     return report("shape", fmt::format("has {}, but the operation takes {}",
@@ -99,7 +100,7 @@ extern const Rule kWorkloadMismatch = {
     "In every case, each axis must be declared (or be the name of a scalar input), lie in its range, and "
     "agree with its constant or derived value; a derived value must not overflow or divide by zero. A "
     "WorkloadCase must also give every input tensor and none that is no argument, each with the operation's "
-    "dtype, rank and sizes.",
+    "dtype, rank and sizes. An operation's float is any floating type.",
     "The axis m is 8192, and the tensor declared as [m, k] has the shape [1024, 4096].",
     checkWorkloadMismatch};
 

@@ -9,13 +9,14 @@
 
 namespace ki {
 
-/// A configuration or baseline that a change adds, edits or removes.
+/// A file of the gate that a change adds, edits or removes.
 struct GateChange {
-  /// "configuration" or "baseline".
+  /// "configuration", "baseline", "table of GPUs" or "catalog".
   std::string_view noun;
   /// "adds", "edits", "replaces" or "removes".
   std::string_view verb;
   std::string path;
+  bool isCatalog = false;
 };
 
 struct BaselineEntry {

@@ -10,7 +10,10 @@ void checkGateChanged(Context& context) {
   for (const GateChange& change : history->gateChanges) {
     Finding& finding = context.report(
         Place{}, std::nullopt,
-        fmt::format("this change {} the {}, and was checked as if it did not", change.verb, change.noun),
+        change.isCatalog ? fmt::format("this change {} a file of the {}, whose findings are not reported",
+                                       change.verb, change.noun)
+                         : fmt::format("this change {} the {}, and was checked as if it did not", change.verb,
+                                       change.noun),
         "have a maintainer review it; it takes effect once it is merged");
     finding.path = change.path;
   }
@@ -21,9 +24,11 @@ void checkGateChanged(Context& context) {
 extern const Rule kGateChanged = {
     "gate-changed",
     Severity::warning,
-    "With --base: the configuration or the baseline differs from the base's",
-    "A change must not loosen the gate that judges it. With --base, the configuration and the baseline are "
-    "read from the merge base, and this warning draws a reviewer's eye to the edit.",
+    "With --base: the configuration, or a file that it names, differs from the base's",
+    "A change must not loosen the gate that judges it. With --base, the configuration, the baseline and the "
+    "table of GPUs are read from the merge base, and this warning draws a reviewer's eye to an edit. It does "
+    "so for the configuration's catalog too: the base's copy decides which runs are withdrawn, and a "
+    "manifest that is new there is checked if a new run names it.",
     "A pull request adds a run with a wrong interval, and sets ci-mismatch to \"off\".",
     checkGateChanged};
 

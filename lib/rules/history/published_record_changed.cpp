@@ -45,9 +45,37 @@ void compareHostLabels(Context& context, const Run& before, const Run& now) {
                  "restore the label: it decides which runs may be compared");
 }
 
+/// An export row or an API response is a file like any other, so a change can write or remove one.
+void compareWithdrawals(Context& context, const HistoryEvidence& history) {
+  const Catalog& base = *history.base;
+  std::unordered_set<Digest> settled = history.retracted;
+  for (const Withdrawal& now : context.catalog().withdrawals()) {
+    const Record* before = base.find(now.run);
+    if (before == nullptr || before->as<AnyRun>()->withdrawn != nullptr) {
+      settled.insert(now.run);
+    } else if (context.catalog().isLinted(now.place.file) && settled.insert(now.run).second) {
+      context.report(now.place, now.run,
+                     fmt::format("this calls the published run {} {}; the run keeps its rank",
+                                 quote(before->name), now.reason),
+                     "remove it; to retract a run, first merge a change that lists its digest under "
+                     "\"retracted\" in .kilint.yaml");
+    }
+  }
+  for (const Withdrawal& before : base.withdrawals()) {
+    const Record* now = context.catalog().find(before.run);
+    if (now == nullptr || !base.isLinted(before.place.file) || !settled.insert(before.run).second) continue;
+    context.report(
+        *now, "/metadata/name",
+        fmt::format("the published run {} was {}, and no file says so any more", quote(now->name),
+                    before.reason),
+        "restore that file, or first merge a change that lists the run under \"retracted\" in .kilint.yaml");
+  }
+}
+
 void checkPublishedRecordChanged(Context& context) {
   const HistoryEvidence* history = context.evidence().history.get();
   if (history == nullptr || history->base == nullptr) return context.skipped(context.linted<AnyRun>().size());
+  compareWithdrawals(context, *history);
   auto successors = successorsByName(context, *history->base);
   for (const AnyRun* run : history->base->all<AnyRun>(true)) {
     context.checked();
@@ -67,10 +95,12 @@ void checkPublishedRecordChanged(Context& context) {
 extern const Rule kPublishedRecordChanged = {
     "published-record-changed",
     Severity::error,
-    "With --base: a published run was edited or removed",
+    "With --base: a published run was edited, removed or withdrawn",
     "Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each "
     "run at the merge base must still be there, unless the base's configuration lists it as retracted, and "
-    "must keep its host label. Moving it, reformatting it and other edits to its metadata are fine.",
+    "must keep its host label. No new export row or API response may call it retracted, superseded or "
+    "unpublished, and one that does so at the base must stay. Moving it, reformatting it and other edits to "
+    "its metadata are fine.",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
     checkPublishedRecordChanged,
     {.baselinable = false}};

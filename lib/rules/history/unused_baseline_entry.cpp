@@ -36,7 +36,9 @@ void checkUnusedBaselineEntry(Context& context) {
   if (history == nullptr || history->baseline.empty()) return;
   std::set<std::pair<std::string_view, Digest>> found;
   for (const Finding& finding : context.findings()) {
-    if (finding.subject) found.emplace(finding.rule, *finding.subject);
+    if (!finding.subject) continue;
+    found.emplace(finding.rule, *finding.subject);
+    if (const Rule* milder = traitsOf(finding).replaces) found.emplace(milder->name, *finding.subject);
   }
   const std::unordered_set<Digest> judged = judgedSubjects(context.catalog());
   for (const BaselineEntry& entry : history->baseline) {

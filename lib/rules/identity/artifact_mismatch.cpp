@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "base/wording.h"
+#include "model/latency.h"
+#include "model/precision.h"
 #include "rules/context.h"
 #include "rules/identity/artifacts.h"
 
@@ -10,18 +13,45 @@ namespace {
 
 using ArtifactFile = ArtifactEvidence::Found;
 
-std::vector<std::string> sampleDisagreements(const SampleSummary& samples, const Timing& timing) {
+/// The ranges that samples give a statistic in, one for each way to compute it. None for an unknown one.
+std::vector<Interval> rangesOf(std::string_view statistic, const Samples& samples) {
+  const SampleSummary& summary = samples.summary();
+  if (const Figure percent = percentOf(statistic)) return {samples.around(*percent)};
+  if (statistic == "mean") return {{summary.mean, summary.mean}};
+  if (statistic == "std") {
+    const double sample = std::sqrt(summary.variance());
+    const double population = std::sqrt(summary.squares / static_cast<double>(summary.count));
+    return {{sample, sample}, {population, population}};
+  }
+  if (statistic != "mad") return {};
+  const Interval plain = samples.medianDeviation();
+  // The factor that makes it a normal distribution's std is 1.482602, and is often shortened.
+  return {plain, {plain.low * 1.4825, plain.high * 1.4827}};
+}
+
+std::vector<std::string> sampleDisagreements(const Samples& samples, const Run& run) {
+  const auto count = static_cast<double>(samples.summary().count);
   std::vector<std::string> found;
-  const auto compare = [&](std::string_view name, Figure actual, Figure claimed, double allowed) {
-    if (std::abs(*actual - *claimed) > allowed)
-      found.push_back(fmt::format("their {} is {}, not {}", name, grouped(*actual), grouped(*claimed)));
-  };
-  compare("count", static_cast<double>(samples.count), timing.samples, 0);
-  compare("mean", samples.mean, timing.mean, 1);
-  compare("median", samples.median, timing.median, 1);
-  compare("minimum", samples.minimum, timing.minimum, 1);
-  compare("maximum", samples.maximum, timing.maximum, 1);
-  if (samples.count == 0 && found.empty()) found.emplace_back("there are none");
+  if (const Figure stated = run.primary().value_or(Run::Primary{}).samples; stated && *stated != count)
+    found.push_back(fmt::format("their count is {}, not {}", grouped(count), grouped(*stated)));
+  if (count == 0) return found.empty() ? std::vector<std::string>{"there are none"} : found;
+  const Rounding rounding(run);
+  const Latency latency(run);
+  std::set<std::string_view> judged;
+  for (const LatencyFigure& figure : latency.all()) {
+    if (!judged.insert(figure.statistic).second) continue;
+    const std::vector<Interval> ranges = rangesOf(figure.statistic, samples);
+    const Interval claimed = rounding.of(figure.nanoseconds);
+    const auto holds = [&](Interval range) {
+      return claimed.low <= range.high + 0.5 && claimed.high >= range.low;
+    };
+    if (ranges.empty() || std::ranges::any_of(ranges, holds)) continue;
+    const auto [low, high] = ranges.front();
+    found.push_back(
+        fmt::format("their {} is {}, not {}", figure.statistic,
+                    low == high ? grouped(low) : fmt::format("{} to {}", grouped(low), grouped(high)),
+                    grouped(figure.nanoseconds)));
+  }
   return found;
 }
 
@@ -41,8 +71,8 @@ void judgeArtifact(Context& context, const LocalArtifact& artifact, const Artifa
                   "restore the file; git may have changed its line ends");
   }
   const Run* run = context.catalog().find(artifact.subject)->as<Run>();
-  if (!file.samples || run == nullptr || !run->timing) return;
-  const std::vector<std::string> disagreements = sampleDisagreements(*file.samples, *run->timing);
+  if (!file.samples || run == nullptr || Latency(*run).all().empty()) return;
+  const std::vector<std::string> disagreements = sampleDisagreements(*file.samples, *run);
   if (!disagreements.empty()) {
     report("uri",
            fmt::format("holds samples that do not give this timing: {}", fmt::join(disagreements, "; ")),
@@ -58,7 +88,7 @@ void checkArtifactMismatch(Context& context) {
     const LocalArtifact& artifact = artifacts[index];
     const ArtifactFile& file = context.evidence().artifacts->files[index];
     if (reported.contains({artifact.subject, artifact.pointer}) ||
-        !context.canCheck(file.state != ArtifactFile::State::noDirectory))
+        !context.canCheck(file.state != ArtifactFile::State::noDirectory && !file.isUnreadSamples(artifact)))
       continue;
     const size_t before = context.findings().size();
     judgeArtifact(context, artifact, file);
@@ -73,9 +103,15 @@ extern const Rule kArtifactMismatch = {
     Severity::error,
     "A file that a manifest names is missing or different, or its samples do not give the timing",
     "An artifact whose uri is a relative path must be a file beside the manifest, inside the tree that is "
-    "being checked, with the stated digest. Raw samples that are a JSON array of nanoseconds must also have "
-    "the run's count, and its mean, median, minimum and maximum within 1 ns. Nothing is downloaded, and a "
-    "manifest on standard input is skipped.",
+    "being checked, with the stated digest. Raw samples that are a JSON array of nanoseconds must also give "
+    "the "
+    "run's count and, up to rounding, its mean, minimum, maximum, std (the sample's or the population's) and "
+    "mad "
+    "(plain or scaled). A median or percentile may be anywhere between its two neighbouring samples. Samples "
+    "in "
+    "another shape count as skipped, and the summary says so. Nothing is downloaded, and a manifest on "
+    "standard "
+    "input is skipped.",
     "The slowest samples were dropped from the mean, and are still in samples.json.",
     checkArtifactMismatch,
     {.needs = RuleTraits::Needs::artifacts}};

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "catalog/contents.h"
-#include "model/statistics.h"
+#include "model/samples.h"
 
 namespace ki {
 
@@ -14,13 +15,20 @@ struct ArtifactEvidence {
   struct Found {
     enum class State : uint8_t { noDirectory, missing, outside, present };
 
+    /// It is the file of samples that the artifact names, in a shape that cannot be read.
+    bool isUnreadSamples(const LocalArtifact& artifact) const {
+      return artifact.isSamples() && state == State::present && digest == artifact.digest && !samples;
+    }
+
     State state = State::noDirectory;
     Digest digest;
     /// Set for raw samples that are a JSON array of numbers.
-    std::optional<SampleSummary> samples;
+    std::shared_ptr<const Samples> samples;
   };
 
   std::vector<Found> files;
+  /// By the digest of a run: the raw samples that it cites, where they are at hand and have that digest.
+  std::unordered_map<Digest, const Samples*> samplesOfRuns;
 };
 
 }  // namespace ki

@@ -108,7 +108,16 @@ References::References(Context& context) {
       }
     }
   }
-  for (const Record* record : catalog.records()) total += record->linted ? record->references.size() : 0;
+  for (const Record* record : catalog.records()) {
+    if (!record->linted) continue;
+    total += record->references.size();
+    // It is checked because a new run names it, though its file is not.
+    for (size_t slot = 0; !catalog.isLinted(record->origin.file) && slot < record->references.size();
+         ++slot) {
+      if (record->references[slot].target == nullptr)
+        keep({Cause::missing, record, record->origin, slot}, indexes, broken);
+    }
+  }
   sound = total - indexes.size();
 }
 

@@ -6,9 +6,10 @@ namespace {
 void checkUnrecognizedDocument(Context& context) {
   reportProblems(context, InputRule::unrecognizedDocument);
   for (const std::string& path : context.evidence().unreadRecords) {
-    context.reportPath(
-        path, {}, "this must be a record, but is no plain file, nor a link to one among those being checked",
-        "put the record itself here, or list the path under \"exclude\"");
+    context.reportPath(path, {},
+                       "this must be a record, but is a submodule, or else no plain file nor a link to one "
+                       "among those being checked",
+                       "put the record itself here, or list the path under \"exclude\"");
   }
 }
 
@@ -19,7 +20,8 @@ extern const Rule kUnrecognizedDocument = {
     Severity::error,
     "A file that must be a record is none of the input forms",
     "A file that was named on the command line, or that the configuration lists under records, would "
-    "otherwise pass unchecked. So would a stray line among records, or manifests inside an unknown wrapper. "
+    "otherwise pass unchecked. So would a stray line among records, manifests inside an unknown wrapper or "
+    "beside an export row, or a submodule. A file that a manifest cites as an artifact need not be a record. "
     "Other files that a directory walk meets are skipped and counted.",
     "`kilint package.json`",
     checkUnrecognizedDocument};

@@ -1,4 +1,3 @@
-#include "rules/context.h"
 #include "rules/statistics/interval.h"
 
 namespace ki {
@@ -6,24 +5,30 @@ namespace {
 
 void checkCiUnverifiable(Context& context) {
   for (const Run* run : context.linted<Run>()) {
-    const Timing* timing = timingOfMean(*run);
-    if (!context.canCheck(timing != nullptr && timing->low) || halfWidthOf(*run)) continue;
-    const char* lacking = run->stdNs() ? "sample count" : timing->samples ? "std" : "std and no sample count";
-    context.report(*run, kIntervalField,
-                   fmt::format("confidence95 cannot be checked: the run gives no {}", lacking),
-                   "give timing.samples, and a measurement with metric latency, statistic std and unit ns");
+    if (!context.canCheck(run->timing && run->timing->low)) continue;
+    const IntervalClaim claim(*run, context.evidence());
+    const std::string_view lack = claim.lack();
+    if (lack.empty()) continue;
+    context.report(
+        *run, kIntervalField, fmt::format("confidence95 cannot be checked: the run gives {}", lack),
+        claim.ofMean ? "give timing.samples, and a measurement with metric latency, statistic std and unit ns"
+                     : "give the minimum and the maximum, or keep the raw samples beside the run");
   }
 }
 
 }  // namespace
 
-extern const Rule kCiUnverifiable = {"ci-unverifiable",
-                                     Severity::warning,
-                                     "A mean has an interval, but no std or sample count to check it with",
-                                     "Without both, any interval passes. The std is the measurement with "
-                                     "metric latency, statistic std and unit ns, us, ms or s; "
-                                     "the count is timing.samples.",
-                                     "A run gives mean and confidence95, and has no measurements.",
-                                     checkCiUnverifiable};
+extern const Rule kCiUnverifiable = {
+    "ci-unverifiable",
+    Severity::warning,
+    "A run has an interval, but nothing to check it with",
+    "Then any interval passes. A mean needs a std, which is the measurement with metric latency and "
+    "statistic "
+    "std, and a sample count. A median needs a bound on each side: the minimum and the maximum, or p05 and "
+    "p95 "
+    "from 30 samples on. Raw samples beside the run stand in for all of these.",
+    "A run gives mean and confidence95, and has no measurements.",
+    checkCiUnverifiable,
+    {.needs = RuleTraits::Needs::artifacts}};
 
 }  // namespace ki

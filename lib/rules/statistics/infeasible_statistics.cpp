@@ -9,63 +9,81 @@
 namespace ki {
 namespace {
 
-/// The values that a rounded figure may stand for. Both ends are NaN for one that is absent, so that no
-/// comparison with it holds.
-struct Rounded {
-  explicit Rounded(Figure figure)
-      : low(*figure - roundingSlack(*figure)), high(*figure + roundingSlack(*figure)) {}
-  double low;
-  double high;
+/// A run's figures, each as the values that it may stand for.
+class Feasibility {
+ public:
+  Feasibility(const Run& run, const Latency& latency)
+      : latency_(latency), rounding_(run), n_(*run.sampleCount()) {}
+
+  /// Whether there are figures enough to contradict each other.
+  bool isConstrained() const {
+    const auto has = [&](std::string_view statistic) { return latency_.find(statistic) != nullptr ? 1 : 0; };
+    return (n_ > 1 && has("minimum") + has("maximum") + has("mean") + has("std") >= 3) ||
+           has("minimum") + has("maximum") + has("mad") == 3 || has("mean") + has("median") + has("std") == 3;
+  }
+
+  std::optional<Disorder> findFault() const {
+    if (auto fault = n_ > 1 ? faultByCount() : std::nullopt) return fault;
+    // The scaled mad is at most 0.75 of the range, and the plain one at most half.
+    const double range = of("maximum").high - of("minimum").low;
+    if (of("mad").low > range) return impossible("mad", "most", range);
+    const double gap = std::fmax(of("mean").low - of("median").high, of("median").low - of("mean").high);
+    if (of("std").high < gap) return impossible("std", "least", gap);
+    return {};
+  }
+
+ private:
+  Interval of(std::string_view statistic) const { return rounding_.of(latency_[statistic]); }
+
+  Disorder impossible(std::string_view statistic, std::string_view side, double bound) const {
+    const LatencyFigure& figure = *latency_.find(statistic);
+    return {figure.field(),
+            fmt::format("{0} is {1} ns, but {2}samples with these figures have a {0} of at {3} {4} ns",
+                        statistic, grouped(figure.nanoseconds), n_ > 1 ? grouped(n_) + " " : "", side,
+                        grouped(std::round(bound)))};
+  }
+
+  std::optional<Disorder> faultByCount() const {
+    const Interval least = of("minimum");
+    const Interval most = of("maximum");
+    const Interval mean = of("mean");
+    const Interval deviation = of("std");
+    const double lowestMean = least.low + (most.low - least.low) / n_;
+    const double highestMean = most.high - (most.high - least.high) / n_;
+    if (mean.high < lowestMean) return impossible("mean", "least", lowestMean);
+    if (mean.low > highestMean) return impossible("mean", "most", highestMean);
+
+    const double middle = (least.low + most.high) / 2;
+    const double centre = latency_["mean"] ? std::clamp(middle, mean.low, mean.high) : middle;
+    const double widest = std::sqrt((most.high - centre) * (centre - least.low) * n_ / (n_ - 1));
+    if (deviation.low > widest) return impossible("std", "most", widest);
+    const double farthest = std::fmax(most.low - mean.high, mean.low - least.high);
+    const double narrowest =
+        std::fmax((most.low - least.high) / std::sqrt(2 * n_), farthest / std::sqrt(n_ - 1));
+    if (deviation.high < narrowest) return impossible("std", "least", narrowest);
+    return {};
+  }
+
+  const Latency& latency_;
+  Rounding rounding_;
+  double n_;
 };
-
-std::optional<Disorder> findInfeasibility(const Run& run, const Timing& timing) {
-  const double n = *timing.samples;
-  const Rounded least(timing.minimum);
-  const Rounded most(timing.maximum);
-  const Rounded mean(timing.mean);
-  const Rounded deviation(run.stdNs());
-  const auto impossible = [&](std::string field, std::string_view what, Figure value, std::string_view side,
-                              double bound) {
-    return Disorder{
-        std::move(field),
-        fmt::format("{0} is {1} ns, but {2} samples with these figures have a {0} of at {3} {4} ns", what,
-                    grouped(*value), grouped(n), side, grouped(std::round(bound)))};
-  };
-
-  const double lowestMean = least.low + (most.low - least.low) / n;
-  const double highestMean = most.high - (most.high - least.high) / n;
-  if (mean.high < lowestMean)
-    return impossible("/spec/timing/latencyNs/mean", "mean", timing.mean, "least", lowestMean);
-  if (mean.low > highestMean)
-    return impossible("/spec/timing/latencyNs/mean", "mean", timing.mean, "most", highestMean);
-
-  const double middle = (least.low + most.high) / 2;
-  const double centre = timing.mean ? std::clamp(middle, mean.low, mean.high) : middle;
-  const double widest = std::sqrt((most.high - centre) * (centre - least.low) * n / (n - 1));
-  if (deviation.low > widest) return impossible(stdField(run), "std", run.stdNs(), "most", widest);
-
-  const double farthest = std::fmax(most.low - mean.high, mean.low - least.high);
-  const double narrowest = std::fmax((most.low - least.high) / std::sqrt(2 * n), farthest / std::sqrt(n - 1));
-  if (deviation.high < narrowest) return impossible(stdField(run), "std", run.stdNs(), "least", narrowest);
-  return {};
-}
 
 void checkInfeasibleStatistics(Context& context) {
   constexpr double kMostSamples = 2147483647;
   for (const Run* run : context.linted<Run>()) {
-    const Timing timing = run->timing.value_or(Timing{});
-    if (*timing.samples > kMostSamples) {
+    if (run->timing && *run->timing->samples > kMostSamples) {
       context.checked();
       context.report(*run, "/spec/timing/samples",
                      fmt::format("{} samples are over the 2,147,483,647 that the registry can store",
-                                 grouped(*timing.samples)),
+                                 grouped(*run->timing->samples)),
                      "give the number of timed calls");
       continue;
     }
-    const int figures =
-        (timing.minimum ? 1 : 0) + (timing.maximum ? 1 : 0) + (timing.mean ? 1 : 0) + (run->stdNs() ? 1 : 0);
-    if (!context.canCheck(*timing.samples > 1 && figures >= 3 && findDisorder(*run).empty())) continue;
-    if (auto fault = findInfeasibility(*run, timing)) {
+    const Latency latency(*run);
+    const Feasibility figures(*run, latency);
+    if (!context.canCheck(figures.isConstrained())) continue;
+    if (auto fault = figures.findFault(); fault && findDisorder(*run, latency).empty()) {
       context.report(*run, fault->field, std::move(fault->message),
                      "compute every figure from the same samples, in one unit, and give the std of the "
                      "samples, not of their mean");
@@ -81,10 +99,13 @@ extern const Rule kInfeasibleStatistics = {
     "No samples can give these statistics",
     "With n > 1 and r = maximum − minimum, the mean lies in [minimum + r/n, maximum − r/n]. The std is at "
     "most √((maximum − mean)(mean − minimum)·n/(n − 1)), and at least both r/√(2n) and the distance from the "
-    "mean to the farther extreme over √(n − 1). Sources round, so each figure may move in the record's "
-    "favour by half a unit of its last non-zero digit, counting at least three digits: 1600000 by 5000, and "
-    "134736 by 0.5. A count over 2^31 − 1 is reported too. A run that is out of order is left to "
-    "statistic-order.",
+    "mean to the farther extreme over √(n − 1). The mad is at most r, and the mean and the median are at "
+    "most one "
+    "std apart. Sources round or cut, so each figure may stand for a value half a unit of its last non-zero "
+    "digit "
+    "lower, or a unit higher, counting at least three digits: the unit of 1600000 is 10000, and that of "
+    "134736 is "
+    "1. A count over 2^31 − 1 is reported too. A run that is out of order is left to statistic-order.",
     "100 samples from 1570000 to 1660000 ns, with a std of 900000 ns.",
     checkInfeasibleStatistics};
 

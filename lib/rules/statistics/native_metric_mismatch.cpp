@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/wording.h"
+#include "model/precision.h"
 #include "rules/context.h"
 
 namespace ki {
@@ -29,7 +30,7 @@ void checkNativeMetricMismatch(Context& context) {
       if (!twin.nanoseconds) continue;
       compared = true;
       const double native = metric.value * (metric.name.view().ends_with("_ns") ? 1 : 1e6);
-      if (std::abs(native - *twin.nanoseconds) <= 1) continue;
+      if (Rounding().agree(native, *twin.nanoseconds)) continue;
       context.report(
           *run, fmt::format("/spec/sourceNative/metrics/{}", metric.name),
           fmt::format("{} is {}, or {} ns, but the run's {} is {} ns", metric.name,
@@ -46,7 +47,8 @@ extern const Rule kNativeMetricMismatch = {
     "native-metric-mismatch",
     Severity::error,
     "A figure as the source gave it differs from the run's own",
-    "An imported run holds its figures twice, and they must agree within 1 ns: mean_ms, latency_ms and "
+    "An imported run holds its figures twice, and one must be the other, rounded or cut: mean_ms, latency_ms "
+    "and "
     "mean_ns with the mean; min_ms and best_ns with the minimum; max_ms with the maximum; ms_50 with the "
     "median; std_ms with the std.",
     "mean is 9900000 ns, and sourceNative.metrics.mean_ms is 10.9.",

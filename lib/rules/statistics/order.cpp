@@ -7,43 +7,36 @@
 
 namespace ki {
 
-std::string stdField(const Run& run) {
-  size_t index = 0;
-  while (index < run.measurements.size() &&
-         (run.measurements[index].metric != "latency" || run.measurements[index].statistic != "std"))
-    ++index;
-  return fmt::format("/spec/measurements/{}/value", index);
-}
-
-std::vector<Disorder> findDisorder(const Run& run) {
+std::vector<Disorder> findDisorder(const Run& run, const Latency& latency) {
   std::vector<Disorder> found;
-  if (*run.stdNs() < 0)
-    found.push_back(
-        {stdField(run), fmt::format("std is {} ns, but cannot be negative", grouped(*run.stdNs()))});
-  if (!run.timing) return found;
-
-  using Named = std::pair<std::string_view, Figure>;
-  const auto expectOrder = [&](Named lower, Named higher, std::string_view blamed) {
-    if (!(*lower.second > *higher.second)) return;
-    found.push_back({fmt::format("/spec/timing/latencyNs/{}", blamed),
-                     fmt::format("{} ({} ns) is above {} ({} ns)", lower.first, grouped(*lower.second),
-                                 higher.first, grouped(*higher.second))});
+  if (const LatencyFigure* deviation = latency.find("std");
+      deviation != nullptr && deviation->nanoseconds < 0) {
+    found.push_back({deviation->field(),
+                     fmt::format("std is {} ns, but cannot be negative", grouped(deviation->nanoseconds))});
+  }
+  const auto inOrder = [&](const LatencyFigure* lower, const LatencyFigure* higher,
+                           const LatencyFigure* blamed) {
+    if (lower == nullptr || higher == nullptr || lower->nanoseconds <= higher->nanoseconds) return true;
+    // Rounding alike keeps an order, but a measurement may have been rounded otherwise than the timing.
+    const bool mixed = lower->measurement >= 0 || higher->measurement >= 0;
+    if (mixed && Rounding(run).agree(lower->nanoseconds, higher->nanoseconds)) return true;
+    found.push_back({blamed->field(), fmt::format("{} ({} ns) is above {} ({} ns)", lower->statistic,
+                                                  grouped(lower->nanoseconds), higher->statistic,
+                                                  grouped(higher->nanoseconds))});
+    return false;
   };
+  const LatencyFigure* last = nullptr;
+  for (const auto& [percent, next] : latency.percentiles()) {
+    inOrder(last, next, last);
+    last = next;
+  }
+  if (!(*latency["minimum"] > *latency["maximum"])) {
+    const LatencyFigure* mean = latency.find("mean");
+    inOrder(latency.find("minimum"), mean, mean);
+    inOrder(mean, latency.find("maximum"), mean);
+  }
+  if (!run.timing) return found;
   const Timing& timing = *run.timing;
-  const std::array<Named, 5> chain = {{{"minimum", timing.minimum},
-                                       {"p05", timing.p05},
-                                       {"median", timing.median},
-                                       {"p95", timing.p95},
-                                       {"maximum", timing.maximum}}};
-  Named last;
-  for (const Named& next : chain) {
-    expectOrder(last, next, last.first);
-    if (next.second) last = next;
-  }
-  if (!(*timing.minimum > *timing.maximum)) {
-    expectOrder(chain.front(), {"mean", timing.mean}, "mean");
-    expectOrder({"mean", timing.mean}, chain.back(), "mean");
-  }
   const double value = run.primary().value_or(Run::Primary{}).value;
   if (*timing.low > value || *timing.high < value) {
     found.push_back(

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/kernel_records.h"
+#include "model/latency.h"
 
 namespace ki {
 
@@ -13,9 +13,6 @@ struct Disorder {
 };
 
 /// Each way in which a run's statistics are out of order.
-std::vector<Disorder> findDisorder(const Run& run);
-
-/// The pointer to the run's latency std, from its manifest.
-std::string stdField(const Run& run);
+std::vector<Disorder> findDisorder(const Run& run, const Latency& latency);
 
 }  // namespace ki

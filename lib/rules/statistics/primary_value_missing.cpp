@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "model/vocabulary.h"
 #include "rules/context.h"
 
 namespace ki {
@@ -15,16 +16,17 @@ void checkPrimaryValue(Context& context, const Run& run) {
   std::string field = "/spec/measurements/0/value";
   if (run.timing) {
     const Timing& timing = *run.timing;
-    if ((timing.statistic == "mean" && !timing.mean) || (timing.statistic == "median" && !timing.median)) {
+    const std::string_view statistic = canonicalStatistic(timing.statistic);
+    if ((statistic == "mean" && !timing.mean) || (statistic == "median" && !timing.median)) {
       context.report(run, "/spec/timing/primaryStatistic",
-                     fmt::format("the primary statistic is {0}, but latencyNs has no {0}", timing.statistic),
+                     fmt::format("the primary statistic is {0}, but latencyNs has no {0}", statistic),
                      "add it: the registry would rank the other statistic under this name");
       return;
     }
     field = timing.statistic == "mean" || !timing.median ? "/spec/timing/latencyNs/mean"
                                                          : "/spec/timing/latencyNs/median";
   }
-  if (primary->value < 0 || (primary->value == 0 && primary->metric == "latency")) {
+  if (primary->value < 0 || (primary->value == 0 && (primary->metric == "latency" || run.primaryNs()))) {
     context.report(
         run, field,
         fmt::format("the primary {} is {} {}", primary->metric, formatNumber(primary->value), primary->unit),
@@ -46,7 +48,7 @@ extern const Rule kPrimaryValueMissing = {
     Severity::error,
     "A run has no usable primary value",
     "A passed run needs a primary measurement, and timing must hold the mean or median that it names as "
-    "primary. The value must not be negative, nor 0 for a latency: the lowest value wins.",
+    "primary. The value must not be negative, nor 0 for a time: the lowest value wins.",
     "primaryStatistic is median, and latencyNs has only a mean.",
     checkPrimaryValueMissing,
     {.spoilsRank = true}};

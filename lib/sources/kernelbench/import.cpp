@@ -38,7 +38,7 @@ class Importer {
     result_.commit = commitToCite(checkout_, options_);
     result_.observedAt = options_.observedAt ? *options_.observedAt
                                              : checkout_.git()->history(result_.commit, 1).at(0).instant;
-    Snapshot snapshot(gatherFiles(), result_.commit);
+    Snapshot snapshot(gatherFiles(), result_.commit, *options_.gpus);
     checkHosts(snapshot.files());
     result_.submission.project = projectManifest();
     for (const auto& [path, file] : snapshot.files()) {

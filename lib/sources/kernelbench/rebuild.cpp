@@ -71,7 +71,8 @@ Rebuilt Rebuilder::buildFrom(const std::string& read, const std::string& cited, 
   if (snapshot == snapshots_.end()) {
     if (read.empty() && !filesOnDisk_) filesOnDisk_ = checkout_.filesOnDisk();
     snapshot =
-        snapshots_.try_emplace(cited, read.empty() ? *filesOnDisk_ : checkout_.filesAt(read), cited).first;
+        snapshots_.try_emplace(cited, read.empty() ? *filesOnDisk_ : checkout_.filesAt(read), cited, gpus_)
+            .first;
   }
   auto built = snapshot->second.build(id, claim.observedAt);
   if (const auto* skip = std::get_if<Skip>(&built)) return {.commit = read, .failure = skip->describe()};

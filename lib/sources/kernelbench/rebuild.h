@@ -22,7 +22,7 @@ struct RunClaim {
 /// Rebuilds runs from a checkout. It starts git for each commit and timing file, and never for a run.
 class Rebuilder {
  public:
-  explicit Rebuilder(std::string directory) : checkout_(std::move(directory)) {}
+  Rebuilder(std::string directory, const GpuTable& gpus) : checkout_(std::move(directory)), gpus_(gpus) {}
 
   Rebuilt rebuild(const RunClaim& claim);
 
@@ -35,6 +35,7 @@ class Rebuilder {
   std::vector<std::string> commitsMadeAt(std::string_view instant);
 
   Checkout checkout_;
+  const GpuTable& gpus_;
   /// By the commit that they cite.
   std::map<std::string, Snapshot> snapshots_;
   std::map<std::string, bool> hasCommit_;

@@ -16,8 +16,8 @@ Skip entrySkip(const RunId& id, std::string reason) {
 
 }  // namespace
 
-Snapshot::Snapshot(SourceFiles files, std::string commit)
-    : files_(std::move(files)), commit_(std::move(commit)), protocol_(protocolManifest()) {}
+Snapshot::Snapshot(SourceFiles files, std::string commit, const GpuTable& gpus)
+    : files_(std::move(files)), commit_(std::move(commit)), gpus_(gpus), protocol_(protocolManifest()) {}
 
 const Snapshot::IndexedTimings& Snapshot::indexed(const TimingFileId& id) {
   const auto [known, added] = timings_.try_emplace(id.path());
@@ -67,10 +67,11 @@ std::variant<RunManifests, Skip> Snapshot::build(const RunId& id, std::string_vi
   const auto found = findTiming(id);
   if (const auto* skip = std::get_if<Skip>(&found)) return *skip;
   const Timing& timing = *std::get<const Timing*>(found);
-  const Gpu* device = findDevice(timing.device);
+  const Gpu* device = gpus_.named(timing.device);
   if (device == nullptr) {
     return Skip{id.timings.path(), "",
-                fmt::format("the device {} is unknown, and so is its architecture", quote(timing.device))};
+                fmt::format("the device {} is unknown, and so is its architecture; {}", quote(timing.device),
+                            kAddGpuAdvice)};
   }
   auto known = problems_.find(id.problem.path());
   if (known == problems_.end())

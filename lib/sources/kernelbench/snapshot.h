@@ -13,7 +13,7 @@ namespace ki::kernelbench {
 class Snapshot {
  public:
   /// `commit` is what the operations will cite.
-  Snapshot(SourceFiles files, std::string commit);
+  Snapshot(SourceFiles files, std::string commit, const GpuTable& gpus);
 
   const SourceFiles& files() const { return files_; }
   const TimingFile& timings(const TimingFileId& id) { return indexed(id).file; }
@@ -37,6 +37,7 @@ class Snapshot {
 
   SourceFiles files_;
   std::string commit_;
+  const GpuTable& gpus_;
   ManifestRef protocol_;
   std::map<std::string, IndexedTimings> timings_;
   std::map<std::string, std::variant<ProblemManifests, Skip>> problems_;

@@ -21,8 +21,8 @@ std::optional<std::string> citedCommit(const Run& run, const Catalog& catalog) {
   return {};
 }
 
-Auditor openCheckout(const std::string& folder) {
-  return [rebuilder = std::make_shared<Rebuilder>(folder)](const Run& run, const Catalog& catalog) {
+Auditor openCheckout(const std::string& folder, const GpuTable& gpus) {
+  return [rebuilder = std::make_shared<Rebuilder>(folder, gpus)](const Run& run, const Catalog& catalog) {
     return rebuilder->rebuild({run.externalId, run.observedAtText, citedCommit(run, catalog), run.digest,
                                run.references[Run::kWorkload].digest,
                                run.references[Run::kImplementation].digest});

@@ -1,0 +1,52 @@
+#include "analysis/proofs.h"
+
+namespace ki {
+namespace {
+
+constexpr std::string_view kNoComparator = "not_asserted";
+
+std::string lackOfOutputs(const Run& run) {
+  const Workload* workload = run.workload();
+  const bool asked = workload != nullptr && !waivesOutputs(run);
+  if (run.comparator.empty() || run.comparator == kNoComparator) return "a check of its outputs";
+  if (asked && run.comparator != workload->comparator) {
+    return fmt::format("a check of its outputs with {}, as the workload asks, rather than {}",
+                       workload->comparator, run.comparator);
+  }
+  if (workload == nullptr || run.matchedRatio) return "";
+  if (workload->requiredMatchedRatio) return "the matchedRatio that the workload requires";
+  // An element may pass by either limit, so one largest error within its limit covers them all.
+  const bool limited = workload->maxAbsoluteError || workload->maxRelativeError;
+  const bool within =
+      *run.absoluteError <= *workload->maxAbsoluteError || *run.relativeError <= *workload->maxRelativeError;
+  return !limited || within ? "" : "a matchedRatio, since no error that it states is within its limit";
+}
+
+}  // namespace
+
+std::string_view nameOf(Proof proof) {
+  constexpr std::array<std::string_view, kProofs.size()> kNames = {"outputs", "raw-samples", "source",
+                                                                   "host"};
+  return kNames.at(static_cast<size_t>(proof));
+}
+
+std::optional<Proof> findProof(std::string_view name) {
+  for (const Proof proof : kProofs) {
+    if (nameOf(proof) == name) return proof;
+  }
+  return {};
+}
+
+std::string lackOf(const Run& run, Proof proof) {
+  if (proof == Proof::outputs) return lackOfOutputs(run);
+  if (proof == Proof::rawSamples) return run.hasRawSamples ? "" : "raw samples";
+  if (proof == Proof::host) return run.host.empty() ? "a host label" : "";
+  const bool hasSource = run.implementation() != nullptr && run.implementation()->hasSource;
+  return hasSource ? "" : "a content digest or commit of its code";
+}
+
+bool waivesOutputs(const Run& run) {
+  return run.workload() != nullptr && run.workload()->comparator == kNoComparator;
+}
+
+}  // namespace ki

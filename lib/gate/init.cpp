@@ -1,0 +1,110 @@
+#include "gate/init.h"
+
+#include <algorithm>
+
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/strings.h"
+#include "base/wording.h"
+#include "gate/settings.h"
+
+namespace ki {
+namespace {
+
+constexpr std::string_view kHookEntry = R"(  - repo: local
+    hooks:
+      - id: kilint
+        name: kilint
+        language: system
+        entry: kilint --tracked
+        pass_filenames: false
+        always_run: true
+)";
+
+bool isThere(const Path& path) {
+  std::error_code ignored;
+  return exists(std::filesystem::symlink_status(path, ignored));
+}
+
+/// A pattern for all that is in a directory, which both the configuration and git read as meant.
+std::string patternFor(const std::string& directory, const Path& top) {
+  const auto below = pathBelow(top, anchoredPath(directory, top));
+  if (!below || below->empty() || std::filesystem::is_regular_file(directory))
+    throw Error("--init takes the directories of records below {}, and {} is none", top.string(),
+                quote(directory));
+  if (below->find_first_of("*?[]{}\\\"") != std::string::npos || below->starts_with('!') ||
+      printable(*below) != *below)
+    throw Error("--init cannot make a pattern of {}; rename it, or write {} yourself", quote(directory),
+                kConfigName);
+  return *below + "/**";
+}
+
+class SetupWriter {
+ public:
+  explicit SetupWriter(Setup& setup) : setup_(setup) {}
+
+  /// An existing file that lacks `sign` needs `lines`. Returns whether it wrote the file.
+  bool write(std::string_view name, std::string_view text, std::string_view sign = "",
+             std::string_view lines = "") {
+    const Path path = setup_.top / name;
+    if (isThere(path)) {
+      const bool lacking = is_regular_file(path) && !contains(readFile(path), sign);
+      setup_.kept.push_back({shownPath(path), std::string(lacking ? lines : "")});
+      return false;
+    }
+    create_directories(path.parent_path());
+    writeFileAtomically(shownPath(path), text);
+    setup_.written.push_back(shownPath(path));
+    return true;
+  }
+
+ private:
+  Setup& setup_;
+};
+
+}  // namespace
+
+Setup setUpRepository(const std::vector<std::string>& directories) {
+  Setup setup{findRepositoryRoot().value_or(std::filesystem::current_path())};
+  std::vector<std::string> patterns;
+  std::string attributes;
+  for (const std::string& directory :
+       directories.empty() ? std::vector{shownPath(setup.top / "records")} : directories) {
+    const std::string pattern = patternFor(directory, setup.top);
+    patterns.push_back(fmt::format("\"{}\"", pattern));
+    attributes +=
+        (contains(pattern, " ") || pattern.starts_with('#') ? patterns.back() : pattern) + " -text\n";
+  }
+  if (const Path other = setup.top / ".kilint.yml"; isThere(other) && !isThere(setup.top / kConfigName))
+    throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
+
+  SetupWriter writer(setup);
+  constexpr std::string_view kBaselineLine = "baseline: known-findings.json\n";
+  writer.write(kConfigName,
+               fmt::format("version: 1\nrecords: [{}]\nexclude: [\"**/README.md\"]\n{}",
+                           fmt::join(patterns, ", "), kBaselineLine),
+               "baseline", kBaselineLine);
+  const Config config =
+      loadSettings({.config = setup.top / kConfigName, .withoutBaseline = true}, setup.top, nullptr).config;
+  const Path baseline = config.baseline.value_or(setup.top / "known-findings.json");
+  if (isThere(baseline)) {
+    setup.kept.push_back({shownPath(baseline)});
+  } else {
+    setup.baseline = shownPath(baseline);
+  }
+  writer.write(".gitattributes",
+               "# A digest is of a file's bytes, so git must leave line ends alone.\n" + attributes,
+               attributes, attributes);
+  writer.write(".pre-commit-config.yaml", fmt::format("repos:\n{}", kHookEntry), "kilint", kHookEntry);
+  setup.steps.emplace_back("Run: pre-commit install");
+  if (writer.write(".github/workflows/records.yml", embeddedFile("docs/workflows/records.yml"))) {
+    setup.steps.push_back(
+        fmt::format("In {}, replace OWNER with the owner of the repository that you get kitools from.",
+                    setup.written.back()));
+  }
+  setup.steps.emplace_back("Commit these files, and make the workflow's job a required check.");
+  return setup;
+}
+
+}  // namespace ki

@@ -19,6 +19,13 @@ constexpr std::array<std::string_view, 12> kGpuColumns = {
     "name",     "vendor",    "architecture", "product",     "formFactor",  "otherNames",
     "GB_per_s", "cache_MiB", "tflops_16bit", "tflops_8bit", "tflops_4bit", "source"};
 
+/// A spreadsheet may put quotes around a cell.
+std::string unquoted(std::string_view cell) {
+  cell = trim(cell);
+  if (cell.size() < 2 || !cell.starts_with('"') || !cell.ends_with('"')) return std::string(cell);
+  return replaceAll(cell.substr(1, cell.size() - 2), "\"\"", "\"");
+}
+
 class GpuFileReader {
  public:
   explicit GpuFileReader(std::string_view path) : path_(path) {}
@@ -29,6 +36,8 @@ class GpuFileReader {
     std::map<std::string, size_t> lines;
     for (; !text.empty(); ++line_) {
       std::string_view line = takeLine(text);
+      if (contains(line, "\r"))
+        throw fault("a carriage return ends this line; save the file with LF or CRLF line ends");
       if (takePrefix(line, kGpuVersionLine)) {
         if (trim(line) != "1")
           throw fault("this is version {}, and this kitools reads version 1", quote(line));
@@ -55,15 +64,16 @@ class GpuFileReader {
 
   void readHeader() {
     if (cells_.size() == 1) throw fault("the first line must name the columns, with tabs between them");
-    for (const std::string_view written : cells_) {
-      const std::string_view name = trim(written);
-      if (std::ranges::count(kGpuColumns, name) == 0) {
-        const std::string guess = didYouMean(name, kGpuColumns);
-        throw fault("there is no column {}; {}", quote(name),
-                    guess.empty() ? "they are " + listOf({kGpuColumns.begin(), kGpuColumns.end()}) : guess);
+    width_ = cells_.size();
+    for (size_t index = 0; index < width_; ++index) {
+      const std::string name = lowercase(unquoted(cells_[index]));
+      const auto* column = std::ranges::find(kGpuColumns, name, lowercase);
+      if (column != kGpuColumns.end()) {
+        if (!columns_.try_emplace(*column, index).second)
+          throw fault("the column {} is there twice", *column);
+      } else if (const std::string guess = didYouMean(name, kGpuColumns); !name.empty() && !guess.empty()) {
+        throw fault("there is no column {}; {}", quote(cells_[index]), guess);
       }
-      if (!columns_.try_emplace(name, columns_.size()).second)
-        throw fault("the column {} is there twice", name);
     }
     for (const char* needed : {"vendor", "architecture", "GB_per_s", "cache_MiB", "tflops_16bit"}) {
       if (!columns_.contains(needed)) throw fault("the column {} is missing", needed);
@@ -74,15 +84,15 @@ class GpuFileReader {
 
   std::string cell(std::string_view column) const {
     const auto found = columns_.find(column);
-    const std::string_view text = found == columns_.end() ? "" : trim(cells_[found->second]);
-    return std::string(text == "-" ? "" : text);
+    const std::string text = found == columns_.end() ? "" : unquoted(cells_[found->second]);
+    return text == "-" ? "" : text;
   }
 
   std::string token(std::string_view column) const {
-    std::string text = cell(column);
+    std::string text = lowercase(cell(column));
     const auto fits = [](char c) { return isLower(c) || isDigit(c) || c == '_'; };
     if (text.empty() || !isLower(text.front()) || !std::ranges::all_of(text, fits))
-      throw fault("{} is {}, and must be a word in lower case, such as nvidia or sm_90", column, quote(text));
+      throw fault("{} is {}, and must be one word, such as nvidia or sm_90", column, quote(text));
     return text;
   }
 
@@ -99,14 +109,15 @@ class GpuFileReader {
   }
 
   Gpu readRow() const {
-    if (cells_.size() != columns_.size()) {
+    if (cells_.size() != width_) {
       throw fault("this row has {}, and the first line names {}; cells have tabs between them",
-                  counted(cells_.size(), "cell"), columns_.size());
+                  counted(cells_.size(), "cell"), width_);
     }
     Gpu gpu{cell("name"), token("vendor"), chipOf(token("architecture")), cell("product"),
             cell("formFactor")};
     if (gpu.name.empty()) gpu.name = trim(gpu.product + " " + gpu.formFactor);
     if (gpu.product.empty()) gpu.product = gpu.name;
+    if (gpu.name.empty()) throw fault("this row has no name");
     gpu.spellings = {GpuName(gpu.name), GpuName(gpu.product, gpu.formFactor)};
     const std::string others = cell("otherNames");
     for (const std::string_view other : split(others, ';')) {
@@ -122,6 +133,7 @@ class GpuFileReader {
 
   std::string_view path_;
   size_t line_ = 1;
+  size_t width_ = 0;
   std::map<std::string_view, size_t> columns_;
   std::vector<std::string_view> cells_;
 };

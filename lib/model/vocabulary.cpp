@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "base/strings.h"
+#include "base/unicode.h"
 #include "schema/duration.h"
 
 namespace ki {
@@ -100,9 +101,14 @@ struct SmTarget {
 
 std::vector<std::string> wordsOfName(std::string_view name) {
   std::vector<std::string> words(1);
-  for (const char c : lowercase(name)) {
-    if (isDigit(c) || isLower(c)) {
-      words.back() += c;
+  const std::string lower = lowercase(name);
+  for (std::string_view rest = lower; !rest.empty();) {
+    const std::string_view start = rest;
+    const char32_t point = takeCodePoint(rest);
+    // Latin-1's signs, and the blocks of spaces, dashes and marks such as ™, only stand between words.
+    const bool isLetter = point >= 0xC0 && (point < 0x2000 || point > 0x303F) && point != 0xFEFF;
+    if (isDigit(start.front()) || isLower(start.front()) || isLetter) {
+      words.back() += start.substr(0, start.size() - rest.size());
     } else if (!words.back().empty()) {
       words.emplace_back();
     }

@@ -70,6 +70,18 @@ TEST(Gpus, AUsersRowAddsACardAndReplacesNone) {
   for (const Gpu* gpu : table->candidates("NVIDIA H100", "")) EXPECT_LT(gpu->peaks.bytesPerSecond, 1e13);
 }
 
+TEST(Gpus, ASpreadsheetsExportIsRead) {
+  std::vector<std::string> notes;
+  const auto table = GpuTable::builtIn()->extended(
+      "g.tsv",
+      "\"NAME\"\tVendor\tarchitecture\tgb_per_s\tcache_MiB\ttflops_16bit\tRemarks\t\n"
+      "\"天垓\"\tAcme\tx1\t\"100\"\t4\t10\tfrom the lab\t\n",
+      notes);
+  EXPECT_EQ(table->candidates("天垓", "").at(0)->vendor, "acme");
+  EXPECT_THAT(table->candidates("智铠", ""), testing::IsEmpty());
+  EXPECT_EQ(cardMeant("NVIDIA\u00AE H100\u00A0PCIe"), "NVIDIA H100 PCIe");
+}
+
 TEST(Gpus, AMalformedTableNamesItsLine) {
   const std::string header(kHeader);
   for (const auto& [text, says] : std::vector<std::pair<std::string, std::string>>{
@@ -81,7 +93,7 @@ TEST(Gpus, AMalformedTableNamesItsLine) {
            {header + "\nX1\tacme\n", "g.tsv:3: this row has 2 cells"},
            {header + "X1\tacme\tx1\t1,5\t4\t10\n", "g.tsv:2: GB_per_s is \"1,5\""},
            {header + "X1\tacme\tx1\tnan\t4\t10\n", "must be a number over 0"},
-           {header + "X1\tAcme\tx1\t1\t4\t10\n", "vendor is \"Acme\""},
+           {header + "X1\tacme inc\tx1\t1\t4\t10\n", "vendor is \"acme inc\""},
            {header + "X1\ta\tx\t1\t4\t1\nx1\ta\tx\t2\t4\t1\n", "g.tsv:3: \"x1\" is in line 2 too"}}) {
     std::vector<std::string> notes;
     const std::string& file = text;

@@ -117,9 +117,13 @@ class Change(Sandbox):
 
     def test_a_submodule_is_no_record(self):
         self.git("clone", "-q", self.top, self.home / "lab")
-        self.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", self.home / "lab", "records/lab")
+        self.git(
+            "-c", "protocol.file.allow=always", "submodule", "add", "-q", self.home / "lab", "records/lab"
+        )
         for flags in ([], ["--tracked"]):
-            self.assertEqual(self.judge(["unrecognized-document"], *flags)["findings"][0]["path"], "records/lab")
+            self.assertEqual(
+                self.judge(["unrecognized-document"], *flags)["findings"][0]["path"], "records/lab"
+            )
 
     def test_new_files_that_are_excluded_are_named(self):
         self.write(".kilint.yaml", CONFIG + "exclude: [records/drafts, '**/*.md', notes]\n")
@@ -203,7 +207,9 @@ class Change(Sandbox):
         self.assertLess(log.read_text().count("cat-file"), 5)
 
     def test_the_table_of_gpus_is_the_bases(self):
-        table = "name\tvendor\tarchitecture\tGB_per_s\tcache_MiB\ttflops_16bit\nX1\tnvidia\tsm_90\t100\t4\t10\n"
+        table = (
+            "name\tvendor\tarchitecture\tGB_per_s\tcache_MiB\ttflops_16bit\nX1\tnvidia\tsm_90\t100\t4\t10\n"
+        )
         self.write(".kilint.yaml", CONFIG + "gpus: gpus.tsv\n")
         self.write("gpus.tsv", table)
         self.commit()
@@ -237,7 +243,9 @@ class Change(Sandbox):
         self.assertIn("1 run had no hardware bound: the operation need not read all its input.\n", text)
         self.assertIn("1 run had no interval check: the run states none.\n", text)
         unchecked = json.loads(self.call("kilint", "--format=json").stdout)["summary"]["unchecked"]
-        self.assertEqual([unchecked[key]["runs"] for key in ("hardwareBound", "outputs", "interval")], [1, 0, 1])
+        self.assertEqual(
+            [unchecked[key]["runs"] for key in ("hardwareBound", "outputs", "interval")], [1, 0, 1]
+        )
 
 
 main()

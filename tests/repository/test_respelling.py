@@ -25,7 +25,11 @@ SPELLINGS = {
     r"architecture: sm_90": ["architecture: sm_90a"],
     r"family: gemm": ["family: matmul"],
     r"statistic: std": ["statistic: stddev", "statistic: stdev"],
-    r"unit: ns, value: 14400": ["unit: us, value: 14.4", "unit: ms, value: 0.0144", "unit: s, value: 1.44e-5"],
+    r"unit: ns, value: 14400": [
+        "unit: us, value: 14.4",
+        "unit: ms, value: 0.0144",
+        "unit: s, value: 1.44e-5",
+    ],
     r"\{host:": ["{worker:", "{hostname:"],
     r"NVIDIA H100, (architecture: \w+), formFactor: PCIe": [
         r"NVIDIA H100 PCIe, \1",

@@ -102,7 +102,9 @@ class Configuration(Sandbox):
     @unittest.skipUnless(shutil.which("kiverify"), "kiverify is not built")
     def test_kiverify_draws_no_retracted_run(self):
         self.write("records/b.yaml", self.sealed(*faster("fast")))
-        self.write(".kilint.yaml", f"retracted: [{{digest: '{self.run_digest('records/b.yaml')}', reason: x}}]\n")
+        self.write(
+            ".kilint.yaml", f"retracted: [{{digest: '{self.run_digest('records/b.yaml')}', reason: x}}]\n"
+        )
         result = self.call("kiverify", "records", status=4)
         self.assertEqual(("fast" in result.stdout, "tiled-run" in result.stdout), (False, True))
         self.assertIn("left out 1 retracted run", result.stderr)
@@ -131,7 +133,10 @@ class Fix(Sandbox):
         other = self.sealed(*faster("other"))
         self.write("b.yaml", other[other.index("runs:\n") :])
         runs = f"['{self.run_digest('a.yaml')}', '{self.run_digest('b.yaml')}']"
-        self.write("c.yaml", f"{{apiVersion: kitools/v1, kind: Comparison, metadata: {{name: c}}, spec: {{runs: {runs}}}}}")
+        self.write(
+            "c.yaml",
+            f"{{apiVersion: kitools/v1, kind: Comparison, metadata: {{name: c}}, spec: {{runs: {runs}}}}}",
+        )
         self.edit("a.yaml", ("maxAbsoluteError: 0.01", "maxAbsoluteError: 0.03"))
         self.assertIn("No findings.", self.call("kilint", "--fix").stdout)
 
@@ -147,7 +152,9 @@ class Fix(Sandbox):
         self.write("s.json", samples)
         edits = [("mean: 1600000", "mean: 1601000"), ("1570000", "1600000"), ("1660000", "1700000")]
         edits += [("1597178, 1602822", "1600000, 1603001"), ("14400", "10000")]
-        self.write("a.yaml", draft(*edits, ("samples: 100\n", f"samples: 100\n          rawSamples: {cited}\n")))
+        self.write(
+            "a.yaml", draft(*edits, ("samples: 100\n", f"samples: 100\n          rawSamples: {cited}\n"))
+        )
         self.assertIn("No findings.", self.call("kilint", "--fix").stdout)
         self.assertIn("[1600000, 1603001]", self.read("a.yaml"))
 

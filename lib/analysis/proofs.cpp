@@ -16,9 +16,11 @@ std::string lackOfOutputs(const Run& run) {
   if (workload == nullptr || run.matchedRatio) return "";
   if (workload->requiredMatchedRatio) return "the matchedRatio that the workload requires";
   // An element may pass by either limit, so one largest error within its limit covers them all.
-  const bool limited = workload->maxAbsoluteError || workload->maxRelativeError;
-  const bool within =
-      *run.absoluteError <= *workload->maxAbsoluteError || *run.relativeError <= *workload->maxRelativeError;
+  const bool exact =
+      workload->comparator.view().starts_with("exact") || workload->comparator.view().starts_with("bitwise");
+  const bool limited = exact || workload->maxAbsoluteError || workload->maxRelativeError;
+  const bool within = *run.absoluteError <= workload->maxAbsoluteError.orElse(0) ||
+                      *run.relativeError <= *workload->maxRelativeError;
   return !limited || within ? "" : "a matchedRatio, since no error that it states is within its limit";
 }
 

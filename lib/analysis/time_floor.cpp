@@ -40,6 +40,19 @@ double gemmFlops(const Shape& a, const Shape& b) {
   return std::isinf(n) ? 0 : 2 * elementsOf(a) * n;
 }
 
+/// Whether the tensors begin as those of addmm do: a bias of N, A with K columns, and B of K by N.
+bool startsWithBias(const std::vector<Shape>& shapes) {
+  if (shapes.size() < 3 || shapes[1].size() < 2 || shapes[2].size() != 2) return false;
+  const double n = shapes[0].back();
+  return elementsOf(shapes[0]) == n && std::ranges::is_permutation(shapes[2], Shape{shapes[1].back(), n});
+}
+
+double flopsOfProduct(const std::vector<Shape>& shapes) {
+  const size_t first = startsWithBias(shapes) ? 1 : 0;
+  return shapes.size() < 2 ? 0
+                           : gemmFlops(withoutUnitBatch(shapes[first]), withoutUnitBatch(shapes[first + 1]));
+}
+
 int arithmeticBits(std::string_view words) {
   if (holdsAny(words, {"fp4", "float4", "int4"})) return 4;
   return holdsAny(words, {"fp8", "float8", "int8", "fp6", "float6"}) ? 8 : 16;
@@ -89,8 +102,7 @@ Figure caseFloor(const Workload& workload, const Workload::Case& given, const Ax
     bytes += elementsOf(shape) * bitsOf(dtype) / 8;
     bits = std::min(bits, arithmeticBits(canonicalDtype(dtype)));
   }
-  const bool gemm = canonicalFamily(operation.family) == "gemm" && shapes.size() > 1;
-  const double flops = gemm ? gemmFlops(withoutUnitBatch(shapes[0]), withoutUnitBatch(shapes[1])) : 0;
+  const double flops = canonicalFamily(operation.family) == "gemm" ? flopsOfProduct(shapes) : 0;
   const double peak = bits == 4 ? gpu.peak4 : bits == 8 ? gpu.peak8 : gpu.peak16;
   return std::max({0.0, (bytes - gpu.cacheBytes) / gpu.bytesPerSecond, flops / peak});
 }
@@ -104,13 +116,20 @@ TimeFloors::TimeFloors(const Catalog& catalog, const Catalog* base, const GpuTab
       if (at.record->kind != Kind::operation) continue;
       const auto [key, isNew] = keys_.try_emplace(at.record);
       if (isNew) key->second = sha256(looseSpec(*at.record->as<Operation>()));
-      Naming& naming = namings_[key->second];
-      if (naming.fromBase && names != base) continue;
-      naming.fromBase = names == base;
+      Naming& naming = (names == base ? namingsAtBase_ : namings_)[key->second];
       naming.skipsInput = naming.skipsInput && saysSkipsInput(at.name);
       naming.bits = std::max(naming.bits, arithmeticBits(at.name));
     }
   }
+}
+
+bool TimeFloors::isRenamed(const Operation& operation) const {
+  const auto before = namingsAtBase_.find(keys_.at(&operation));
+  if (before == namingsAtBase_.end() || indexesInput(operation) || saysSkipsInput(operation.family))
+    return false;
+  const Naming& now = namings_.at(before->first);
+  return now.skipsInput != before->second.skipsInput ||
+         (now.bits != before->second.bits && canonicalFamily(operation.family) == "gemm");
 }
 
 TimeFloor TimeFloors::of(const Run& run) const {
@@ -142,7 +161,8 @@ const TimeFloors::Hardware& TimeFloors::hardwareOf(const Environment& environmen
 TimeFloor TimeFloors::compute(const Workload& workload, const Environment& environment,
                               std::string_view statistic) const {
   const Operation& operation = *workload.operation();
-  const Naming& naming = namings_.at(keys_.at(&operation));
+  const Digest& key = keys_.at(&operation);
+  const Naming& naming = (namingsAtBase_.contains(key) ? namingsAtBase_ : namings_).at(key);
   if (indexesInput(operation) || saysSkipsInput(operation.family))
     return {{}, "the operation need not read all its input"};
   if (naming.skipsInput) return {{}, "the operation is exempt by its name alone"};

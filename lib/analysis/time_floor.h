@@ -29,6 +29,8 @@ class TimeFloors {
 
   /// A suite's cases are combined by the run's statistic.
   TimeFloor of(const Run& run) const;
+  /// Whether the names that an operation has now would give it another floor than those at the base.
+  bool isRenamed(const Operation& operation) const;
 
  private:
   /// What every name of an operation says. Names are outside the digest, so one copy cannot speak for all.
@@ -36,7 +38,6 @@ class TimeFloors {
     bool skipsInput = true;
     /// The width in bits of the arithmetic: 4, 8 or 16.
     int bits = 4;
-    bool fromBase = false;
   };
   struct Hardware {
     GpuPeaks peaks;
@@ -50,6 +51,7 @@ class TimeFloors {
   const GpuTable& gpus_;
   /// By the operation as the vocabulary reads it, so that a respelt copy gains nothing.
   std::unordered_map<Digest, Naming> namings_;
+  std::unordered_map<Digest, Naming> namingsAtBase_;
   /// The key of each loaded operation there.
   std::unordered_map<const Record*, Digest> keys_;
   mutable std::mutex mutex_;

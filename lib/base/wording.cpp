@@ -96,6 +96,10 @@ std::string counted(size_t count, std::string_view noun, std::string_view plural
   return plural.empty() ? fmt::format("{} {}s", number, noun) : fmt::format("{} {}", number, plural);
 }
 
+std::string formatFactor(double factor) {
+  return factor < 999 ? fmt::format("{:.3g}×", factor) : grouped(std::round(factor)) + "×";
+}
+
 std::string formatTime(double nanoseconds) {
   for (const char* unit : {"ns", "µs", "ms"}) {
     if (std::abs(nanoseconds) < 999.95) return fmt::format("{:.4g} {}", nanoseconds, unit);

@@ -23,6 +23,9 @@ std::string counted(size_t count, std::string_view noun, std::string_view plural
 /// Nanoseconds in the unit that suits them, to four digits: "10.9 ms".
 std::string formatTime(double nanoseconds);
 
+/// A ratio to three digits, or whole: "12.8×", "2,000×".
+std::string formatFactor(double factor);
+
 /// "a, b and c". Past `limit` items, the rest are counted.
 std::string listOf(const std::vector<std::string>& items, std::string_view conjunction = "and",
                    size_t limit = 20);

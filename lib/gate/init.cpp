@@ -1,6 +1,7 @@
 #include "gate/init.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/embedded.h"
 #include "base/error.h"
@@ -40,6 +41,24 @@ std::string patternFor(const std::string& directory, const Path& top) {
   return *below + "/**";
 }
 
+/// The lines that keep git from converting the line ends of records, and of what lies beside them.
+std::string attributesFor(const Config& config) {
+  std::set<std::string> patterns;
+  for (const std::string& pattern : config.records.patterns()) {
+    const size_t wild = pattern.find_first_of("*?[\\\"");
+    Path directory = Path(pattern.substr(0, wild)).relative_path().lexically_normal();
+    if (wild != std::string::npos || is_regular_file(config.directory / directory))
+      directory = directory.parent_path();
+    patterns.insert(printable((directory == "." ? "**" : directory / "**").string()));
+  }
+  if (patterns.empty()) patterns = {"records/**"};
+  std::string lines;
+  for (const std::string& pattern : patterns)
+    lines += fmt::format("{0}{1}{0} -text\n", contains(pattern, " ") || pattern.starts_with('#') ? "\"" : "",
+                         pattern);
+  return lines;
+}
+
 class SetupWriter {
  public:
   explicit SetupWriter(Setup& setup) : setup_(setup) {}
@@ -49,7 +68,7 @@ class SetupWriter {
              std::string_view lines = "") {
     const Path path = setup_.top / name;
     if (isThere(path)) {
-      const bool lacking = is_regular_file(path) && !contains(readFile(path), sign);
+      const bool lacking = is_regular_file(path) && !contains(replaceAll(readFile(path), "\r\n", "\n"), sign);
       setup_.kept.push_back({shownPath(path), std::string(lacking ? lines : "")});
       return false;
     }
@@ -68,14 +87,9 @@ class SetupWriter {
 Setup setUpRepository(const std::vector<std::string>& directories) {
   Setup setup{findRepositoryRoot().value_or(std::filesystem::current_path())};
   std::vector<std::string> patterns;
-  std::string attributes;
   for (const std::string& directory :
-       directories.empty() ? std::vector{shownPath(setup.top / "records")} : directories) {
-    const std::string pattern = patternFor(directory, setup.top);
-    patterns.push_back(fmt::format("\"{}\"", pattern));
-    attributes +=
-        (contains(pattern, " ") || pattern.starts_with('#') ? patterns.back() : pattern) + " -text\n";
-  }
+       directories.empty() ? std::vector{shownPath(setup.top / "records")} : directories)
+    patterns.push_back(fmt::format("\"{}\"", patternFor(directory, setup.top)));
   if (const Path other = setup.top / ".kilint.yml"; isThere(other) && !isThere(setup.top / kConfigName))
     throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
 
@@ -93,6 +107,7 @@ Setup setUpRepository(const std::vector<std::string>& directories) {
   } else {
     setup.baseline = shownPath(baseline);
   }
+  const std::string attributes = attributesFor(config);
   writer.write(".gitattributes",
                "# A digest is of a file's bytes, so git must leave line ends alone.\n" + attributes,
                attributes, attributes);

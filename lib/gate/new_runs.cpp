@@ -1,7 +1,7 @@
 #include "gate/new_runs.h"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "analysis/additions.h"
@@ -11,13 +11,12 @@ namespace ki {
 namespace {
 
 /// Fills in the standing of the cohort's new runs.
-void placeNewRuns(const Cohort& cohort, const Catalog& base,
-                  const std::unordered_map<const Record*, NewRun*>& added) {
+void placeNewRuns(const Cohort& cohort, const std::unordered_map<const Record*, NewRun*>& added) {
   std::vector<const Run*> older;
   if (std::ranges::none_of(cohort.ranking, [&](const Ranked& one) { return added.contains(one.run); }))
     return;
   for (const Ranked& ranked : cohort.ranking) {
-    if (!added.contains(ranked.run) && base.find(ranked.run->digest) != nullptr) older.push_back(ranked.run);
+    if (!added.contains(ranked.run)) older.push_back(ranked.run);
   }
   const std::vector<Ranked> before = rankRuns(older);
   for (const Ranked& ranked : cohort.ranking) {
@@ -26,7 +25,7 @@ void placeNewRuns(const Cohort& cohort, const Catalog& base,
     NewRun& run = *found->second;
     run.standing = ranked;
     run.cohortSize = cohort.ranking.size();
-    if (!before.empty() && std::isfinite(ranked.leadOver(before.front())))
+    if (!before.empty() && ranked.value > 0 && before.front().value > 0)
       run.speedup = ranked.leadOver(before.front());
     const auto first = std::partition_point(before.begin(), before.end(),
                                             [&](const Ranked& old) { return old.cost() <= ranked.cost(); });
@@ -40,12 +39,15 @@ void placeNewRuns(const Cohort& cohort, const Catalog& base,
 
 using FindingsBySubject = std::unordered_multimap<Digest, const Finding*>;
 
+void noteFinding(const Finding& finding, NewRun& run) {
+  run.hasError = run.hasError || finding.severity == Severity::error;
+  if (std::ranges::count(run.rules, finding.rule) == 0) run.rules.push_back(finding.rule);
+}
+
 void gatherFindings(const Digest& digest, const Record* record, const FindingsBySubject& findings,
                     NewRun& run) {
-  for (auto [entry, end] = findings.equal_range(digest); entry != end; ++entry) {
-    run.hasError = run.hasError || entry->second->severity == Severity::error;
-    if (std::ranges::count(run.rules, entry->second->rule) == 0) run.rules.push_back(entry->second->rule);
-  }
+  for (auto [entry, end] = findings.equal_range(digest); entry != end; ++entry)
+    noteFinding(*entry->second, run);
   if (record == nullptr) return;
   for (const Reference& reference : record->references)
     gatherFindings(reference.digest, reference.target, findings, run);
@@ -77,18 +79,25 @@ std::vector<NewRun> describeNewRuns(const Catalog& base, const LintResult& resul
   }
   if (runs.empty()) return runs;
   FindingsBySubject findings;
+  // A cohort's finding has another subject, and stands at the run that caused it.
+  std::multimap<std::tuple<uint32_t, uint32_t, std::string_view>, const Finding*> caused;
   for (const Finding& finding : result.findings) {
     if (finding.subject) findings.emplace(*finding.subject, &finding);
+    const Place& place = finding.place;
+    if (finding.causedByChange) caused.insert({{place.file, place.part, place.pointer}, &finding});
   }
   const TimeFloors floors(head, &base, *result.evidence.gpus);
   std::unordered_map<const Record*, NewRun*> added;
   for (NewRun& run : runs) {
     added.emplace(run.run, &run);
     gatherFindings(run.run->digest, run.run, findings, run);
+    const Place name = head.placeOf(run.run->origin, "/metadata/name");
+    for (auto [entry, end] = caused.equal_range({name.file, name.part, name.pointer}); entry != end; ++entry)
+      noteFinding(*entry->second, run);
     std::ranges::sort(run.rules);
     if (const Run* timed = run.run->as<Run>()) weighEvidence(*timed, floors, run);
   }
-  for (const Cohort& cohort : cohortsOf(head)) placeNewRuns(cohort, base, added);
+  for (const Cohort& cohort : cohortsOf(head)) placeNewRuns(cohort, added);
   std::ranges::stable_sort(runs, std::greater(), suspicionOf);
   return runs;
 }

@@ -46,6 +46,10 @@ void loadAll(LintRequest& request, LintResult& result) {
 /// The base decides which of its runs are ranked, and no manifest escapes the rules by standing in a catalog.
 void deferToBase(const Catalog& base, Catalog& catalog) {
   for (const AnyRun* before : base.all<AnyRun>()) catalog.withdraw(before->digest, before->withdrawn);
+  for (const AnyRun* run : catalog.all<AnyRun>()) {
+    if (!run->linted && base.find(run->digest) == nullptr)
+      catalog.withdraw(run->digest, "new in the catalog");
+  }
   for (const Digest& digest : namedByAddedRuns(base, catalog)) {
     const Record* record = catalog.find(digest);
     // What was rebuilt from a source is in memory, and is nobody's submission.

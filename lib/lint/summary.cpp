@@ -76,8 +76,9 @@ void countUnchecked(Context& context, Summary& summary) {
                                                                      : "there is nothing to check it with";
       });
   const auto& found = context.evidence().artifacts;
-  for (size_t index = 0; found && index < found->files.size(); ++index)
-    summary.unreadSamples += found->files[index].isUnreadSamples(context.contents().artifacts[index]) ? 1 : 0;
+  for (const Run* run : context.linted<Run>())
+    summary.unreadSamples +=
+        run->hasRawSamples && found && !found->samplesOfRuns.contains(run->digest) ? 1 : 0;
 }
 
 }  // namespace

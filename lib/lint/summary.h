@@ -44,7 +44,7 @@ struct Summary {
   Unchecked withoutBound;
   Unchecked withoutOutputs;
   Unchecked withoutInterval;
-  /// Files of raw samples in a shape that cannot be read.
+  /// Runs that cite raw samples which are not at hand, or in a shape that cannot be read.
   size_t unreadSamples = 0;
   /// With `--source`: the runs that were rebuilt from it, and are the same.
   std::optional<size_t> matchingSource;

@@ -134,7 +134,7 @@ struct AnyRun : Record {
   Symbol observedAtText;
   /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
   std::optional<Digest> key;
-  /// Why the registry does not rank it, if it does not: "retracted", "superseded" or "unpublished".
+  /// Why it is not ranked, if it is not, such as "retracted" or "superseded".
   const char* withdrawn = nullptr;
 };
 

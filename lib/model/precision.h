@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/kernel_records.h"
+#include "model/latency.h"
 #include "model/statistics.h"
 
 namespace ki {
@@ -10,7 +10,7 @@ namespace ki {
 double roundingSlack(double nanoseconds);
 
 /// How the figures of one run may have been shortened: each was rounded or cut at its own last digit, or all
-/// of them to 100 ns or 1 µs.
+/// of them to 100 ns, 1 µs or 10 µs.
 class Rounding {
  public:
   /// For a figure on its own.
@@ -20,22 +20,24 @@ class Rounding {
   /// The values that a figure may stand for. Both ends are NaN for one that is absent, so that no comparison
   /// with it holds.
   Interval of(Figure figure) const;
+  /// The same, but a std or a mad may have been rounded to two digits or to 1 µs: harnesses give it with the
+  /// decimals of a mean that is far larger.
+  Interval of(const LatencyFigure& figure) const;
   /// Whether one of two figures may be the other, shortened.
   bool agree(double first, double second) const;
-  /// 1000 or 100 if every figure of the run's timing is a multiple of it, and keeps two digits. Else 1.
-  double grid() const { return grid_; }
 
  private:
+  /// What every figure of the run's timing is a multiple of.
   double grid_ = 1;
 };
 
-/// The timing of a run that is ranked by its mean, else null.
+/// The timing of a run whose primary statistic is the mean, or that has no median, else null.
 const Timing* timingOfMean(const Run& run);
 
 /// 1.96·std/√n in nanoseconds, where the run gives std and n.
 Figure halfWidthOf(const Run& run);
 
-/// Whether that is over a tenth of the mean, for a run that is ranked by its mean.
+/// Whether that is over a tenth of the mean, for a run with such a timing.
 bool hasImpreciseMean(const Run& run);
 
 }  // namespace ki

@@ -146,7 +146,7 @@ JSON has the same findings, and the counts of each rule.
             }
           ]
         },
-        "sampleFiles": 0
+        "rawSamples": 0
       },
       "rules": {
         "digest-mismatch": {

@@ -91,6 +91,7 @@ class Change(Sandbox):
         self.write("records/new.yaml", self.sealed(*timed("new", 1500000), host("new", "z")))
         findings = self.judge(["cohort-mixes-hosts", "rerun-disagrees"])["findings"]
         self.assertEqual({finding["path"] for finding in findings}, {"records/new.yaml"})
+        self.assertIn("has cohort-mixes-hosts, rerun-disagrees", self.call("kilint", "--base", "main").stdout)
 
     def test_what_a_repository_held_it_keeps(self):
         source = ROOT / "fixtures/kernelbench"
@@ -205,6 +206,22 @@ class Change(Sandbox):
         counting = self.program("git", f'echo "$*" >> {log}; exec {shutil.which("git")} "$@"')
         self.assertEqual(self.judge([], env=counting)["summary"]["inherited"], 12)
         self.assertLess(log.read_text().count("cat-file"), 5)
+
+    def test_a_name_that_moves_an_operations_floor_is_told(self):
+        self.edit("records/a.yaml", ("{name: matmul}", "{name: product}"))
+        self.judge([])
+        self.edit("records/a.yaml", ("{name: product}", "{name: paged-product}"))
+        self.judge(["gate-changed"])
+        self.commit()
+        self.write("records/b.yaml", self.sealed(*faster("new")))
+        self.judge(["gate-changed"])
+
+    def test_a_run_that_is_new_in_the_catalog_is_not_ranked(self):
+        self.write(".kilint.yaml", CONFIG + "catalog: [export]\n")
+        self.commit()
+        self.write("export/b.yaml", self.sealed(*faster("planted")))
+        self.git("add", "-A")
+        self.assertEqual(self.rank_of_a_slower_run(["gate-changed"]), 2)
 
     def test_the_table_of_gpus_is_the_bases(self):
         table = (

@@ -27,6 +27,11 @@ class Init(Sandbox):
         self.assertEqual(self.assert_finds([])["summary"]["baselined"], 1)
         self.assertIn("text: unset", self.git("check-attr", "text", "my runs/a.yaml"))
 
+    def test_the_attributes_follow_a_configuration_that_is_there(self):
+        self.write(".kilint.yaml", "records: [data/**/*.yaml, more]\n")
+        self.call("kilint", "--init")
+        self.assertEqual(self.read(".gitattributes").splitlines()[1:], ["data/** -text", "more/** -text"])
+
     def test_nothing_is_overwritten(self):
         texts = dict.fromkeys(FILES, "# Mine.\n") | {"known-findings.json": '{"version": 1, "findings": []}'}
         for name, text in texts.items():
@@ -61,7 +66,7 @@ class Configuration(Sandbox):
         self.assert_finds(["syntax"])
         cited = f"evidence: {{rawSamples: {{uri: run.log, digest: 'sha256:{digest}'}}}}\n        observedAt"
         self.write("records/a.yaml", self.sealed(("observedAt", cited)))
-        self.assertEqual(self.assert_finds([])["summary"]["unchecked"]["sampleFiles"], 1)
+        self.assertEqual(self.assert_finds([])["summary"]["unchecked"]["rawSamples"], 1)
 
     def test_require_asks_every_run(self):
         self.write(".kilint.yaml", "require: [outputs, raw-samples, source, host]\n")

@@ -104,8 +104,9 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
          describeUnchecked("output check", summary.withoutOutputs) +
          describeUnchecked("interval check", summary.withoutInterval);
   if (summary.unreadSamples > 0) {
-    out += fmt::format("Skipped the raw samples in {}: only a JSON array of nanoseconds can be read.\n",
-                       counted(summary.unreadSamples, "file"));
+    out += fmt::format(
+        "Skipped the raw samples of {}: only a JSON array of nanoseconds beside the record is read.\n",
+        counted(summary.unreadSamples, "run"));
   }
   if (summary.matchingSource) {
     out += fmt::format("{} of {} rebuilt from the source, and the same.\n",

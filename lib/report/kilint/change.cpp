@@ -15,7 +15,7 @@ constexpr size_t kTerminalColumns = 120;
 
 /// Printable text of at most `width` cells. Its middle gives way, as names often differ at their ends.
 std::string fitted(std::string_view text, size_t width) {
-  const std::string shown = printable(text);
+  std::string shown = printable(text);
   if (displayWidth(shown) <= width) return shown;
   std::string_view rest = shown;
   const auto taken = [&] { return std::string_view(shown).substr(0, shown.size() - rest.size()); };
@@ -42,7 +42,7 @@ TableRow figuresOf(const NewRun& added) {
   return {std::string(added.run->name.view()),
           ranked ? formatValue(added.standing) : "-",
           ranked ? fmt::format("{} of {}", added.standing.rank, added.cohortSize) : "-",
-          added.speedup ? fmt::format("{:.3g}×", *added.speedup) : "-",
+          added.speedup ? formatFactor(*added.speedup) : "-",
           !added.shareOfLimit ? "-"
           : percent > 9999    ? ">9999%"
           : percent < 1       ? "<1%"
@@ -70,7 +70,10 @@ std::string renderNewRuns(std::span<const NewRun> runs) {
   std::vector<TableRow> rows = {figureHeadings()};
   for (const NewRun& added : runs) rows.push_back(figuresOf(added));
   constexpr size_t kWidestValue = 20;
-  for (TableRow& row : rows) row[1] = fitted(row[1], kWidestValue);
+  for (TableRow& row : rows) {
+    row[1] = fitted(row[1], kWidestValue);
+    row[3] = fitted(row[3], kWidestValue);
+  }
   size_t room = kTerminalColumns - 2;
   for (size_t column = 1; column < rows.front().size(); ++column) {
     size_t widest = 0;

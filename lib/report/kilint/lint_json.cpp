@@ -62,7 +62,7 @@ std::string renderLintJson(const std::vector<Finding>& findings, const Summary& 
   writeUnchecked(out, "hardwareBound", summary.withoutBound);
   writeUnchecked(out, "outputs", summary.withoutOutputs);
   writeUnchecked(out, "interval", summary.withoutInterval);
-  out.key("sampleFiles").count(summary.unreadSamples).end();
+  out.key("rawSamples").count(summary.unreadSamples).end();
   out.key("rules").beginObject();
   for (const auto& [rule, counts] : summary.rules) {
     out.key(rule)

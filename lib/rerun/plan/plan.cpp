@@ -18,7 +18,7 @@ namespace {
 TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
   const double value = run.primary()->value;
   return {.value = value,
-          .isMedian = timingOfMean(run) == nullptr,
+          .isMedian = run.timing->median && run.timing->statistic != "mean",
           .slack = roundingSlack(value),
           .deviation = run.stdNs().orElse(0),
           .samples = run.timing->samples.orElse(plan.trials),

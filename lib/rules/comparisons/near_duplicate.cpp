@@ -4,6 +4,7 @@
 
 #include "analysis/difference.h"
 #include "analysis/respelling.h"
+#include "base/strings.h"
 #include "base/wording.h"
 #include "document/json.h"
 #include "identity/sha256.h"
@@ -36,14 +37,20 @@ void forEachRespelt(const std::vector<const T*>& records, const Loosen& loosen, 
 
 void reportRespelt(Context& context, const Described& record, const Described& elder, std::string_view noun) {
   if (!record.linted) return;
+  const Workload* workload = record.as<Workload>();
+  const bool byOperation = workload != nullptr && workload->operation() != elder.as<Workload>()->operation();
+  const Described& own = byOperation ? *workload->operation() : record;
+  const Described& other = byOperation ? *elder.as<Workload>()->operation() : elder;
   Tree tree;
   const Difference first =
-      differencesBetween(parseTrustedJson(record.spec, tree), parseTrustedJson(elder.spec, tree)).at(0);
+      differencesBetween(parseTrustedJson(own.spec, tree), parseTrustedJson(other.spec, tree)).at(0);
+  const bool bySpaces = first.first != first.second && trim(first.first) == trim(first.second);
   context.report(
       record, "/spec",
-      fmt::format("this {} differs from {} only in spelling, which splits their cohorts: {} is {} here, "
+      fmt::format("this {} differs from {} only in spelling, which splits their cohorts: {}{} is {} here, "
                   "and {} there",
-                  noun, elder.name, first.field, quote(first.first), quote(first.second)),
+                  noun, elder.name, byOperation ? "the operation's " : "", first.field,
+                  bySpaces ? quote(first.first) : first.first, bySpaces ? quote(first.second) : first.second),
       kRespeltHelp);
   context.note(elder.origin, "/metadata/name", "the other is here");
 }

@@ -1,28 +1,25 @@
 #include <algorithm>
 
+#include "base/wording.h"
 #include "rules/comparisons/claims.h"
 
 namespace ki {
 namespace {
 
 void checkRecordJump(Context& context) {
-  const Catalog* base = context.evidence().base();
-  if (base == nullptr) return context.skipped(context.linted<Run>().size());
+  if (context.evidence().base() == nullptr) return context.skipped(context.linted<Run>().size());
   for (const Cohort& cohort : context.shared<LintedCohorts>().all) {
-    // A run that the change puts in a catalog is neither new nor old.
-    const auto isOld = [&](const Ranked& ranked) {
-      return !context.isNew(*ranked.run) && base->find(ranked.run->digest) != nullptr;
-    };
+    const auto isOld = [&](const Ranked& ranked) { return !context.isNew(*ranked.run); };
     const auto older = std::ranges::find_if(cohort.ranking, isOld);
     for (const Ranked& ranked : cohort.ranking) {
-      if (!context.isNew(*ranked.run) || !context.canCheck(older != cohort.ranking.end() && ranked.value > 0))
-        continue;
+      if (isOld(ranked) || !context.canCheck(older != cohort.ranking.end() && ranked.value > 0)) continue;
       if (ranked.leadOver(*older) <= 10) continue;
-      context.report(*ranked.run, "/metadata/name",
-                     fmt::format("this run's {} is {:.3g}× as fast as the best older run of its cohort, {}",
-                                 formatValue(ranked), ranked.leadOver(*older), formatValue(*older)),
-                     "check the unit, and read the code: a jump this large often comes from work that "
-                     "escapes the timer");
+      context.report(
+          *ranked.run, "/metadata/name",
+          fmt::format("this run's {} is {} as fast as the best older run of its cohort, {}",
+                      formatValue(ranked), formatFactor(ranked.leadOver(*older)), formatValue(*older)),
+          "check the unit, and read the code: a jump this large often comes from work that "
+          "escapes the timer");
       context.note(older->run->origin, "/metadata/name", "the older run is here");
     }
   }

@@ -1,5 +1,6 @@
 #include <unordered_set>
 
+#include "base/wording.h"
 #include "rules/comparisons/claims.h"
 
 namespace ki {
@@ -26,9 +27,8 @@ void checkRecordOutlier(Context& context) {
     if (best.leadOver(third) <= 3) continue;
     context.report(
         *best.run, "/metadata/name",
-        fmt::format(
-            "this run's {} is {:.3g}× better than the third best of its cohort's {} implementations, {}",
-            formatValue(best), best.leadOver(third), rivals.size(), formatValue(third)),
+        fmt::format("this run's {} is {} better than the third best of its cohort's {} implementations, {}",
+                    formatValue(best), formatFactor(best.leadOver(third)), rivals.size(), formatValue(third)),
         "read the code before trusting the record: a lead this large often comes from work that escapes the "
         "timer");
   }

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/wording.h"
 #include "rules/comparisons/claims.h"
 
 namespace ki {
@@ -31,8 +32,9 @@ void checkRerunDisagrees(Context& context) {
       context
           .report(context.catalog().placeOf((atSlowest ? slowest : fastest).run->origin, "/metadata/name"),
                   slowest.run->digest,
-                  fmt::format("one implementation has runs of {} and {} in one cohort, {:.3g}× apart",
-                              formatValue(fastest), formatValue(slowest), fastest.leadOver(slowest)),
+                  fmt::format("one implementation has runs of {} and {} in one cohort, {} apart",
+                              formatValue(fastest), formatValue(slowest),
+                              formatFactor(fastest.leadOver(slowest))),
                   "something that the key does not record differed between them: measure again")
           .causedByChange = fastestIsNew;
       context.note((atSlowest ? fastest : slowest).run->origin, "/metadata/name", "the other run is here");

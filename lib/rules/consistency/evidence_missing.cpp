@@ -15,14 +15,14 @@ namespace {
 void addLackOfSpread(const Run& run, std::vector<std::string>& lacks) {
   // A latency that is given as a measurement is ranked in the same cohort as one given as timing.
   if (!run.timing && (run.measurements.empty() || !run.measurements.front().latencyNs())) return;
-  if (!run.primary().value_or(Run::Primary{}).samples) lacks.emplace_back("a sample count");
+  if (!run.primary().value_or(Run::Primary{}).samples) lacks.emplace_back("a sample count of its own");
   const auto showsSpread = [](const LatencyFigure& figure) {
     return figure.statistic == "std" || figure.statistic == "mad" ||
            percentOf(figure.statistic).orElse(50) != 50;
   };
   if (!run.hasRawSamples && !(run.timing && run.timing->low) &&
       std::ranges::none_of(Latency(run).all(), showsSpread))
-    lacks.emplace_back("a figure of spread, such as the std");
+    lacks.emplace_back("a figure of spread, such as the minimum and the maximum");
 }
 
 void checkEvidenceMissing(Context& context) {

@@ -17,7 +17,7 @@ std::string describeShortfall(const Run& run, const TimeFloor& floor) {
   const double time = *run.primaryNs();
   const Symbol product = run.environment()->product;
   const std::string lead =
-      fmt::format("{} is {:.3g}× faster than", formatTime(time), *floor.nanoseconds / time);
+      fmt::format("{} is {} faster than", formatTime(time), formatFactor(*floor.nanoseconds / time));
   if (floor.unknownGpu) {
     return fmt::format(
         "{} any known GPU allows: this workload takes {} at the best peaks of the table, which "

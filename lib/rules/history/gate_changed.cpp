@@ -1,3 +1,4 @@
+#include "rules/consistency/floors.h"
 #include "rules/context.h"
 #include "rules/history/evidence.h"
 
@@ -17,6 +18,17 @@ void checkGateChanged(Context& context) {
         "have a maintainer review it; it takes effect once it is merged");
     finding.path = change.path;
   }
+  for (const Operation* operation : context.linted<Operation>()) {
+    if (!context.shared<Floors>().isRenamed(*operation)) continue;
+    context
+        .report(
+            context.catalog().placeOf(operation->origin, "/metadata/name"), std::nullopt,
+            fmt::format("this change renames the operation {}, or a copy of it, and so moves the hardware's "
+                        "floor for all of its runs",
+                        operation->name),
+            "keep the name that it has at the base, or have a maintainer review it")
+        .causedByChange = true;
+  }
 }
 
 }  // namespace
@@ -28,7 +40,8 @@ extern const Rule kGateChanged = {
     "A change must not loosen the gate that judges it. With --base, the configuration, the baseline and the "
     "table of GPUs are read from the merge base, and this warning draws a reviewer's eye to an edit. It does "
     "so for the configuration's catalog too: the base's copy decides which runs are withdrawn, and a "
-    "manifest that is new there is checked if a new run names it.",
+    "manifest that is new there is checked if a new run names it. And it does so for a new name that changes "
+    "how faster-than-light judges a published operation.",
     "A pull request adds a run with a wrong interval, and sets ci-mismatch to \"off\".",
     checkGateChanged};
 

@@ -32,7 +32,7 @@ std::vector<Interval> rangesOf(std::string_view statistic, const Samples& sample
 std::vector<std::string> sampleDisagreements(const Samples& samples, const Run& run) {
   const auto count = static_cast<double>(samples.summary().count);
   std::vector<std::string> found;
-  if (const Figure stated = run.primary().value_or(Run::Primary{}).samples; stated && *stated != count)
+  if (const Figure stated = run.sampleCount(); stated && *stated != count)
     found.push_back(fmt::format("their count is {}, not {}", grouped(count), grouped(*stated)));
   if (count == 0) return found.empty() ? std::vector<std::string>{"there are none"} : found;
   const Rounding rounding(run);
@@ -41,7 +41,7 @@ std::vector<std::string> sampleDisagreements(const Samples& samples, const Run& 
   for (const LatencyFigure& figure : latency.all()) {
     if (!judged.insert(figure.statistic).second) continue;
     const std::vector<Interval> ranges = rangesOf(figure.statistic, samples);
-    const Interval claimed = rounding.of(figure.nanoseconds);
+    const Interval claimed = rounding.of(figure);
     const auto holds = [&](Interval range) {
       return claimed.low <= range.high + 0.5 && claimed.high >= range.low;
     };

@@ -11,7 +11,8 @@ void checkCiUnverifiable(Context& context) {
     if (lack.empty()) continue;
     context.report(
         *run, kIntervalField, fmt::format("confidence95 cannot be checked: the run gives {}", lack),
-        claim.ofMean ? "give timing.samples, and a measurement with metric latency, statistic std and unit ns"
+        claim.ofMean ? "give timing.samples, and a measurement with metric latency, statistic std and unit "
+                       "ns (a bench record has no measurements: convert it with kiimport bench-record)"
                      : "give the minimum and the maximum, or keep the raw samples beside the run");
   }
 }

@@ -33,7 +33,10 @@ class Feasibility {
   }
 
  private:
-  Interval of(std::string_view statistic) const { return rounding_.of(latency_[statistic]); }
+  Interval of(std::string_view statistic) const {
+    const LatencyFigure* figure = latency_.find(statistic);
+    return figure == nullptr ? rounding_.of(Figure()) : rounding_.of(*figure);
+  }
 
   Disorder impossible(std::string_view statistic, std::string_view side, double bound) const {
     const LatencyFigure& figure = *latency_.find(statistic);
@@ -105,7 +108,8 @@ extern const Rule kInfeasibleStatistics = {
     "digit "
     "lower, or a unit higher, counting at least three digits: the unit of 1600000 is 10000, and that of "
     "134736 is "
-    "1. A count over 2^31 − 1 is reported too. A run that is out of order is left to statistic-order.",
+    "1. A std or mad may also be rounded to two digits or to 1 µs. A count over 2^31 − 1 is reported too. A "
+    "run that is out of order is left to statistic-order.",
     "100 samples from 1570000 to 1660000 ns, with a std of 900000 ns.",
     checkInfeasibleStatistics};
 

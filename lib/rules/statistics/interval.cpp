@@ -162,9 +162,9 @@ std::string faultOfMedian(const IntervalClaim& claim) {
   };
   const Latency latency(claim.run);
   const auto [lower, upper] = boundsOfMedian(latency, claim.count);
-  if (lower != nullptr && low.high < rounding.of(lower->nanoseconds).low)
+  if (lower != nullptr && low.high < rounding.of(*lower).low)
     return fault(true, fmt::format("the {}", lower->statistic), lower->nanoseconds);
-  if (upper != nullptr && high.low > rounding.of(upper->nanoseconds).high)
+  if (upper != nullptr && high.low > rounding.of(*upper).high)
     return fault(false, fmt::format("the {}", upper->statistic), upper->nanoseconds);
   if (claim.samples == nullptr) return "";
   const auto n = static_cast<double>(claim.samples->summary().count);

@@ -37,7 +37,8 @@ std::vector<Disorder> findDisorder(const Run& run, const Latency& latency) {
   }
   if (!run.timing) return found;
   const Timing& timing = *run.timing;
-  const double value = run.primary().value_or(Run::Primary{}).value;
+  const double value =
+      timingOfMean(run) != nullptr ? *timing.mean : run.primary().value_or(Run::Primary{}).value;
   if (*timing.low > value || *timing.high < value) {
     found.push_back(
         {std::string(kIntervalField),

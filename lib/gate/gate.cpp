@@ -145,7 +145,7 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
 
 std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
                                    size_t jobs) {
-  Workspace workspace = openWorkspace({.paths = paths, .base = revision});
+  Workspace workspace = openWorkspace({.paths = paths, .base = revision, .jobs = jobs});
   Catalog before;
   before.load(std::move(workspace.base->files), true, {jobs});
   Catalog now;

@@ -78,32 +78,13 @@ void forgetMissing(const std::unordered_set<Digest>& missing, auto& known) {
   }
 }
 
-using FilesBySubject = std::unordered_map<Digest, std::set<Path>>;
+using FilesBySubject = std::unordered_map<Digest, std::set<std::string>>;
 
 FilesBySubject filesNamed(const Catalog& catalog) {
   FilesBySubject files;
   for (const LocalArtifact& artifact : catalog.contents().artifacts)
     files[artifact.subject].insert(catalog.pathOf(artifact));
   return files;
-}
-
-/// Those of the files that are as in one of the commits, or absent there too. It starts git once a commit.
-std::set<Path> unchangedFiles(const std::set<Path>& files, const std::vector<Snapshot>& commits) {
-  std::set<Path> unchanged;
-  for (const Snapshot& commit : commits) {
-    std::vector<Path> toCompare;
-    for (const Path& file : files) {
-      std::error_code ignored;
-      const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
-      if (!commit.has(file) && !exists(status)) unchanged.insert(file);
-      if (commit.has(file) && is_regular_file(status)) toCompare.push_back(file);
-    }
-    const std::vector<std::string> contents = commit.read(toCompare);
-    for (size_t index = 0; index < toCompare.size(); ++index) {
-      if (contents[index] == readFile(toCompare[index])) unchanged.insert(toCompare[index]);
-    }
-  }
-  return unchanged;
 }
 
 bool restsOnArtifacts(const Finding& finding) {
@@ -114,19 +95,22 @@ bool restsOnArtifacts(const Finding& finding) {
 /// old if its manifest is, and so is every file that it names. These are the subjects of such findings.
 std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vector<Snapshot>& commits,
                                             const LintResult& result) {
+  if (std::ranges::none_of(result.findings, restsOnArtifacts)) return {};
   FilesBySubject before = filesNamed(base);
   FilesBySubject now = filesNamed(result.catalog);
   std::unordered_set<Digest> subjects;
-  std::set<Path> files;
+  std::vector<Path> files;
   for (const Finding& finding : result.findings) {
     if (!restsOnArtifacts(finding)) continue;
-    const std::set<Path>& named = now[*finding.subject];
+    const std::set<std::string>& named = now[*finding.subject];
     if (!named.empty() && named == before[*finding.subject] && subjects.insert(*finding.subject).second)
-      files.insert(named.begin(), named.end());
+      files.insert(files.end(), named.begin(), named.end());
   }
-  const std::set<Path> unchanged = unchangedFiles(files, commits);
+  std::unordered_set<std::string> unchanged;
+  for (const Snapshot& commit : commits) unchanged.merge(commit.unchanged(files));
   std::erase_if(subjects, [&](const Digest& subject) {
-    return !std::ranges::all_of(now[subject], [&](const Path& file) { return unchanged.contains(file); });
+    return !std::ranges::all_of(now[subject],
+                                [&](const std::string& file) { return unchanged.contains(file); });
   });
   return subjects;
 }

@@ -95,7 +95,8 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
       checkout ? checkout->top() : findRepositoryRoot().value_or(std::filesystem::current_path());
   std::vector<Snapshot> commits;
   if (checkout && !request.base.empty()) {
-    for (std::string& id : checkout->mergeBases(request.base)) commits.emplace_back(*checkout, std::move(id));
+    for (std::string& id : checkout->mergeBases(request.base))
+      commits.emplace_back(*checkout, std::move(id), request.jobs);
   }
 
   // The change's own settings are read even where they do not count, so that broken ones are never merged.

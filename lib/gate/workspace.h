@@ -20,6 +20,7 @@ struct WorkspaceRequest {
   std::string base;
   /// Asks for Workspace::neighbours.
   bool withNeighbours = false;
+  size_t jobs = 1;
 };
 
 /// The same request at the merge base. Where there are several, it has the files of them all.

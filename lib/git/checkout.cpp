@@ -4,8 +4,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "git/blob.h"
 #include "identity/sha256.h"
 
 namespace ki {
@@ -98,8 +100,8 @@ std::vector<std::string> Checkout::mergeBases(const std::string& revision) const
   }
 }
 
-Snapshot::Snapshot(const Checkout& checkout, std::string commit)
-    : checkout_(checkout), commit_(std::move(commit)) {
+Snapshot::Snapshot(const Checkout& checkout, std::string commit, size_t jobs)
+    : checkout_(checkout), commit_(std::move(commit)), jobs_(jobs) {
   std::vector<Path> links;
   std::vector<std::string> linkBlobs;
   for (TreeEntry& entry : checkout.git().listTree(commit_)) {
@@ -141,14 +143,52 @@ const std::string* Snapshot::blobOf(const Path& file) const {
 }
 
 std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
+  std::vector<std::string> contents(files.size());
+  std::vector<std::optional<std::string>> onDisk(files.size());
+  parallelFor(files.size(), jobs_, [&](size_t index, size_t /*worker*/) {
+    onDisk[index] = readIfBlob(files[index], *blobOf(files[index]));
+  });
+  std::vector<size_t> changed;
   std::vector<std::string> ids;
-  ids.reserve(files.size());
-  for (const Path& file : files) ids.push_back(*blobOf(file));
-  std::vector<std::string> contents = readBlobs(ids);
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (auto& same = onDisk[index]) {
+      contents[index] = std::move(*same);
+    } else {
+      changed.push_back(index);
+      ids.push_back(*blobOf(files[index]));
+    }
+  }
+  std::vector<std::string> blobs = readBlobs(ids);
+  for (size_t index = 0; index < changed.size(); ++index) contents[changed[index]] = std::move(blobs[index]);
   for (size_t index = 0; index < files.size(); ++index) {
     if (contents[index].starts_with(kLfsHeader)) contents[index] = largeFile(files[index], contents[index]);
   }
   return contents;
+}
+
+std::unordered_set<std::string> Snapshot::unchanged(const std::vector<Path>& files) const {
+  std::vector<uint8_t> matches(files.size());
+  parallelFor(files.size(), jobs_, [&](size_t index, size_t /*worker*/) {
+    const std::string* id = blobOf(files[index]);
+    matches[index] = id != nullptr && readIfBlob(files[index], *id) ? 1 : 0;
+  });
+  std::unordered_set<std::string> same;
+  // Large files, and those in Git LFS, are compared by their content.
+  std::vector<Path> doubtful;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const Path& file = files[index];
+    std::error_code ignored;
+    if (matches[index] == 1 || (!has(file) && !exists(std::filesystem::symlink_status(file, ignored)))) {
+      same.insert(file);
+    } else if (has(file) && is_regular_file(std::filesystem::symlink_status(file, ignored))) {
+      doubtful.push_back(file);
+    }
+  }
+  const std::vector<std::string> contents = read(doubtful);
+  for (size_t index = 0; index < doubtful.size(); ++index) {
+    if (contents[index] == readFile(doubtful[index])) same.insert(doubtful[index]);
+  }
+  return same;
 }
 
 std::vector<std::string> Snapshot::readBlobs(const std::vector<std::string>& ids) const {

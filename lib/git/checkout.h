@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "base/paths.h"
@@ -37,7 +38,7 @@ class Checkout {
 /// The files of one commit, by the absolute paths that they would have in the working tree.
 class Snapshot {
  public:
-  Snapshot(const Checkout& checkout, std::string commit);
+  Snapshot(const Checkout& checkout, std::string commit, size_t jobs = 1);
 
   const std::string& id() const { return commit_; }
   std::vector<Path> files() const;
@@ -47,6 +48,9 @@ class Snapshot {
   Path targetOf(Path file) const;
   /// The contents of files that it has, in order. A Git LFS pointer gives the content that it stands for.
   std::vector<std::string> read(const std::vector<Path>& files) const;
+  /// Those of the paths that are the same here and on the disk: plain files with one content, or absent in
+  /// both.
+  std::unordered_set<std::string> unchanged(const std::vector<Path>& files) const;
 
  private:
   const std::string* blobOf(const Path& file) const;
@@ -55,6 +59,7 @@ class Snapshot {
 
   Checkout checkout_;
   std::string commit_;
+  size_t jobs_;
   std::map<std::string, std::string> blobs_;
   std::map<std::string, Path> links_;
   /// Where Git LFS keeps its files, once that is known.

@@ -3,8 +3,10 @@
 // OpenSSL 3 prefers EVP to these functions, which run the same code. But EVP loads its configuration and
 // providers first, and that takes longer than checking a record.
 #define OPENSSL_API_COMPAT 10101
+#include <fmt/format.h>
 #include <openssl/sha.h>
 
+#include <array>
 #include <string>
 
 namespace ki {
@@ -43,6 +45,15 @@ Digest sha256(const File& file) {
     offset += count;
   }
   return hasher.finish();
+}
+
+std::string sha1Hex(std::string_view bytes) {
+  SHA_CTX context{};
+  std::array<unsigned char, SHA_DIGEST_LENGTH> hash{};
+  SHA1_Init(&context);
+  SHA1_Update(&context, bytes.data(), bytes.size());
+  SHA1_Final(hash.data(), &context);
+  return fmt::format("{:02x}", fmt::join(hash, ""));
 }
 
 }  // namespace ki

@@ -100,6 +100,16 @@ TEST_F(RealRecords, EveryKernelBenchIntervalIsCaughtOnceItIsTenPercentNarrower) 
   EXPECT_EQ(caught, 988U);
 }
 
+TEST(RegistryExamples, HaveNoFindings) {
+  const auto clone = environmentVariable("KITOOLS_KERNELINDEX");
+  if (!clone) GTEST_SKIP() << "KITOOLS_KERNELINDEX is not set";
+  Discovery files = discover({*clone + "/registry/examples", *clone + "/registry/submissions"});
+  std::erase_if(files.inputs, [](const Input& input) { return contains(input.name, "/invalid/"); });
+  const LintResult result = lintInputs(files.inputs);
+  EXPECT_THAT(pointersOf(result), testing::IsEmpty());
+  EXPECT_GE(result.summary.runs, 2U);
+}
+
 TEST_F(RealRecords, EachSavedPageVerifiesAgainstThePublishedRecords) {
   const LintResult result = lintPaths({path("pages")}, {sourcePath("fixtures/records")});
   EXPECT_THAT(rulesOf(result), testing::IsEmpty());

@@ -44,6 +44,7 @@ void settleFlags(const CommandLine& command, Flags& flags) {
   std::vector<std::string>& paths = flags.workspace.paths;
   if (paths.empty()) paths = {"."};
   flags.workspace.settings.withoutBaseline = !flags.writeBaseline.empty();
+  flags.workspace.jobs = command.jobs();
   flags.workspace.withNeighbours = flags.fix || flags.diff;
   if (flags.diff && command.format() != "text") throw Error("--diff prints a patch, and takes no --format");
   const auto isStream = [](const std::string& path) {

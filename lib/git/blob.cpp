@@ -1,0 +1,24 @@
+#include "git/blob.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "identity/sha256.h"
+
+namespace ki {
+
+std::optional<std::string> readIfBlob(const Path& file, std::string_view id) {
+  constexpr off_t kLargest = 1 << 20;  // For a larger one, starting git is the lesser cost.
+  struct stat status {};
+  if (::lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > kLargest ||
+      ::access(file.c_str(), R_OK) != 0)
+    return {};
+  std::string content = readFile(file);
+  const std::string object = fmt::format("blob {}{}{}", content.size(), '\0', content);
+  const bool same = id.size() == 40 ? sha1Hex(object) == id : sha256(object).text().ends_with(id);
+  return same ? std::optional(std::move(content)) : std::nullopt;
+}
+
+}  // namespace ki

@@ -26,6 +26,11 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Whether a URI reference has no scheme, no leading slash and no host.
+inline bool isRelativePath(std::string_view uri) {
+  return !uri.starts_with('/') && !contains(uri.substr(0, uri.find('/')), ":");
+}
+
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -14,11 +14,6 @@
 namespace ki {
 namespace {
 
-/// A reference with no scheme, no leading slash and no host.
-bool isRelativePath(std::string_view uri) {
-  return !uri.starts_with('/') && !contains(uri.substr(0, uri.find('/')), ":");
-}
-
 /// A bound from below on the text that a value takes, in JSON or YAML with its aliases written out.
 size_t leastTextSize(Node node) {
   size_t size = 1 + node.text().size();
@@ -38,7 +33,11 @@ std::span<const Problem> Document::parserProblems() const {
 }
 
 Intake::Intake(const Document& document, Workbench& bench, Contents& out, FaultBudget& budget)
-    : document_(document), bench_(bench), out_(out), budget_(budget) {
+    : document_(document),
+      bench_(bench),
+      out_(out),
+      budget_(budget),
+      firstOccurrence_(out.occurrences.size()) {
   for (const Problem& problem : document.parserProblems()) {
     if (problem.spoilsValue()) faults_.emplace(problem.place.pointer, problem.rule);
   }
@@ -53,9 +52,13 @@ void Intake::report(Problem problem, KindSet lost) {
 }
 
 void Intake::refuse(std::string pointer, std::string message, std::string help) {
-  if (!document_.linted) return;
-  out_.refusals.push_back({place(std::move(pointer)), out_.occurrences.back().record->digest,
-                           std::move(message), std::move(help)});
+  if (!document_.linted || out_.occurrences.size() == firstOccurrence_) return;
+  // Other documents share an environment or a protocol, and a baseline's entry must not cover them too.
+  const auto own = std::span(out_.occurrences).subspan(firstOccurrence_);
+  const auto run = std::find_if(own.rbegin(), own.rend(),
+                                [](const Occurrence& one) { return one.record->kind == Kind::run; });
+  const Record& subject = *(run == own.rend() ? own.back() : *run).record;
+  out_.refusals.push_back({place(std::move(pointer)), subject.digest, std::move(message), std::move(help)});
 }
 
 const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allowed) {

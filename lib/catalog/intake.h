@@ -54,7 +54,7 @@ class Intake {
 
   /// Reports a problem of this document. `lost` are the kinds of manifest that it keeps from being read.
   void report(Problem problem, KindSet lost = {});
-  /// Notes what the registry would refuse in this document, once a manifest of it has been read.
+  /// Notes what the registry would refuse in this document, unless no manifest of it could be read.
   void refuse(std::string pointer, std::string message, std::string help);
   /// Whether the file has too many faults to go on. A loop over its values stops then, and the loader says
   /// so.
@@ -73,6 +73,7 @@ class Intake {
   Workbench& bench_;
   Contents& out_;
   FaultBudget& budget_;
+  size_t firstOccurrence_;
   Form form_ = Form::manifest;
   /// The parser's errors in this document, by pointer.
   std::map<std::string_view, InputRule> faults_;

@@ -95,6 +95,13 @@ class Configuration(Sandbox):
             self.write("records/a.yaml", text + "#" * (size - len(text)))
             self.assert_finds(rules)
 
+    def test_a_baseline_entry_for_one_large_submission_covers_no_other(self):
+        padding = "#" * 262144
+        self.write("records/a.yaml", self.read("records/a.yaml") + padding)
+        self.call("kilint", "--write-baseline", "known.json")
+        self.write("records/b.yaml", self.sealed(*faster("fast")) + padding)
+        self.assert_finds(["registry-would-refuse"], "--baseline", "known.json", "records")
+
     def test_kicompare_heeds_the_catalog_and_the_retractions(self):
         self.write("records/b.yaml", self.sealed(*faster("fast")))
         self.write(".kilint.yaml", "catalog: [records]\n")

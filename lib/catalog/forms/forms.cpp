@@ -36,10 +36,10 @@ bool findUnread(Node node, Node read, const Trail& trail, std::string& pointer) 
   });
 }
 
-void checkSubmittedSize(Intake& intake, size_t firstOccurrence) {
+void checkSubmittedSize(Intake& intake) {
   constexpr size_t kMostSubmittedBytes = 262144;
   const size_t size = intake.document().text.size();
-  if (size <= kMostSubmittedBytes || intake.out().occurrences.size() == firstOccurrence) return;
+  if (size <= kMostSubmittedBytes) return;
   intake.refuse(
       "", fmt::format("this document has {}, and the registry takes 262,144 at most", counted(size, "byte")),
       "split it into several submissions");
@@ -47,7 +47,6 @@ void checkSubmittedSize(Intake& intake, size_t firstOccurrence) {
 
 bool readKnownForm(Intake& intake) {
   const Node root = intake.root();
-  const size_t before = intake.out().occurrences.size();
   if (intake.document().parsed->syntax == Syntax::page) {
     readPage(intake);
   } else if (root["table"].isString() && root["row"]) {
@@ -65,13 +64,13 @@ bool readKnownForm(Intake& intake) {
     readApiResponse(intake);
   } else if (isBenchRecord(root)) {
     readBenchRecord(intake);
-    checkSubmittedSize(intake, before);
+    checkSubmittedSize(intake);
   } else if (!root["runs"] && isBundle(root)) {
     intake.setForm(Form::bundle);
     readBundle(intake, root, "");
   } else if (isSubmission(root)) {
     readSubmission(intake);
-    checkSubmittedSize(intake, before);
+    checkSubmittedSize(intake);
   } else {
     return false;
   }

@@ -12,7 +12,8 @@ BUILD = Path(sys.argv.pop()) if len(sys.argv) > 1 else ROOT / "build"
 ORDER = [
     *("base", "document", "schema", "identity", "model", "authoring", "catalog", "analysis", "git"),
     *("sources", "rules", "lint", "fix", "gate", "timer"),
-    *(f"rerun/{name}" for name in ("verdict", "measure", "runners", "plan", "verify", "record", "worker")),
+    *(f"rerun/{name}" for name in ("verdict", "measure", "runners", "audit", "plan", "verify", "record")),
+    "rerun/worker",
     *(f"report/{name}" for name in ("common", "kilint", "kidigest", "kicompare", "kiimport", "kiverify")),
 ]
 # Tests of whole programs, and what tests share.
@@ -68,7 +69,8 @@ class Layers(unittest.TestCase):
                 text = re.sub(r"extern const Rule \w+ = .*", "", text, flags=re.S)
             if name.startswith("tools/"):
                 text = re.sub(r'kExamples = R"\(.*?\)";|\bcommand(\.\w+)?\(.*?\);\n', "", text, flags=re.S)
-            self.assertNotIn("kernelbench", text.lower(), name)
+            # Records spell the name of an interface so.
+            self.assertNotIn("kernelbench", text.lower().replace('"kernelbench_solution"', ""), name)
 
     def test_a_rules_name_stands_only_in_its_own_file(self):
         homes = {}

@@ -81,6 +81,7 @@ void writeNewFiles(const std::string& directory, std::map<std::string, std::stri
   const Staging staging(exists ? target : target.parent_path(), directory);
   const fs::path drafts = staging.makeFolder("new");
   for (const auto& [name, content] : files) {
+    fs::create_directories((drafts / name).parent_path());
     const File file(::open((drafts / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), name);
     if (file.descriptor() < 0) throw systemError("write", (target / name).string());
     writeAll(file.descriptor(), content, (target / name).string());
@@ -90,6 +91,7 @@ void writeNewFiles(const std::string& directory, std::map<std::string, std::stri
   const fs::path replaced = staging.makeFolder("old");
   std::vector<std::pair<fs::path, fs::path>> moves;
   for (const auto& [name, content] : files) {
+    for (const fs::path& folder : {target, replaced}) fs::create_directories((folder / name).parent_path());
     if (isTaken(target / name)) moves.emplace_back(target / name, replaced / name);
     moves.emplace_back(drafts / name, target / name);
   }

@@ -10,7 +10,8 @@ namespace ki {
 
 void writeNewFile(const std::string& path, std::string_view content, bool force);
 
-/// Writes files, given by name, into a directory that need not exist. Other files in it are left alone.
+/// Writes files, given by their paths in it, into a directory that need not exist. Other files in it are left
+/// alone.
 void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force);
 
 }  // namespace ki

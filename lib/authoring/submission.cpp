@@ -30,11 +30,18 @@ std::string_view fittedTitle(std::string_view title) {
 
 }  // namespace
 
-JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text) {
+JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
+                         std::string_view host) {
   JsonWriter json;
-  json.beginObject().key("apiVersion").string(kApiVersion).key("kind").string(nameOf(kind));
+  json.beginObject()
+      .key("apiVersion")
+      .string(kind == Kind::comparison ? kOwnApiVersion : kApiVersion)
+      .key("kind")
+      .string(nameOf(kind));
   json.key("metadata").beginObject().key("name").string(name);
-  json.key(field).string(text).end().key("spec").beginObject();
+  json.key(field).string(text);
+  if (!host.empty()) json.key("labels").beginObject().key("host").string(host).end();
+  json.end().key("spec").beginObject();
   return json;
 }
 
@@ -69,8 +76,31 @@ ManifestRef sealManifest(Node manifest) {
   return sealManifest(JsonWriter().value(manifest).finish());
 }
 
-std::vector<ManifestRef> Submission::manifests() const {
+Node MadeManifest::read(Tree& tree) const {
+  const Node root = parseTrustedJson(json, tree);
+  normalise(kind, const_cast<Json&>(root.json()));
+  return root;
+}
+
+ManifestRef withDigestInName(const ManifestRef& manifest) {
+  MadeManifest renamed = *manifest;
+  renamed.name =
+      fmt::format("{:.90}-{}", manifest->name, manifest->digest.text().substr(Digest::kPrefix.size(), 8));
+  constexpr std::string_view kKey = R"("name":")";
+  renamed.json.replace(renamed.json.find(kKey) + kKey.size(), manifest->name.size(), renamed.name);
+  return std::make_shared<const MadeManifest>(std::move(renamed));
+}
+
+std::vector<ManifestRef> Submission::projects() const {
   std::vector<ManifestRef> all = {project};
+  for (const auto& [implementation, other] : otherProjects) {
+    if (std::ranges::count(all, other->digest, &MadeManifest::digest) == 0) all.push_back(other);
+  }
+  return all;
+}
+
+std::vector<ManifestRef> Submission::manifests() const {
+  std::vector<ManifestRef> all = projects();
   for (const auto* group : {&operations, &workloads, &implementations})
     all.insert(all.end(), group->begin(), group->end());
   std::set<Digest> seen;

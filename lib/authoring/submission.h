@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "base/digest.h"
 #include "document/json_writer.h"
+#include "document/tree.h"
 #include "schema/kind.h"
 
 namespace ki {
@@ -20,12 +22,17 @@ struct MadeManifest {
   Digest digest;
   /// Why the registry would refuse it, if it would. There is then no digest.
   std::string fault;
+
+  /// Normalised, and valid for as long as `tree` is.
+  Node read(Tree& tree) const;
 };
 
 using ManifestRef = std::shared_ptr<const MadeManifest>;
 
-/// Writes a manifest up to the inside of its `spec`. Its metadata has its name and one more field.
-JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text);
+/// Writes a manifest up to the inside of its `spec`. Its metadata has its name, one more field, and the label
+/// of a host if there is one.
+JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
+                         std::string_view host = {});
 /// The same with a title. The parts of the name and the title may be any text.
 JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
 
@@ -37,6 +44,9 @@ void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_vie
 ManifestRef sealManifest(std::string json);
 ManifestRef sealManifest(Node manifest);
 
+/// The same manifest from beginManifest(), under a name that no other has, even as a slug.
+ManifestRef withDigestInName(const ManifestRef& manifest);
+
 /// A run and all that it refers to.
 struct RunManifests {
   ManifestRef operation;
@@ -47,7 +57,7 @@ struct RunManifests {
   ManifestRef run;
 };
 
-/// What an import or a recording gives: the manifests of one project's runs, each once.
+/// What an import or a recording gives: the manifests of some runs, each once.
 struct Submission {
   struct Bundle {
     ManifestRef run;
@@ -60,7 +70,10 @@ struct Submission {
   std::vector<ManifestRef> workloads;
   std::vector<ManifestRef> implementations;
   std::vector<Bundle> runs;
+  /// The project of each implementation that is not `project`'s, by its digest.
+  std::map<Digest, ManifestRef> otherProjects;
 
+  std::vector<ManifestRef> projects() const;
   /// Each distinct manifest, after all that it refers to.
   std::vector<ManifestRef> manifests() const;
 };

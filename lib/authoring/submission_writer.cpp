@@ -16,7 +16,8 @@ std::string bundleJson(const Submission::Bundle& bundle) {
 }
 
 std::string streamOf(const Submission& submission) {
-  std::string lines = submission.project->json + "\n";
+  std::string lines;
+  for (const ManifestRef& project : submission.projects()) lines += project->json + "\n";
   for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
     for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
   }
@@ -26,7 +27,9 @@ std::string streamOf(const Submission& submission) {
 
 std::string submissionJson(const Submission& submission) {
   JsonWriter json;
-  json.beginObject().key("projects").beginArray().raw(submission.project->json).end();
+  json.beginObject().key("projects").beginArray();
+  for (const ManifestRef& project : submission.projects()) json.raw(project->json);
+  json.end();
   if (!submission.operations.empty()) {
     json.key("operations").beginArray();
     for (const ManifestRef& operation : submission.operations) json.raw(operation->json);
@@ -36,7 +39,9 @@ std::string submissionJson(const Submission& submission) {
   for (const ManifestRef& workload : submission.workloads) json.raw(workload->json);
   json.end().key("implementations").beginArray();
   for (const ManifestRef& implementation : submission.implementations) {
-    json.beginObject().key("projectSlug").string(slugOf(submission.project->name));
+    const auto other = submission.otherProjects.find(implementation->digest);
+    const ManifestRef& project = other == submission.otherProjects.end() ? submission.project : other->second;
+    json.beginObject().key("projectSlug").string(slugOf(project->name));
     json.key("manifest").raw(implementation->json).end();
   }
   json.end().key("runs").beginArray();
@@ -57,12 +62,16 @@ std::map<std::string, std::string> filesOf(const Submission& submission) {
     std::string stem = fmt::format("{}.{}", manifest->name, nameOf(manifest->kind));
     if (files.contains(stem + ".json"))
       stem += "." + manifest->digest.text().substr(Digest::kPrefix.size(), 12);
-    files[stem + ".json"] = laidOut(manifest->json, Extension::json);
+    files[stem + ".json"] = manifestText(*manifest);
   }
   return files;
 }
 
 }  // namespace
+
+std::string manifestText(const MadeManifest& manifest) {
+  return laidOut(manifest.json, Extension::json);
+}
 
 std::string submissionText(const Submission& submission, Extension extension) {
   return laidOut(submissionJson(submission), extension);

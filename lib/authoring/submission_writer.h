@@ -7,6 +7,9 @@
 
 namespace ki {
 
+/// As indented JSON.
+std::string manifestText(const MadeManifest& manifest);
+
 /// One submission document, as indented JSON or as YAML.
 std::string submissionText(const Submission& submission, Extension extension);
 

@@ -10,6 +10,8 @@
 namespace ki {
 
 constexpr std::string_view kApiVersion = "kernelindex.dev/v1alpha1";
+/// Of a Comparison.
+constexpr std::string_view kOwnApiVersion = "kitools/v1";
 
 /// The registry's 13 kinds of manifest, and kitools' own Comparison.
 enum class Kind : uint8_t {

@@ -83,6 +83,14 @@ struct TimingProfile {
   std::string excuse;
 };
 
+/// What a source publishes about one problem. The implementation is the problem's own code, run as it is.
+struct ProblemManifests {
+  ManifestRef project;
+  ManifestRef operation;
+  ManifestRef workload;
+  ManifestRef implementation;
+};
+
 /// Somewhere that records come from. Its folder defines one, and the table in sources.cpp lists it.
 struct Source {
   /// As in `kiimport NAME ARGUMENT`, with the flags that it takes besides those of every import.
@@ -100,6 +108,9 @@ struct Source {
   std::optional<std::string_view> (*hostOf)(const Run& run) = nullptr;
   /// `interface` is the `callable.interface` of the run's implementation.
   TimingProfile (*timingProfile)(const Run& run, std::string_view interface) = nullptr;
+  /// Nothing unless the file, which has these bytes, is an unchanged problem in a clone of the source.
+  std::optional<ProblemManifests> (*describeProblem)(const std::string& path,
+                                                     std::string_view bytes) = nullptr;
 };
 
 std::span<const Source* const> allSources();

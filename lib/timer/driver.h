@@ -74,6 +74,7 @@ struct Driver {
   DriverCall<decltype(cuMemAlloc)> allocate{library, {"cuMemAlloc_v2"}};
   DriverCall<decltype(cuMemFree)> release{library, {"cuMemFree_v2"}};
   DriverCall<decltype(cuMemcpyHtoD)> upload{library, {"cuMemcpyHtoD_v2"}};
+  DriverCall<decltype(cuMemcpyDtoH)> download{library, {"cuMemcpyDtoH_v2"}};
   DriverCall<decltype(cuMemcpyDtoDAsync)> copy{library, {"cuMemcpyDtoDAsync_v2"}};
   DriverCall<decltype(cuMemsetD32Async)> fillWords{library, {"cuMemsetD32Async"}};
 

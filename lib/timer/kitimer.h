@@ -48,6 +48,8 @@ typedef struct {
   kitimer_callback before_trial;
   /// Unless 0, NVML is also read before the first trial, so that a short round can show a clock that moves.
   int32_t watch_clocks;
+  /// Runs after each of those trials, as soon as the device is idle. May be NULL.
+  kitimer_callback after_trial;
 } kitimer_options;
 
 /// {name, uuid, major, minor, memoryBytes, peakBytesPerSecond, mig, driver}. Creates no context.

@@ -122,7 +122,9 @@ template <typename Clock>
 Measurement runRound(Clock&& clock, const kitimer_request& request, const kitimer_options& options) {
   const auto nextTrial = [&] {
     if (options.before_trial != nullptr) invoke(options.before_trial, request.user);
-    return clock.time(request.call, true);
+    const Trial trial = clock.time(request.call, true);
+    if (options.after_trial != nullptr) invoke(options.after_trial, request.user);
+    return trial;
   };
   Measurement measurement;
   warmUp(clock, request);

@@ -7,40 +7,14 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 
+from solution_steps import inline_cuda, kept_result, pair, triton_kernel
 from visit import KIT, Failed, Report, Skipped, Visit
+from wording import audit_of, describe, micro, overrun_of, require, require_right_outputs, verdict_of
 
 SKIPPED = 77
 # The steps before the last must leave it this share of the visit.
 RECORDS_SHARE = 0.25
 MOST_LISTED_RECORDS = 14
-
-
-def micro(nanoseconds: float | None) -> str:
-    return "no time" if nanoseconds is None else f"{nanoseconds / 1e3:,.1f} µs"
-
-
-def verdict_of(result: Report) -> str:
-    return result["verdict"] + (f"[{result['reason']}]" if result["reason"] else "")
-
-
-def overrun_of(result: Report) -> str:
-    gaps = result["gaps"]
-    return f"overrun {micro(gaps['overrunNs'])}, margin {micro(gaps['marginNs'])}" if gaps else "no gaps"
-
-
-def describe(label: str, result: Report) -> str:
-    drift = (result["calibration"] or {}).get("driftPercent")
-    text = f"{label}: {verdict_of(result)}, {micro(result['measuredNs'])}; {overrun_of(result)}"
-    return text if drift is None else f"{text}; drift {drift:.1f}%"
-
-
-def require(result: Report, verdict: str) -> None:
-    if result["reason"] == "no-runtime":
-        raise Skipped(result["message"])
-    if result["verdict"] != verdict:
-        raise Failed(
-            ": ".join([verdict_of(result), result["message"], *(result["log"] or "").splitlines()[-1:]])
-        )
 
 
 def self_test(visit: Visit) -> Iterator[str]:
@@ -76,8 +50,7 @@ def wgmma(visit: Visit) -> Iterator[str]:
 
 
 def lint_and_rerun(visit: Visit, name: str) -> Report:
-    if visit.call(f"lint-{name}", KIT / "bin" / "kilint", visit.recorded(name))[0] != 0:
-        raise Failed("kilint does not pass the record")
+    visit.lint(name)
     return visit.rerun(name, visit.recorded(name), KIT / "fixtures" / name)
 
 
@@ -85,7 +58,9 @@ def record_and_rerun(visit: Visit) -> Iterator[str]:
     yield from recording_of("rmsnorm")(visit)
     result = lint_and_rerun(visit, "rmsnorm")
     yield describe("rerun", result)
+    yield audit_of(result)
     require(result, "reproduced")
+    require_right_outputs(result)
 
 
 def tampered_copy(visit: Visit) -> Iterator[str]:
@@ -186,6 +161,10 @@ STEPS: tuple[tuple[str, Callable[[Visit], Iterator[str]], float], ...] = (
     ("cuDNN RNN", recording_of("short-gru", "long-lstm"), 60),
     ("record and rerun", record_and_rerun, 70),
     ("tampered copy", tampered_copy, 80),
+    ("Triton kernel", triton_kernel, 120),
+    ("pair", pair, 120),
+    ("load_inline", inline_cuda, 120),
+    ("kept result", kept_result, 50),
     ("wgmma and TMA", wgmma, 40),
     ("cuBLAS", recording_of("cublas"), 40),
     ("the registry's protocol", registry_protocol, 60),

@@ -77,6 +77,10 @@ class Visit:
         flags += [f"--catalog={folder}", f"--source={folder}", f"--out={self.recorded(name)}"]
         return self.kiverify(f"record-{name}", "--record", *flags)["results"][0]
 
+    def lint(self, name: str, *flags: str) -> None:
+        if self.call(f"lint-{name}", KIT / "bin" / "kilint", self.recorded(name), *flags)[0] != 0:
+            raise Failed("kilint does not pass the record")
+
     def recorded(self, name: str) -> Path:
         return self.results / "records" / name
 

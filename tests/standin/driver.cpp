@@ -287,6 +287,11 @@ CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
   return serve("cuMemcpyHtoD", Needs::context, [&] { std::memcpy(hostView(to), from, bytes); });
 }
 
+// The stand-in for PyTorch keeps its tensors in memory of its own, so any address will do.
+CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
+  return serve("cuMemcpyDtoH", Needs::context, [&] { std::memcpy(to, hostView(from), bytes); });
+}
+
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   if (!isAllocated(to, bytes) || !isAllocated(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
   standin::log("copy " + std::to_string(bytes));

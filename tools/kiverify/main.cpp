@@ -6,7 +6,11 @@
 #include "report/kiverify/json.h"
 #include "report/kiverify/text.h"
 #include "rerun/plan/plan.h"
+#include "rerun/record/folder.h"
 #include "rerun/record/recording.h"
+#include "rerun/record/solution_plan.h"
+#include "rerun/verify/rerun.h"
+#include "rerun/verify/schedule.h"
 #include "round_progress.h"
 
 namespace ki {
@@ -16,16 +20,17 @@ constexpr const char* kExamples = R"(Examples:
   kiverify records/ --source KernelBench/            what would be run, or why not; runs no code
   kiverify records/ --source KernelBench/ --rerun    measure, and judge each run
   kiverify records/ --source KernelBench/ --rerun --device cpu --trials 2     rehearse without a GPU
-  kiverify --record --project p.yaml --workload w.yaml --implementation i.yaml --protocol t.yaml \
-           --catalog operation.yaml --source kernels/ --out my-record/
+  kiverify --record --solution mine.py --problem softmax.py --out my-record/     audit, time and record
+  kiverify --record --solution mine.py::rmsnorm --workload w.yaml --catalog operation.yaml \
+           --source kernels/ --out my-record/
   kiverify --selftest
 
 --rerun and --record run the source file with your rights: kiverify is no sandbox.
 
-Exit status: 1 a run is not reproduced, else 3 one is inconclusive, else 4 one is refused, else 0.
-2: kiverify could not do its job.)";
+Exit status: 1 a run or Comparison is not reproduced, or the audit of --record failed; else 3 one is
+inconclusive, else 4 one is refused, else 0. 2: kiverify could not do its job.)";
 
-std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
+Verifications makePlan(const VerifyOptions& options, size_t jobs) {
   Discovery files = discover(options.paths);
   const SharedSettings settings = readSharedSettings("kiverify", options.settings, options.catalog);
   const Progress progress("checking");
@@ -38,52 +43,64 @@ std::vector<Verification> makePlan(const VerifyOptions& options, size_t jobs) {
   if (retracted > 0 && options.runs.empty())
     writeNotes("kiverify", {"left out " + counted(retracted, "retracted run")});
   return planRuns(records, sources,
-                  {options.paths, options.runs, options.base, options.workers.device == kHostDevice, jobs});
+                  {options.paths, options.runs, options.base,
+                   options.workers.device == kHostDevice || options.measuring.anyGpu, jobs});
 }
 
 int verify(VerifyOptions& options, const CommandLine& command) {
-  std::vector<Verification> runs = makePlan(options, command.jobs());
+  Verifications all = makePlan(options, command.jobs());
   if (!options.out.empty()) prepareOutputDirectory(options.out);
   Workers workers(options.workers);
   if (options.rerun) {
     catchInterrupts();
-    for (Verification& one : runs) checkHardware(one, workers);
+    for (Verification& one : all.runs) checkHardware(one, workers, options.measuring);
   }
-  if (options.sample) keepSample(runs, *options.sample, options.seed);
-  keepShard(runs, options.shard);
+  if (options.sample) keepSample(all, *options.sample, options.seed);
+  keepShard(all, options.shard);
 
-  Calibrator calibrator(workers);
-  RoundProgress progress;
-  const size_t ready = countOf(runs, Verdict::ready);
-  size_t started = 0;
-  options.measuring.onRound = [&](size_t round) { progress.show(started, ready, round); };
-  for (Verification& one : runs) {
-    if (options.rerun && one.isReady()) {
-      ++started;
-      rerun(one, workers, calibrator, options.measuring);
-      progress.clear();
-      if (!options.out.empty())
-        keepEvidence(one, options.out, [&] { return renderEvidence(one, options.measuring.tolerance); });
+  RoundProgress progress(countOf(all.runs, Verdict::ready), options.measuring);
+  const auto onRun = [&](Verification& one) {
+    progress.clear();
+    if (!options.out.empty() && one.firstRound() != nullptr) {
+      one.directory = makeEvidenceFolder(options.out, *one.run);
+      writeEvidence(one.directory, renderEvidence(one, options.measuring.tolerance));
     }
     if (!command.json()) writeOutput(renderVerification(one, command.palette()));
+  };
+  const auto onPair = [&](PairVerification& pair) {
+    progress.clear();
+    if (!options.out.empty() && !pair.timesNs.empty()) {
+      pair.directory = makeEvidenceFolder(options.out, *pair.comparison);
+      writeEvidence(pair.directory, renderEvidence(pair));
+    }
+    if (!command.json()) writeOutput(renderComparison(pair, command.palette()));
+  };
+  if (options.rerun) {
+    rerunAll(all, workers, options.measuring, {onRun, onPair});
+  } else {
+    std::ranges::for_each(all.runs, onRun);
+    std::ranges::for_each(all.pairs, onPair);
   }
-  writeOutput(command.json() ? rerunJson(runs) : renderVerdictCounts(runs, command.palette()));
-  return exitCodeOf(runs);
+  writeOutput(command.json() ? rerunJson(all) : renderVerdictCounts(all, command.palette()));
+  return exitCodeOf(all);
 }
 
-Verification makeRecord(const VerifyOptions& options, size_t jobs) {
+Verifications record(VerifyOptions& options, size_t jobs) {
+  const RecordRequest& request = options.recording;
   requireNoRecordIn(options.out);
   const SourceFiles sources(options.sources);
-  const OrOutcome<RecordInputs> inputs = readRecordInputs(
-      options.manifests, readSharedSettings("kiverify", options.settings, options.catalog), jobs);
-  if (const auto* refusal = std::get_if<Outcome>(&inputs)) {
-    return {.name = options.manifests.implementation, .outcome = *refusal};
-  }
-  prepareOutputDirectory(options.out);
+  const SharedSettings settings = readSharedSettings("kiverify", options.settings, options.catalog);
   catchInterrupts();
   Workers workers(options.workers);
-  const Progress progress("measuring");
-  return recordRun(std::get<RecordInputs>(inputs), sources, workers, options.measuring, options.out);
+  RoundProgress progress(0, options.measuring);
+  progress.show("reading the problem");
+  OrOutcome<RecordPlan> plan = request.solution.empty()
+                                   ? planManifests(request, settings, sources, jobs)
+                                   : planSolution(request, settings, sources, workers, jobs);
+  if (const auto* refusal = std::get_if<Outcome>(&plan)) {
+    return {.runs = {{.name = request.implementation + request.solution, .outcome = *refusal}}};
+  }
+  return makeRecord(std::get<RecordPlan>(std::move(plan)), workers, options.measuring, options.out);
 }
 
 SelfTest testSelf(const VerifyOptions& options) {
@@ -104,9 +121,9 @@ int run(int argc, const char* const* argv) {
     return test.exitCode();
   }
   if (!options->record) return verify(*options, command);
-  const Verification result = makeRecord(*options, command.jobs());
-  writeOutput(command.json() ? recordingJson(result) : renderVerification(result, command.palette()));
-  return exitCodeOf(result.outcome.verdict);
+  const Verifications made = record(*options, command.jobs());
+  writeOutput(command.json() ? recordingJson(made) : renderRecording(made, command.palette()));
+  return exitCodeOfRecording(made);
 }
 
 }  // namespace

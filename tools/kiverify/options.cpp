@@ -30,6 +30,8 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
   command.option("--base", "REF", options.base, "Only the runs added since the merge base of REF and HEAD");
   command.flag("--rerun", options.rerun, "Run the code and measure; without this, only plan");
+  command.flag("--any-gpu", options.measuring.anyGpu,
+               "Measure on another card too, with no verdict on the time");
   command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
   command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
   command.option("--python", "EXE", options.workers.python, "The Python with PyTorch (default: python3)");
@@ -41,11 +43,21 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.option("--timeout", "SECONDS", raw.timeout, "The limit for one round (default: 600)");
   command.option("--trials", "N", raw.trials, "Rehearse with one round of N trials");
   command.option("--out", "DIR", options.out, "Keep samples, plots and attestations, or the new record");
-  command.flag("--record", options.record, "Measure, and write a new record of these four manifests:");
-  command.option("--project", "FILE", options.manifests.project, "Its SoftwareProject");
-  command.option("--workload", "FILE", options.manifests.workload, "Its WorkloadCase");
-  command.option("--implementation", "FILE", options.manifests.implementation, "Its ImplementationRevision");
-  command.option("--protocol", "FILE", options.manifests.protocol, "Its BenchmarkProtocol");
+  RecordRequest& recording = options.recording;
+  command.flag("--record", options.record, "Audit and measure code, and write a new record of it");
+  command.option("--solution", "FILE[::SYMBOL]", recording.solution, "The code to record, in Python or CUDA");
+  command.option("--problem", "FILE", recording.problem,
+                 "The module that it replaces, in KernelBench's form");
+  command.option("--workload", "FILE|REF", recording.workload, "Or else its WorkloadCase");
+  command.option("--precision", "fp32|fp16|bf16", recording.precision,
+                 "Cast the problem's weights and inputs to this");
+  command.option("--name", "NAME", recording.name, "What to call the solution (default: its file's name)");
+  command.option("--host", "NAME", recording.host, "The runs' host label (with --solution: the hostname)");
+  command.option("--protocol", "FILE|REF", recording.protocol,
+                 "Its BenchmarkProtocol (with --solution: a cold cache)");
+  command.option("--project", "FILE", recording.project, "Its SoftwareProject");
+  command.option("--implementation", "FILE", recording.implementation,
+                 "Its ImplementationRevision, in place of --solution");
   command.flag("--selftest", options.selftest, "Check the timer and the card with built-in kernels");
   command.acceptJobs();
 }
@@ -91,6 +103,7 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
                                                       {"--run", !options.runs.empty()},
                                                       {"--base", !options.base.empty()},
                                                       {"--rerun", options.rerun},
+                                                      {"--any-gpu", options.measuring.anyGpu},
                                                       {"--tolerance", raw.tolerance.has_value()},
                                                       {"--sample", options.sample.has_value()},
                                                       {"--shard", !raw.shard.empty()}});
@@ -101,19 +114,53 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
                         {"--device cpu", raw.device == "cpu"}});
 }
 
-void requireNeededFlags(const VerifyOptions& options) {
-  const RecordPaths& files = options.manifests;
-  std::vector<std::string> missing;
-  for (const auto& [flag, value] : {std::pair{"--project", files.project},
-                                    {"--workload", files.workload},
-                                    {"--implementation", files.implementation},
-                                    {"--protocol", files.protocol}}) {
-    if (!value.empty() && !options.record) throw Error("{} needs --record", flag);
-    if (value.empty()) missing.emplace_back(flag);
+void checkRecordFlags(const VerifyOptions& options) {
+  const RecordRequest& request = options.recording;
+  const bool isSolution = !request.solution.empty();
+  if (!isSolution && request.implementation.empty() && request.project.empty()) {
+    throw Error("--record needs --solution, with --problem or --workload; see kiverify --help");
   }
-  if (options.sources.empty()) missing.emplace_back("--source");
+  for (const auto& [flag, value] : {std::pair{"--problem", request.problem}, {"--name", request.name}}) {
+    if (!isSolution && !value.empty()) throw Error("{} needs --solution", flag);
+  }
+  if (isSolution && !request.implementation.empty())
+    throw Error("--solution cannot be used with --implementation");
+  if (isSolution && request.problem.empty() == request.workload.empty())
+    throw Error("--solution needs either --problem or --workload");
+  if (!request.precision.empty() && request.problem.empty())
+    throw Error("--precision needs --problem; a workload states its own dtypes");
+  if (!request.precision.empty() && request.precision != "fp32" && request.precision != "fp16" &&
+      request.precision != "bf16") {
+    throw Error("--precision takes fp32, fp16 or bf16, not {}", quote(request.precision));
+  }
+  if (request.name.size() > 100 || request.host.size() > 100)
+    throw Error("--name and --host take at most 100 bytes");
+  std::vector<std::string> missing;
+  for (const auto& [flag, value] : {std::pair{"--project", request.project},
+                                    {"--workload", request.workload},
+                                    {"--implementation", request.implementation},
+                                    {"--protocol", request.protocol}}) {
+    if (!isSolution && value.empty()) missing.emplace_back(flag);
+  }
+  if (!isSolution && options.sources.empty()) missing.emplace_back("--source");
   if (options.out.empty()) missing.emplace_back("--out");
-  if (options.record && !missing.empty()) throw Error("--record needs {}", listOf(missing));
+  if (!missing.empty()) throw Error("--record needs {}", listOf(missing));
+}
+
+void requireNeededFlags(const VerifyOptions& options) {
+  const RecordRequest& request = options.recording;
+  for (const auto& [flag, value] : {std::pair{"--project", request.project},
+                                    {"--workload", request.workload},
+                                    {"--implementation", request.implementation},
+                                    {"--protocol", request.protocol},
+                                    {"--solution", request.solution},
+                                    {"--problem", request.problem},
+                                    {"--precision", request.precision},
+                                    {"--name", request.name},
+                                    {"--host", request.host}}) {
+    if (!value.empty() && !options.record) throw Error("{} needs --record", flag);
+  }
+  if (options.record) checkRecordFlags(options);
   if (options.record || options.selftest) return;
   if (options.paths.empty()) throw Error("name the records to verify; see kiverify --help");
   if (!options.base.empty() && std::ranges::count(options.paths, "-") > 0)

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "common/command_line.h"
+#include "gate/settings.h"
 #include "rerun/plan/selection.h"
-#include "rerun/record/record_inputs.h"
-#include "rerun/verify/rerun.h"
+#include "rerun/record/request.h"
+#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
@@ -15,7 +16,7 @@ namespace ki {
 struct VerifyOptions {
   std::vector<std::string> paths;
   std::vector<std::string> runs;
-  RecordPaths manifests;
+  RecordRequest recording;
   std::vector<std::string> catalog;
   SettingsFlags settings;
   std::vector<std::string> sources;

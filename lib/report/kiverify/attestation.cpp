@@ -19,15 +19,22 @@ std::string_view cutToFit(std::string_view text, size_t limit) {
   return text.substr(0, limit);
 }
 
+std::string describeTimes(const Verification& one) {
+  if (!one.measuredNs) return "";
+  return fmt::format(
+      " The {} was {} ({} to {}) against the reported {}, over {}, each a fresh process with {}, timed by "
+      "CUDA events.",
+      one.claim.isMedian ? "median" : "mean", formatTime(*one.measuredNs), formatTime(one.intervalNs->low),
+      formatTime(one.intervalNs->high), formatTime(one.claim.value), counted(one.rounds.size(), "round"),
+      one.job->timing.describe());
+}
+
 std::string attestationBody(const Verification& one) {
-  std::string body = fmt::format(
-      "kiverify {} reran {} from the source file that it names: {}. The {} was {} ({} to {}) against the "
-      "reported {}, over {}, each a fresh process with {}, timed by CUDA events. No output was checked.",
-      version(), one.run->text(), one.outcome.message, one.claim.isMedian ? "median" : "mean",
-      formatTime(*one.measuredNs), formatTime(one.intervalNs->low), formatTime(one.intervalNs->high),
-      formatTime(one.claim.value), counted(one.rounds.size(), "round"), one.job->timing.describe());
+  std::string body = fmt::format("kiverify {} reran {} from the source file that it names: {}.{}", version(),
+                                 one.run->text(), one.outcome.message, describeTimes(one));
+  if (!one.audit->failed()) body += fmt::format(" Audit: {}.", describeAudit(*one.audit));
   if (!one.recordedTorch.empty()) body += fmt::format(" The record's torch was {}.", one.recordedTorch);
-  if (const std::string precision = describePrecision(one.rounds.front()); !precision.empty()) {
+  if (const std::string precision = describePrecision(*one.firstRound()); !precision.empty()) {
     body += fmt::format(" It ran with {}.", precision);
   }
   if (one.calibration) {
@@ -38,6 +45,12 @@ std::string attestationBody(const Verification& one) {
 }
 
 }  // namespace
+
+std::string describeAudit(const Audit& audit) {
+  if (audit.status == Audit::Status::passed) return "passed: " + audit.message;
+  return fmt::format("{} ({}): {}", audit.failed() ? "failed" : "outputs were not compared",
+                     nameOf(audit.reason), audit.message);
+}
 
 std::string describeEnvironment(const Round& round) {
   std::string text = round.device ? round.device->name : "CPU";
@@ -70,8 +83,8 @@ std::optional<std::string> rerunAttestation(const Verification& verification) {
   JsonWriter json(JsonWriter::Style::indented);
   json.beginObject().key("version").count(kRerunFormatVersion);
   json.key("type").string(verdict == Verdict::reproduced ? "reproduced" : "could_not_reproduce");
-  json.key("observedNs").number(std::round(*verification.measuredNs));
-  json.key("environmentSummary").string(cutToFit(describeEnvironment(verification.rounds.front()), 200));
+  if (verification.measuredNs) json.key("observedNs").number(std::round(*verification.measuredNs));
+  json.key("environmentSummary").string(cutToFit(describeEnvironment(*verification.firstRound()), 200));
   json.key("body").string(cutToFit(attestationBody(verification), 2000));
   return json.finish();
 }

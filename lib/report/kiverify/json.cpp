@@ -100,12 +100,13 @@ void writeConditions(RerunWriter& json, const Verification& one) {
   json.texts("removed", one.removedVariables);
   json.table("set", one.job ? one.job->variables : Variables());
   json.end();
-  if (one.rounds.empty() || one.rounds.front().precision.before.empty()) {
+  const Round* first = one.firstRound();
+  if (first == nullptr || first->precision.before.empty()) {
     json.key("precision").null();
   } else {
     json.key("precision").beginObject();
-    json.table("before", one.rounds.front().precision.before);
-    json.table("after", one.rounds.front().precision.after);
+    json.table("before", first->precision.before);
+    json.table("after", first->precision.after);
     json.end();
   }
   std::optional<GapSummary> worst;
@@ -122,6 +123,41 @@ void writeConditions(RerunWriter& json, const Verification& one) {
   json.key("driftPercent").number(one.calibration->after ? percent : Figure()).end();
 }
 
+void writeAudit(RerunWriter& json, const std::optional<Audit>& audit) {
+  if (!audit) return json.text("audit", "");
+  json.key("audit").beginObject().key("status").string(nameOf(audit->status));
+  json.cause({.reason = audit->reason, .message = audit->message, .log = audit->log});
+  const auto& errors = audit->errors;
+  json.key("maximumAbsoluteError").number(errors ? errors->absolute : Figure());
+  json.key("maximumRelativeError").number(errors ? errors->relative : Figure());
+  json.key("matchedRatio").number(errors ? errors->matchedRatio : Figure()).end();
+}
+
+void writeComparison(RerunWriter& json, const PairVerification& pair) {
+  json.beginObject();
+  json.text("comparison", pair.comparison ? pair.comparison->text() : "");
+  json.key("name").string(pair.name).key("verdict").string(nameOf(pair.outcome.verdict));
+  json.cause(pair.outcome);
+  json.key("runs").beginArray();
+  for (const Verification& run : pair.runs) run.run ? json.string(run.run->text()) : json.null();
+  json.end().key("reportedSpeedup").number(pair.speedup);
+  json.text("fastest", pair.fastest ? pair.runs[*pair.fastest].run->text() : "");
+  json.key("measuredSpeedup").number(pair.measured);
+  pair.interval ? json.numbers("interval", {pair.interval->low, pair.interval->high})
+                : json.text("interval", "");
+  json.key("rounds").count(pair.timesNs.size()).key("timesNs").beginArray();
+  for (const std::vector<double>& turn : pair.timesNs) {
+    json.beginArray();
+    for (const double time : turn) json.number(std::round(time));
+    json.end();
+  }
+  json.end();
+  json.texts("notes", pair.notes);
+  json.device(pair.device);
+  json.text("directory", pair.directory);
+  json.end();
+}
+
 void writeResult(RerunWriter& json, const Verification& one) {
   json.beginObject();
   json.text("run", one.run ? one.run->text() : "");
@@ -135,11 +171,12 @@ void writeResult(RerunWriter& json, const Verification& one) {
     json.key("intervalNs").null();
   }
   json.key("rounds").count(one.rounds.size());
+  writeAudit(json, one.audit);
   json.texts("notes", one.notes);
   writeJob(json, one.job);
 
   const Round none;
-  const Round& round = one.rounds.empty() ? none : one.rounds.front();
+  const Round& round = one.firstRound() == nullptr ? none : *one.firstRound();
   json.device(round.device);
   json.key("torch").beginObject();
   json.text("record", one.recordedTorch);
@@ -181,26 +218,28 @@ void writeRounds(RerunWriter& json, const Verification& verification) {
   json.end();
 }
 
-void writeResults(RerunWriter& json, const std::vector<Verification>& verifications) {
+void writeResults(RerunWriter& json, const Verifications& all) {
   json.key("results").beginArray();
-  for (const Verification& one : verifications) writeResult(json, one);
+  for (const Verification& one : all.runs) writeResult(json, one);
+  json.end().key("comparisons").beginArray();
+  for (const PairVerification& pair : all.pairs) writeComparison(json, pair);
   json.end().key("summary").beginObject();
-  for (const Verdict verdict : kVerdicts) json.key(nameOf(verdict)).count(countOf(verifications, verdict));
+  for (const Verdict verdict : kVerdicts) json.key(nameOf(verdict)).count(countOf(all.runs, verdict));
   json.end();
 }
 
 }  // namespace
 
-std::string rerunJson(const std::vector<Verification>& verifications) {
+std::string rerunJson(const Verifications& all) {
   RerunWriter json(JsonWriter::Style::indented);
-  writeResults(json, verifications);
+  writeResults(json, all);
   return json.finish();
 }
 
-std::string recordingJson(const Verification& recording) {
+std::string recordingJson(const Verifications& recording) {
   RerunWriter json(JsonWriter::Style::indented);
-  writeResults(json, {recording});
-  writeRounds(json, recording);
+  writeResults(json, recording);
+  writeRounds(json, recording.runs.front());
   return json.finish();
 }
 
@@ -208,6 +247,12 @@ std::string rerunSamplesJson(const Verification& verification) {
   RerunWriter json(JsonWriter::Style::line);
   json.key("runDigest").string(verification.run->text());
   writeRounds(json, verification);
+  json.key("auditRound");
+  if (verification.audit && verification.audit->round) {
+    writeRound(json, *verification.audit->round);
+  } else {
+    json.null();
+  }
   if (!verification.calibration) return json.key("calibration").null().finish();
   writeCalibrations(json, *verification.calibration, [&](const Calibration& calibration, size_t kernel) {
     json.key(kCalibrationKernels[kernel]);

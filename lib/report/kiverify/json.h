@@ -11,11 +11,11 @@ namespace ki {
 /// Of every JSON document that kiverify prints or keeps.
 constexpr int kRerunFormatVersion = 1;
 
-/// {version, results, summary}.
-std::string rerunJson(const std::vector<Verification>& verifications);
+/// {version, results, comparisons, summary}.
+std::string rerunJson(const Verifications& all);
 
-/// The same for --record, which keeps no evidence, and so adds its round as `rounds`.
-std::string recordingJson(const Verification& recording);
+/// The same for --record, which keeps no evidence, and so adds the first result's `rounds`.
+std::string recordingJson(const Verifications& recording);
 
 /// One run's samples, round by round, with the state of the device.
 std::string rerunSamplesJson(const Verification& verification);

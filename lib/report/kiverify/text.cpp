@@ -25,11 +25,42 @@ std::string detailLine(std::string_view label, std::string_view text) {
   return text.empty() ? "" : fmt::format("  {:<9} {}\n", label, printable(text));
 }
 
-std::string explanation(const Outcome& outcome) {
-  std::string text = fmt::format("  {}\n", printable(outcome.message));
-  for (std::string_view log = outcome.log; !log.empty();)
-    text += fmt::format("  | {}\n", printable(takeLine(log)));
+std::string logLines(std::string_view log) {
+  std::string text;
+  while (!log.empty()) text += fmt::format("  | {}\n", printable(takeLine(log)));
   return text;
+}
+
+std::string explanation(const Outcome& outcome) {
+  return fmt::format("  {}\n{}", printable(outcome.message), logLines(outcome.log));
+}
+
+std::string heading(const Outcome& outcome, std::string_view name, const std::optional<Digest>& digest,
+                    const Palette& palette) {
+  return fmt::format("{}: {}{}\n{}", verdictLabel(outcome, palette), palette.bold(printable(name)),
+                     digest ? fmt::format(" ({})", digest->brief()) : "", explanation(outcome));
+}
+
+std::string auditLines(const Verification& one, const Palette& palette) {
+  // Where the audit decided the verdict, the heading has said it all.
+  if (!one.audit || (one.audit->reason != Reason::none && one.audit->reason == one.outcome.reason)) return "";
+  const std::string line =
+      detailLine("audit", describeAudit(*one.audit) + (one.otherHardware.empty() ? "" : ", on this card"));
+  return (one.audit->failed() ? palette.red(line) : line) + logLines(one.audit->log);
+}
+
+std::string ratioText(double ratio) {
+  return fmt::format("{:#.4g}×", ratio);
+}
+
+std::string countsOf(const std::vector<Verdict>& verdicts, const Palette& palette) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : kVerdicts) {
+    const auto count = static_cast<double>(std::ranges::count(verdicts, verdict));
+    if (count > 0)
+      counts.push_back(paintVerdict(verdict, fmt::format("{} {}", grouped(count), nameOf(verdict)), palette));
+  }
+  return fmt::format("{}.", fmt::join(counts, ", "));
 }
 
 std::string measuredText(const Verification& one) {
@@ -49,46 +80,82 @@ std::string driftText(const Verification& one) {
 std::string methodLines(const Verification& one) {
   const TimingPlan& timing = one.job->timing;
   std::string code = fmt::format("{}, by {}", one.job->sourcePath, one.job->interface);
-  if (!one.rounds.empty() && one.rounds.front().graphs) {
-    code += fmt::format("; graphs compiled: {}", grouped(*one.rounds.front().graphs));
-  }
+  const Round* round = one.firstRound();
+  if (round != nullptr && round->graphs)
+    code += fmt::format("; graphs compiled: {}", grouped(*round->graphs));
   return detailLine("code", code) +
          detailLine("round", timing.describe() +
                                  (timing.profile.name.empty() ? "" : ", as on " + timing.profile.name)) +
-         detailLine("here", one.rounds.empty() ? "" : describeEnvironment(one.rounds.front())) +
-         detailLine("precision", one.rounds.empty() ? "" : describePrecision(one.rounds.front())) +
+         detailLine("here", round == nullptr ? "" : describeEnvironment(*round)) +
+         detailLine("precision", round == nullptr ? "" : describePrecision(*round)) +
          detailLine("drift", driftText(one));
 }
 
 }  // namespace
 
 std::string renderVerification(const Verification& verification, const Palette& palette) {
-  std::string text = fmt::format("{}: {}{}\n{}", verdictLabel(verification.outcome, palette),
-                                 palette.bold(printable(verification.name)),
-                                 verification.run ? fmt::format(" ({})", verification.run->brief()) : "",
-                                 explanation(verification.outcome));
+  std::string text = heading(verification.outcome, verification.name, verification.run, palette);
   if (verification.job &&
       (verification.outcome.verdict != Verdict::refused || !verification.rounds.empty())) {
     const std::string torch =
         verification.recordedTorch.empty() ? "" : " with torch " + verification.recordedTorch;
     if (verification.reportedNs) text += detailLine("reported", formatTime(*verification.reportedNs) + torch);
-    text += detailLine("measured", measuredText(verification)) + methodLines(verification);
+    text += detailLine("measured", measuredText(verification)) + auditLines(verification, palette) +
+            methodLines(verification);
     for (const std::string& note : verification.notes) text += detailLine("note", note);
   }
   return text + detailLine("files", verification.directory) + "\n";
 }
 
-std::string renderVerdictCounts(const std::vector<Verification>& verifications, const Palette& palette) {
-  std::vector<std::string> counts;
-  for (const Verdict verdict : kVerdicts) {
-    const size_t count = countOf(verifications, verdict);
-    if (count == 0) continue;
-    counts.push_back(paintVerdict(verdict, fmt::format("{} {}", grouped(count), nameOf(verdict)), palette));
+std::string renderComparison(const PairVerification& pair, const Palette& palette) {
+  std::string text = heading(pair.outcome, "Comparison " + pair.name, pair.comparison, palette);
+  std::vector<std::string> names;
+  names.reserve(pair.runs.size());
+  for (const Verification& run : pair.runs) names.push_back(run.name);
+  text += detailLine("runs", listOf(names));
+  if (pair.speedup && pair.outcome.verdict != Verdict::recorded)
+    text += detailLine("reported", "a speed-up of " + ratioText(*pair.speedup));
+  if (pair.fastest) text += detailLine("reported", names[*pair.fastest] + " is the fastest");
+  if (pair.measured) {
+    const std::string interval = pair.interval ? fmt::format(" ({} to {})", ratioText(pair.interval->low),
+                                                             ratioText(pair.interval->high))
+                                               : "";
+    text += detailLine(
+        pair.fastest && !pair.speedup ? "lead" : "speed-up",
+        fmt::format("{}{} in {} each, on {}", ratioText(*pair.measured), interval,
+                    counted(pair.timesNs.size(), "round"), pair.device ? pair.device->name : "the CPU"));
   }
-  if (counts.empty()) return "No run was selected.\n";
-  const bool planned = countOf(verifications, Verdict::ready) > 0;
-  return fmt::format("{}.{}\n", fmt::join(counts, ", "),
-                     planned ? " No code was run; --rerun measures." : "");
+  for (const std::string& note : pair.notes) text += detailLine("note", note);
+  return text + detailLine("files", pair.directory) + "\n";
+}
+
+std::string renderRecording(const Verifications& recording, const Palette& palette) {
+  std::string text;
+  for (const Verification& run : recording.runs) text += renderVerification(run, palette);
+  for (const PairVerification& pair : recording.pairs) text += renderComparison(pair, palette);
+  const std::optional<Audit>& audit = recording.runs.front().audit;
+  return audit && audit->failed() ? text + palette.red("The audit failed, so nothing was written.") + "\n"
+                                  : text;
+}
+
+std::string renderVerdictCounts(const Verifications& all, const Palette& palette) {
+  if (all.runs.empty() && all.pairs.empty()) return "No run was selected.\n";
+  std::vector<Verdict> runs;
+  std::vector<Verdict> pairs;
+  std::vector<std::string> sentences;
+  size_t failedAudits = 0;
+  for (const Verification& run : all.runs) {
+    runs.push_back(run.outcome.verdict);
+    failedAudits += run.audit && run.audit->failed() ? 1 : 0;
+  }
+  std::ranges::transform(all.pairs, std::back_inserter(pairs),
+                         [](const PairVerification& pair) { return pair.outcome.verdict; });
+  if (!runs.empty()) sentences.push_back(countsOf(runs, palette));
+  if (!pairs.empty()) sentences.push_back("Comparisons: " + countsOf(pairs, palette));
+  if (failedAudits > 0) sentences.push_back(palette.red(counted(failedAudits, "audit") + " failed."));
+  if (std::ranges::count(runs, Verdict::ready) + std::ranges::count(pairs, Verdict::ready) > 0)
+    sentences.emplace_back("No code was run; --rerun measures.");
+  return fmt::format("{}\n", fmt::join(sentences, " "));
 }
 
 std::string renderSelfTest(const SelfTest& test, const Palette& palette) {

@@ -41,6 +41,9 @@ struct RecordedHardware {
 /// Splits a device's name by a table of exact names. Any other name is all product.
 RecordedHardware hardwareNamed(std::string_view deviceName);
 
+/// It ends a refusal for another card.
+constexpr std::string_view kAnyGpuOffer = "; --any-gpu audits and measures it on any card, without a verdict";
+
 /// Why a record's hardware can match no device at all, if so.
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rerun/measure/device.h"
+#include "rerun/measure/watched_call.h"
 #include "rerun/measure/workload.h"
 #include "rerun/verdict/outcome.h"
 
@@ -73,6 +74,8 @@ struct Round {
   bool recompiled = false;
   /// The protocol asks for new inputs, and the module gives the same under any seed.
   bool inputsRepeat = false;
+  /// Only an audit's round has any.
+  std::vector<WatchedCall> watchedCalls;
 };
 
 /// The round in a worker's reply. Anything short of `trials` whole trials is `worker-failed`.

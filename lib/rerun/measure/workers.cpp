@@ -48,13 +48,15 @@ OrOutcome<ProcessResult> Workers::run(Subprocess process, std::string_view role,
     message += fmt::format(" of {:g} s{}", process.timeLimitSeconds, isOwed ? "" : " (--timeout)");
   } else if (result.ending == Ending::signalled && result.code == SIGKILL) {
     message += ", as happens when the machine runs out of memory";
+  } else if (result.ending == Ending::exited && !result.channel.empty()) {
+    message += ": " + endOfLog(result.channel);
   }
   return Outcome::because(Reason::workerFailed, message, endOfLog(result.err));
 }
 
 OrOutcome<Node> Workers::ask(const WorkerRequest& request, Tree& tree) {
   Subprocess process{.arguments = {installedPart("kiverify-worker")},
-                     .input = encodeRequest(request, settings_.device, installedPart("libkitimer.so")),
+                     .input = encodeRequest(request, settings_.device),
                      .environment = request.variables,
                      .hasChannel = true};
   if (!request.command.empty()) {
@@ -63,7 +65,8 @@ OrOutcome<Node> Workers::ask(const WorkerRequest& request, Tree& tree) {
   }
   // What is there already stays, so no variable of the record's moves a cache.
   process.environment.merge(workerVariables(request.job.variables, onHost()));
-  const OrOutcome<ProcessResult> ended = run(std::move(process), "the worker", request.isOwed);
+  const OrOutcome<ProcessResult> ended =
+      run(std::move(process), request.task == "reference" ? "the reference" : "the worker", request.isOwed);
   if (!request.command.empty()) {
     const auto* finished = std::get_if<ProcessResult>(&ended);
     builds_.endRound(finished != nullptr && !finished->channel.empty());
@@ -81,6 +84,10 @@ OrOutcome<Node> Workers::ask(const WorkerRequest& request, Tree& tree) {
   return Outcome::because(
       reply["refusal"].text() == nameOf(Reason::noGpu) ? Reason::noGpu : Reason::noRuntime,
       std::string(reply["message"].text()));
+}
+
+std::vector<std::string> Workers::pythonCommand() const {
+  return {settings_.python, installedPart("torch_worker.py")};
 }
 
 const OrOutcome<Device>& Workers::device() {
@@ -114,6 +121,7 @@ OrOutcome<Round> Workers::runRound(const WorkerRequest& request) {
   OrOutcome<Round> result = readRound(std::get<Node>(reply), request.job.timing.trials);
   if (auto* round = std::get_if<Round>(&result)) {
     round->before = std::get<DeviceSurvey>(before);
+    if (!request.audit.empty()) round->watchedCalls = readWatchedCalls(std::get<Node>(reply)["calls"]);
     round->toolchain = request.toolchain.value_or(round->toolchain);
   }
   return result;

@@ -36,6 +36,9 @@ class Workers {
   /// The GPU, or `no-gpu`. It is looked for once.
   const OrOutcome<Device>& device();
 
+  /// What starts the PyTorch worker.
+  std::vector<std::string> pythonCommand() const;
+
   BuildCache& builds() { return builds_; }
 
   /// Surveys the device, and then runs the round on it.

@@ -20,13 +20,30 @@ std::vector<std::string> signatures(const std::vector<TensorSpec>& tensors) {
   std::vector<std::string> texts;
   for (const TensorSpec& tensor : tensors) {
     if (tensor.shape.empty()) continue;
-    texts.push_back(fmt::format("{}[{}]", tensor.dtype, fmt::join(tensor.shape, ", ")));
+    texts.push_back(signatureOf(tensor));
   }
   std::sort(texts.begin(), texts.end());
   return texts;
 }
 
 }  // namespace
+
+Tolerance readTolerance(Node correctness) {
+  const std::string_view comparator = correctness["comparator"].text();
+  // A workload that states one limit allows nothing on top of it, as kilint has it.
+  const bool hasLimit = correctness["maxAbsoluteError"] || correctness["maxRelativeError"];
+  const Figure unstated =
+      hasLimit || comparator.starts_with("exact") || comparator.starts_with("bit") ? Figure(0) : Figure();
+  return {.absolute = correctness["maxAbsoluteError"].figure().orElse(unstated),
+          .relative = correctness["maxRelativeError"].figure().orElse(unstated),
+          .ratio = correctness["requiredMatchedRatio"].figure().orElse(1),
+          .nanPolicy = std::string(correctness["nanPolicy"].text("exact_match")),
+          .infinityPolicy = std::string(correctness["infinityPolicy"].text("exact_match"))};
+}
+
+std::string signatureOf(const TensorSpec& tensor) {
+  return fmt::format("{}[{}]", tensor.dtype, fmt::join(tensor.shape, ", "));
+}
 
 TensorSpec readTensorSpec(std::string_view name, Node tensor) {
   TensorSpec spec{.name = std::string(name),

@@ -35,6 +35,21 @@ struct WorkloadData {
   std::vector<ScalarSpec> scalars;
 };
 
+/// When a workload counts an output as right. What it leaves out depends on the output's dtype.
+struct Tolerance {
+  Figure absolute;
+  Figure relative;
+  double ratio = 1;
+  std::string nanPolicy = "exact_match";
+  std::string infinityPolicy = "exact_match";
+};
+
+/// From the `correctness` of a valid WorkloadCase.
+Tolerance readTolerance(Node correctness);
+
+/// "fp32[4, 8]".
+std::string signatureOf(const TensorSpec& tensor);
+
 TensorSpec readTensorSpec(std::string_view name, Node tensor);
 
 /// From the `spec` of a valid WorkloadCase.

@@ -9,6 +9,7 @@
 #include "catalog/run_lookup.h"
 #include "gate/gate.h"
 #include "model/precision.h"
+#include "rerun/plan/read_job.h"
 #include "rerun/runners/runner.h"
 #include "rules/source/evidence.h"
 
@@ -72,7 +73,7 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
   if (auto fault = records.faultOf(any)) return fault;
   const Run* run = any.as<Run>();
   if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
-  // kiverify's own records have this status where their workload asks for a check of the output.
+  // kiverify's own records have this status where their outputs could not be compared.
   const bool lacksOnlyEvidence = run->status == "incomplete_evidence";
   if (!run->passed() && !lacksOnlyEvidence) {
     return Outcome::because(Reason::invalidRecord,
@@ -86,7 +87,8 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
                                         .operation = records.manifestOf(run->workload()->operation(), trees),
                                         .run = records.manifestOf(run, trees),
                                         .environment = environment,
-                                        .record = run});
+                                        .record = run,
+                                        .axes = axesOf(*run->workload())});
   if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
   const Staleness staleness = stalenessOf(records.evidence(), *run);
   if (staleness == Staleness::stale)
@@ -95,7 +97,7 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
   verification.notes = verification.job->timing.notes;
   if (records.isRetracted(*run)) verification.notes.emplace_back("the run is retracted");
   if (lacksOnlyEvidence) {
-    verification.notes.emplace_back("the run's status is incomplete_evidence, and only its time is judged");
+    verification.notes.emplace_back("the run's status is incomplete_evidence");
   }
   if (const Finding* mismatch = records.sourceError(*run)) verification.notes.push_back(mismatch->message);
   if (isAuditable(*run) && staleness == Staleness::unknown) {
@@ -110,15 +112,15 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
 }
 
 Verification planRun(const CheckedRecords& records, const AnyRun& run, const SourceFiles& sources,
-                     bool rehearsal) {
+                     bool anyHardware) {
   Verification verification{.run = run.digest, .name = std::string(run.name.view())};
   const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
   if (primary && primary->unit == "ns") verification.reportedNs = primary->value;
 
   if (auto refusal = prepareRun(records, run, sources, verification)) {
     verification.outcome = *refusal;
-  } else if (auto obstacle = hardwareObstacle(verification.hardware); obstacle && !rehearsal) {
-    verification.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle);
+  } else if (auto obstacle = hardwareObstacle(verification.hardware); obstacle && !anyHardware) {
+    verification.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle + std::string(kAnyGpuOffer));
   } else {
     verification.outcome.message = "it can be rerun on " + verification.hardware.describe();
   }
@@ -144,10 +146,64 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
   return runs;
 }
 
+PairVerification planPair(const CheckedRecords& records, const RunLookup& lookup,
+                          const Comparison& comparison, const SourceFiles& sources, bool anyHardware) {
+  PairVerification pair{.comparison = comparison.digest,
+                        .name = std::string(comparison.name.view()),
+                        .speedup = comparison.speedup};
+  const auto refuse = [&](std::string message) {
+    pair.outcome = Outcome::because(Reason::invalidRecord, std::move(message));
+    return pair;
+  };
+  for (const Symbol reference : comparison.runs) {
+    const std::vector<const AnyRun*> found = lookup.find(reference);
+    if (found.size() != 1) return refuse(lookup.explain(reference, found));
+    pair.runs.push_back(planRun(records, *found[0], sources, anyHardware));
+    if (std::ranges::count(pair.runs, found[0]->digest, &Verification::run) > 1)
+      return refuse(fmt::format("it names {} twice", found[0]->name));
+    if (comparison.fastest && lookup.find(*comparison.fastest) == found) pair.fastest = pair.runs.size() - 1;
+  }
+  if (comparison.fastest && !pair.fastest) return refuse("its fastest is not one of its runs");
+  const auto unready = std::ranges::find_if_not(pair.runs, &Verification::isReady);
+  if (unready == pair.runs.end()) {
+    pair.outcome.message = "its runs can be rerun in turn";
+  } else {
+    pair.outcome = unready->outcome.about(unready->name);
+  }
+  return pair;
+}
+
+std::vector<PairVerification> planPairs(const CheckedRecords& records, const SourceFiles& sources,
+                                        const PlanRequest& request,
+                                        const std::vector<const AnyRun*>& chosen) {
+  std::vector<const Comparison*> comparisons = records.catalog().all<Comparison>();
+  std::erase_if(comparisons, [&](const Comparison* one) {
+    return !records.isAsked(one->origin.file) || (!one->speedup && !one->fastest);
+  });
+  if (comparisons.empty()) return {};
+  const RunLookup lookup(records.catalog());
+  std::unordered_set<Digest> asked;
+  for (const AnyRun* run : chosen) asked.insert(run->digest);
+  std::vector<PairVerification> pairs;
+  for (const Comparison* comparison : comparisons) {
+    PairVerification pair = planPair(records, lookup, *comparison, sources, request.anyHardware);
+    const auto count =
+        std::ranges::count_if(pair.runs, [&](const Verification& one) { return asked.contains(*one.run); });
+    const auto isRetracted = [&](const Verification& one) {
+      return records.isRetracted(*records.catalog().find(*one.run)->as<AnyRun>());
+    };
+    const bool isWanted = !request.runs.empty() ? count == std::ssize(comparison->runs)
+                                                : std::ranges::none_of(pair.runs, isRetracted) &&
+                                                      (request.base.empty() || count > 0);
+    if (isWanted) pairs.push_back(std::move(pair));
+  }
+  return pairs;
+}
+
 }  // namespace
 
-std::vector<Verification> planRuns(const CheckedRecords& records, const SourceFiles& sources,
-                                   const PlanRequest& request) {
+Verifications planRuns(const CheckedRecords& records, const SourceFiles& sources,
+                       const PlanRequest& request) {
   std::vector<const AnyRun*> runs = chooseRuns(records, request.runs);
   if (!request.base.empty()) {
     const auto digests = runsAddedSince(request.base, request.paths, request.jobs);
@@ -159,9 +215,11 @@ std::vector<Verification> planRuns(const CheckedRecords& records, const SourceFi
     if (records.isAsked(finding->place.file))
       plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
   }
-  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, request.rehearsal));
-  if (plan.empty() && request.base.empty()) throw Error("found no runs in {}", listOf(request.paths));
-  return plan;
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, request.anyHardware));
+  std::vector<PairVerification> pairs = planPairs(records, sources, request, runs);
+  if (plan.empty() && pairs.empty() && request.base.empty())
+    throw Error("found no runs in {}", listOf(request.paths));
+  return {std::move(plan), std::move(pairs)};
 }
 
 }  // namespace ki

@@ -4,16 +4,51 @@
 
 #include <algorithm>
 
+#include "analysis/axes.h"
 #include "base/wording.h"
+#include "document/json_writer.h"
 #include "model/vocabulary.h"
+#include "rerun/measure/element_type.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
 namespace {
 
-bool namesArgument(Node arguments, std::string_view name) {
-  return std::any_of(arguments.items().begin(), arguments.items().end(),
-                     [&](Node argument) { return argument["name"].text() == name; });
+/// An output as the workload lists it, else as the operation declares it. It has no dtype if that leaves its
+/// size open.
+TensorSpec resultOf(Node output, const JobManifests& manifests) {
+  const std::string_view name = output["name"].text();
+  if (const Node listed = manifests.workload["spec"]["tensors"][name]) return readTensorSpec(name, listed);
+  const Node declared = output["tensor"] ? output["tensor"] : output["scalar"];
+  TensorSpec result{.name = std::string(name),
+                    .dtype = std::string(canonicalDtype(declared["dtype"].text()))};
+  bool isKnown = findElementType(result.dtype) != nullptr;
+  for (const Node size : declared["shape"].items()) {
+    const auto axis = manifests.axes.find(size.text());
+    const bool isBound = axis != manifests.axes.end() && axis->second >= 0;
+    isKnown = isKnown && (size.figure() || isBound);
+    result.shape.push_back(isBound ? axis->second : static_cast<int64_t>(size.figure().orElse(0)));
+  }
+  return isKnown ? result : TensorSpec{.name = result.name};
+}
+
+void readOperands(const JobManifests& manifests, Job& job) {
+  const Node workload = manifests.workload["spec"];
+  const Node operation = manifests.operation["spec"];
+  job.workload = JsonWriter().value(workload).finish();
+  job.data = readWorkloadData(workload);
+  job.tolerance = readTolerance(workload["correctness"]);
+  job.precision = canonicalDtype(workload["scalars"][kPrecisionScalar]["dtype"].text());
+  job.mutation = operation["semantics"]["mutation"].text();
+  for (const Node input : operation["inputs"].items()) {
+    const std::string& name = job.parameters.emplace_back(input["name"].text());
+    // A workload may give a scalar input among its axes.
+    const Figure axis = workload["axes"][name].figure();
+    if (input["scalar"] && axis && !workload["scalars"][name]) {
+      job.data.scalars.push_back({name, std::string(input["scalar"]["dtype"].text()), *axis});
+    }
+  }
+  for (const Node output : operation["outputs"].items()) job.results.push_back(resultOf(output, manifests));
 }
 
 std::optional<std::string> statisticObstacle(const JobManifests& manifests) {
@@ -35,6 +70,17 @@ TimingProfile profileOf(const Run* run, std::string_view interface) {
 
 }  // namespace
 
+std::map<std::string, int64_t, std::less<>> axesOf(const Workload& workload) {
+  std::map<std::string, int64_t, std::less<>> axes;
+  if (workload.cases.size() != 1 || !isSolvable(workload)) return axes;
+  const AxisValues solved = AxisSolver(*workload.operation()).solve(workload.cases[0]);
+  for (size_t index = 0; index < solved.values.size(); ++index) {
+    if (solved.values[index])
+      axes.emplace(workload.operation()->axes[index].name.view(), *solved.values[index]);
+  }
+  return axes;
+}
+
 OrOutcome<Job> readJob(const JobManifests& manifests) {
   if (auto obstacle = statisticObstacle(manifests)) return Outcome::because(Reason::noRunner, *obstacle);
   const Node interface = manifests.implementation["spec"]["callable"]["interface"];
@@ -46,12 +92,8 @@ OrOutcome<Job> readJob(const JobManifests& manifests) {
                     interface ? "has the interface " + quote(interface.text()) : "states no interface",
                     listOf(runnerInterfaces())));
   }
-  Job job{.interface = runner->interface, .inputs = readWorkloadData(manifests.workload["spec"]).tensors};
-  const Node operation = manifests.operation["spec"];
-  for (const Node output : operation["outputs"].items()) {
-    if (!namesArgument(operation["inputs"], output["name"].text()))
-      job.outputs.emplace_back(output["name"].text());
-  }
+  Job job{.interface = runner->interface};
+  readOperands(manifests, job);
   if (auto obstacle = runner->bind(manifests, job)) return Outcome::because(Reason::noRunner, *obstacle);
   OrOutcome<TimingPlan> timing = planTiming(manifests.protocol["spec"], manifests.run["spec"],
                                             profileOf(manifests.record, job.interface));

@@ -4,6 +4,9 @@
 
 namespace ki {
 
+/// For JobManifests::axes.
+std::map<std::string, int64_t, std::less<>> axesOf(const Workload& workload);
+
 /// The job, as yet without its source, or a `no-runner` refusal.
 OrOutcome<Job> readJob(const JobManifests& manifests);
 

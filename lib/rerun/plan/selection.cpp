@@ -29,8 +29,17 @@ std::array<uint32_t, 2> lotOf(const Digest& run, uint64_t seed) {
   return lot;
 }
 
-void keepOnly(std::vector<Verification>& runs, const std::set<Digest>& kept) {
-  std::erase_if(runs, [&](const Verification& one) { return one.run && !kept.contains(*one.run); });
+void keepOnly(Verifications& all, const std::set<Digest>& kept, bool keepsOtherPairs) {
+  std::set<Digest> before;
+  for (const Verification& one : all.runs) {
+    if (one.run) before.insert(*one.run);
+  }
+  std::erase_if(all.pairs, [&](const PairVerification& pair) {
+    const auto first =
+        std::ranges::find_if(pair.runs, [&](const Verification& one) { return before.contains(*one.run); });
+    return first == pair.runs.end() ? !keepsOtherPairs : !kept.contains(*first->run);
+  });
+  std::erase_if(all.runs, [&](const Verification& one) { return one.run && !kept.contains(*one.run); });
 }
 
 }  // namespace
@@ -44,9 +53,9 @@ Shard Shard::parse(std::string_view text) {
   return shard;
 }
 
-void keepSample(std::vector<Verification>& runs, size_t count, uint64_t seed) {
+void keepSample(Verifications& all, size_t count, uint64_t seed) {
   std::set<std::pair<std::array<uint32_t, 2>, Digest>> lots;
-  for (const Verification& one : runs) {
+  for (const Verification& one : all.runs) {
     if (one.isReady()) lots.emplace(lotOf(*one.run, seed), *one.run);
   }
   if (lots.empty()) return;
@@ -54,12 +63,12 @@ void keepSample(std::vector<Verification>& runs, size_t count, uint64_t seed) {
   for (const auto& [lot, run] : lots) {
     if (drawn.size() < count) drawn.insert(run);
   }
-  keepOnly(runs, drawn);
+  keepOnly(all, drawn, false);
 }
 
-void keepShard(std::vector<Verification>& runs, const Shard& shard) {
+void keepShard(Verifications& all, const Shard& shard) {
   std::set<Digest> deck;
-  for (const Verification& one : runs) {
+  for (const Verification& one : all.runs) {
     if (one.run) deck.insert(*one.run);
   }
   std::set<Digest> hand;
@@ -67,7 +76,7 @@ void keepShard(std::vector<Verification>& runs, const Shard& shard) {
   for (const Digest& run : deck) {
     if (dealt++ % shard.count == shard.index - 1) hand.insert(run);
   }
-  keepOnly(runs, hand);
+  keepOnly(all, hand, shard.index == 1);
 }
 
 }  // namespace ki

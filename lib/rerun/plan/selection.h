@@ -18,12 +18,13 @@ struct Shard {
 };
 
 // Both of these go by digests alone, so neither the order of the files nor the machine changes the choice.
-// A file that could not be read always stays, since any of its runs might have been chosen.
+// A file that could not be read always stays, since any of its runs might have been chosen. A Comparison
+// goes with the first of its runs that is among the paths, and with the first shard if none is.
 
 /// Keeps a seeded draw of `count` ready runs. Where none is ready it keeps all, which then say why.
-void keepSample(std::vector<Verification>& runs, size_t count, uint64_t seed);
+void keepSample(Verifications& all, size_t count, uint64_t seed);
 
 /// Deals the runs out like cards, and keeps one hand.
-void keepShard(std::vector<Verification>& runs, const Shard& shard);
+void keepShard(Verifications& all, const Shard& shard);
 
 }  // namespace ki

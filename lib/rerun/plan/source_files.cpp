@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <unistd.h>
 #include "base/error.h"
 #include "base/file.h"
 #include "base/strings.h"
@@ -36,8 +37,43 @@ OrOutcome<Job> SourceFiles::loadJob(const JobManifests& manifests) const {
   OrOutcome<Job> result = readJob(manifests);
   if (auto* job = std::get_if<Job>(&result)) {
     if (auto refusal = load(manifests.implementation["spec"]["source"], *job)) return *refusal;
+    job->reference = findReference(manifests.operation);
+    if (job->inputsFrom == InputSource::reference && job->reference.path.empty()) {
+      return Outcome::because(
+          Reason::sourceMissing,
+          "the solution takes its inputs from the reference, but " + job->reference.absence);
+    }
   }
   return result;
+}
+
+ReferenceCode SourceFiles::findReference(Node operation) const {
+  if (!operation) return {.absence = "the operation is not loaded; pass --catalog with a file that holds it"};
+  const Node reference = operation["spec"]["reference"];
+  if (!reference["artifact"]) return {.absence = "the operation names no reference file"};
+  const std::string name = std::filesystem::path(reference["artifact"]["uri"].text()).filename();
+  const Digest wanted = *Digest::parse(reference["artifact"]["digest"].text());
+  if (const auto named = paths_.find(name); named != paths_.end()) {
+    for (const std::string& path : named->second) {
+      if (std::string bytes = readFile(path); sha256(bytes) == wanted) return {true, path, std::move(bytes)};
+    }
+  }
+  if (!modules_) {
+    modules_.emplace();
+    for (const auto& [file, paths] : paths_) {
+      for (const std::string& path : paths) {
+        if (file.ends_with(".py") && ::access(path.c_str(), R_OK) == 0)
+          modules_->emplace(sha256(readFile(path)), path);
+      }
+    }
+  }
+  if (const auto found = modules_->find(wanted); found != modules_->end()) {
+    if (std::string bytes = readFile(found->second); sha256(bytes) == wanted)
+      return {true, found->second, std::move(bytes)};
+  }
+  return {.isNamed = true,
+          .absence = fmt::format("no file under --source has the digest {} of the reference {}",
+                                 wanted.brief(), quote(name))};
 }
 
 std::optional<Outcome> SourceFiles::load(Node source, Job& job) const {

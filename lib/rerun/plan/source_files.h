@@ -16,8 +16,11 @@ class SourceFiles {
   /// A folder that cannot be read is an Error.
   explicit SourceFiles(std::vector<std::string> directories);
 
-  /// The job of these manifests, with the bytes that its implementation names.
+  /// The job of these manifests, with the bytes that its implementation and its operation name.
   OrOutcome<Job> loadJob(const JobManifests& manifests) const;
+
+  /// The file with the digest of an operation's reference, whatever its name.
+  ReferenceCode findReference(Node operation) const;
 
  private:
   void list(const std::string& directory);
@@ -26,6 +29,8 @@ class SourceFiles {
   std::vector<std::string> directories_;
   /// Paths in order, by file name.
   std::map<std::string, std::vector<std::string>> paths_;
+  /// The Python files by digest, once a reference has not been found by its name.
+  mutable std::optional<std::map<Digest, std::string>> modules_;
 };
 
 }  // namespace ki

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "rerun/audit/result.h"
 #include "rerun/measure/calibration.h"
 #include "rerun/measure/job.h"
 #include "rerun/verdict/stopping_rule.h"
@@ -27,6 +28,9 @@ struct Verification {
 
   /// Our own variables that its workers did not get.
   std::vector<std::string> removedVariables;
+  /// With --any-gpu: how this card is not the record's, if it is not.
+  std::string otherHardware;
+  std::optional<Audit> audit;
   std::optional<CalibrationRecord> calibration;
   std::vector<Round> rounds;
   Figure measuredNs;
@@ -35,11 +39,42 @@ struct Verification {
   std::string directory;
 
   bool isReady() const { return outcome.verdict == Verdict::ready; }
+  /// The first round that ran, which may be the audit's. Null if there was none.
+  const Round* firstRound() const;
+};
+
+/// One Comparison, from its plan to its verdict.
+struct PairVerification {
+  /// Absent for a recording that wrote none.
+  std::optional<Digest> comparison;
+  std::string name;
+  /// Its runs as they were planned, in its order.
+  std::vector<Verification> runs;
+  /// What it claims: the second run's time over the first's, and the index of a run.
+  Figure speedup;
+  std::optional<size_t> fastest;
+  Outcome outcome;
+  std::vector<std::string> notes;
+
+  /// For each turn, the time of each run.
+  std::vector<std::vector<double>> timesNs;
+  /// The speed-up; or for a claim of `fastest` alone, the nearest rival's time over that run's.
+  Figure measured;
+  std::optional<Interval> interval;
+  std::optional<Device> device;
+  std::string directory;
+};
+
+/// All that one command verifies or records.
+struct Verifications {
+  std::vector<Verification> runs;
+  std::vector<PairVerification> pairs;
 };
 
 size_t countOf(const std::vector<Verification>& verifications, Verdict verdict);
 
-/// 1 if any run is not reproduced, else 3 if any is inconclusive, else 4 if any is refused, else 0.
-int exitCodeOf(const std::vector<Verification>& verifications);
+/// 1 if any run or Comparison is not reproduced, else 3 if any is inconclusive, else 4 if any is refused,
+/// else 0.
+int exitCodeOf(const Verifications& all);
 
 }  // namespace ki

@@ -1,102 +1,162 @@
 #include "rerun/record/recording.h"
 
+#include <cmath>
 #include <filesystem>
 
-#include "base/error.h"
-#include "base/file.h"
+#include "authoring/destination.h"
+#include "model/vocabulary.h"
 #include "rerun/measure/inspection.h"
-#include "rerun/plan/checked_records.h"
-#include "rerun/record/submission.h"
-#include "rerun/runners/job_rounds.h"
+#include "rerun/record/folder.h"
+#include "rerun/verify/evidence.h"
+#include "rerun/verify/pair.h"
 
 namespace ki {
 namespace {
 
-/// Adds one round to `result`. Gives the reason why it is not fit to be a record, if it is not.
-std::optional<Outcome> measureOnce(Verification& result, Workers& workers, const RerunSettings& settings) {
-  if (const Device* device = workers.onHost() ? nullptr : std::get_if<Device>(&workers.device())) {
-    if (device->mig) return Outcome::because(Reason::hardwareMismatch, *hardwareDifference({}, *device));
+/// An odd number, so that one round is the median.
+constexpr size_t kSolutionRounds = 5;
+
+/// The ratio of the values that the record states, with a 95% interval from the ratios of the turns.
+void measureSpeedup(const RecordPlan& plan, PairVerification& pair) {
+  const Verification& solution = plan.entrants[0].result;
+  const Verification& reference = plan.entrants[1].result;
+  const bool isMedian = solution.claim.isMedian;
+  std::vector<double> logarithms;
+  double within = 0;
+  for (size_t turn = 0; turn < solution.rounds.size(); ++turn) {
+    const RoundTime own(solution.rounds[turn], isMedian);
+    const RoundTime other(reference.rounds[turn], isMedian);
+    pair.timesNs.push_back({own.valueNs, other.valueNs});
+    logarithms.push_back(std::log(other.valueNs / own.valueNs));
+    within += own.relativeVariance + other.relativeVariance;
   }
-  beginMeasuring(result, workers, settings);
-  std::optional<Outcome> failure = JobRounds(*result.job, workers).addRound(result.rounds);
-  noteConditions(result);
-  if (failure) return failure;
-  if (auto rehearsed = rehearsalOutcome(workers, settings)) return rehearsed;
-  if (auto disturbance = findDisturbance(result.rounds.front())) return disturbance;
-  return findUnfitForRecord(result.job->conditions, result.rounds);
+  const SampleSummary summary = summarizeSamples(logarithms);
+  const auto turns = static_cast<double>(summary.count);
+  const double reach = (turns > 1 ? studentT(turns - 1, 0.025) : kZ95) *
+                       std::sqrt(std::max(summary.variance(), within / turns) / turns);
+  const double ratio = RoundTime(typicalRound(reference), isMedian).valueNs /
+                       RoundTime(typicalRound(solution), isMedian).valueNs;
+  pair.measured = ratio;
+  pair.interval = {std::min(ratio, std::exp(summary.mean - reach)),
+                   std::max(ratio, std::exp(summary.mean + reach))};
+  pair.device = solution.rounds[0].device;
 }
 
-/// Some rules need the run, such as whether the implementation supports this card.
-std::optional<Outcome> lintSubmission(const RecordedSubmission& submission, const RecordInputs& inputs,
-                                      std::vector<std::string>& notes) {
-  const LintResult result =
-      lint({.files = {{Input::fromText(std::string(kSubmissionFile), submission.manifests)}},
-            .gpus = inputs.gpus});
-  for (const Finding& finding : result.findings) {
-    const std::string text =
-        fmt::format("{}[{}]: {}", nameOf(finding.severity), finding.rule, finding.message);
-    if (finding.severity == Severity::error) {
-      return Outcome::because(Reason::invalidRecord, "the record would have " + text);
+class Recording {
+ public:
+  Recording(RecordPlan plan, Workers& workers, const RerunSettings& settings)
+      : plan_(std::move(plan)),
+        workers_(workers),
+        settings_(settings),
+        rehearsal_(rehearsalOutcome(workers, settings)) {
+    pair_.name = subject().name + "-vs-reference";
+    Tree tree;
+    const bool isMedian =
+        canonicalStatistic(plan_.protocol->read(tree).at("/spec/measurement/primaryStatistic").text()) ==
+        "median";
+    for (Entrant& entrant : plan_.entrants) {
+      Verification& run = entrant.result;
+      run.claim.isMedian = isMedian;
+      run.notes.insert(run.notes.end(), run.job->timing.notes.begin(), run.job->timing.notes.end());
+      // Their values stay out of the record, since one may be a secret.
+      const auto unstated = readStatedVariables({}, run.job->sourceBytes, false).unstated;
+      if (!unstated.empty()) run.notes.push_back(describeUnstated(unstated));
     }
-    notes.push_back("the record has " + text);
   }
-  return {};
-}
 
-Outcome measureAndWrite(const RecordInputs& inputs, Workers& workers, const RerunSettings& settings,
-                        const std::filesystem::path& directory, Verification& result) {
-  if (auto unfit = measureOnce(result, workers, settings)) return *unfit;
-  const Figure heldClockMHz = result.job->conditions.clocksLocked ? smClockOf(result.rounds) : Figure();
-  if (heldClockMHz) {
-    result.notes.push_back(fmt::format(
-        "the clock stayed at {:g} MHz, which the record states; NVML does not say whether it was locked",
-        *heldClockMHz));
+  Verifications make(const std::string& directory) {
+    const std::optional<Outcome> obstacle = measure();
+    for (MeasuredRun& measurement : measurements_) measurement.noteConditions();
+    if (obstacle) {
+      subject().outcome = *obstacle;
+      return {.runs = {subject()}};
+    }
+    for (Entrant& entrant : plan_.entrants)
+      entrant.result.measuredNs =
+          RoundTime(typicalRound(entrant.result), entrant.result.claim.isMedian).valueNs;
+    if (plan_.entrants.size() == 2) measureSpeedup(plan_, pair_);
+    const Outcome outcome = rehearsal_ ? *rehearsal_ : write(directory);
+    Verifications all;
+    for (Entrant& entrant : plan_.entrants) {
+      entrant.result.outcome = outcome;
+      if (outcome.verdict != Verdict::recorded) entrant.result.run.reset();
+      all.runs.push_back(entrant.result);
+    }
+    if (plan_.entrants.size() == 1 || outcome.verdict == Verdict::refused) return all;
+    pair_.runs = all.runs;
+    pair_.outcome = outcome;
+    if (outcome.verdict == Verdict::recorded) {
+      pair_.outcome.message = pair_.comparison
+                                  ? "the record claims this speed-up"
+                                  : "the record claims no speed-up, since the outputs were not compared";
+    }
+    all.pairs.push_back(pair_);
+    return all;
   }
-  const RecordedSubmission submission =
-      recordRound(inputs.project, inputs.manifests, result.rounds.front(), heldClockMHz);
-  if (auto fault = lintSubmission(submission, inputs, result.notes)) return *fault;
 
-  requireNoRecordIn(directory);
-  writeFileAtomically(directory / kRawSamplesFile, submission.rawSamples);
-  writeFileAtomically(directory / kSubmissionFile, submission.manifests);
-  result.run = submission.run;
-  result.name = submission.runName;
-  result.measuredNs = submission.primaryNs;
-  result.directory = directory;
-  if (promisesCorrectness(inputs.manifests)) {
-    result.notes.emplace_back(
-        "its status is incomplete_evidence, because the workload or protocol asks for a check of the output, "
-        "which kiverify does not make. Make that check and set the status, or use the comparator "
-        "not_asserted");
+ private:
+  Verification& subject() { return plan_.entrants[0].result; }
+
+  /// Gives the reason why there can be no record, if there is one besides a rehearsal.
+  std::optional<Outcome> measure() {
+    if (const Device* device = workers_.onHost() ? nullptr : std::get_if<Device>(&workers_.device())) {
+      if (device->mig) return Outcome::because(Reason::hardwareMismatch, *hardwareDifference({}, *device));
+    }
+    for (Entrant& entrant : plan_.entrants) measurements_.emplace_back(entrant.result, workers_, settings_);
+    if (auto failure = measurements_[0].audit()) return failure;
+    const Audit& audit = *subject().audit;
+    if (audit.failed()) return rehearsal_.value_or(Outcome::because(audit.reason, audit.message));
+    if (plan_.isSolution && audit.reason == Reason::referenceFailed)
+      return Outcome::because(audit.reason, audit.message, audit.log);
+    for (size_t turn = 0; turn < (plan_.isSolution && !rehearsal_ ? kSolutionRounds : 1); ++turn) {
+      if (auto unfit = addRound(0)) return unfit;
+      if (auto unfit = plan_.entrants.size() == 2 ? addRound(1) : std::nullopt) {
+        if (unfit->reason != Reason::workerFailed) return unfit->about("the reference");
+        return Outcome::because(Reason::referenceFailed, unfit->message, unfit->log).about("the reference");
+      }
+    }
+    return {};
   }
-  return {Verdict::recorded, Reason::none, "wrote " + (directory / kSubmissionFile).string()};
-}
+
+  std::optional<Outcome> addRound(size_t entrant) {
+    Verification& run = plan_.entrants[entrant].result;
+    if (auto failure = measurements_[entrant].addRound(run.rounds)) return failure;
+    if (rehearsal_) return {};
+    if (auto disturbance = findDisturbance(run.rounds.back())) return disturbance;
+    return findUnfitForRecord(run.job->conditions, run.rounds);
+  }
+
+  Outcome write(const std::string& directory) {
+    auto files = composeRecord(plan_, pair_);
+    if (const auto* fault = std::get_if<Outcome>(&files)) return *fault;
+    requireNoRecordIn(directory);
+    prepareOutputDirectory(directory);
+    writeNewFiles(directory, std::get<0>(std::move(files)), false);
+    subject().directory = directory;
+    return {Verdict::recorded, Reason::none,
+            "wrote " + (std::filesystem::path(directory) / kSubmissionFile).string()};
+  }
+
+  RecordPlan plan_;
+  Workers& workers_;
+  const RerunSettings& settings_;
+  std::optional<Outcome> rehearsal_;
+  std::deque<MeasuredRun> measurements_;
+  PairVerification pair_;
+};
 
 }  // namespace
 
-void requireNoRecordIn(const std::string& directory) {
-  for (const std::string_view name : {kSubmissionFile, kRawSamplesFile}) {
-    const std::filesystem::path path = std::filesystem::path(directory) / name;
-    if (std::filesystem::exists(path))
-      throw Error("{} exists; remove it, or choose another --out", path.string());
-  }
+Verifications makeRecord(RecordPlan plan, Workers& workers, const RerunSettings& settings,
+                         const std::string& directory) {
+  requireRoomForSources(plan, directory);
+  return Recording(std::move(plan), workers, settings).make(directory);
 }
 
-Verification recordRun(const RecordInputs& inputs, const SourceFiles& sources, Workers& workers,
-                       const RerunSettings& settings, const std::string& directory) {
-  Verification result{.name = std::string(inputs.manifests.implementation["metadata"]["name"].text())};
-  OrOutcome<Job> job = sources.loadJob(inputs.manifests);
-  if (const auto* refusal = std::get_if<Outcome>(&job)) {
-    result.outcome = *refusal;
-    return result;
-  }
-  result.job = std::get<Job>(std::move(job));
-  result.notes = result.job->timing.notes;
-  // Their values stay out of the record, since one may be a secret.
-  const auto unstated = readStatedVariables({}, result.job->sourceBytes, false).unstated;
-  if (!unstated.empty()) result.notes.push_back(describeUnstated(unstated));
-  result.outcome = measureAndWrite(inputs, workers, settings, directory, result);
-  return result;
+int exitCodeOfRecording(const Verifications& recording) {
+  const Verification& subject = recording.runs.front();
+  return exitCodeOf(subject.audit && subject.audit->failed() ? Verdict::notReproduced
+                                                             : subject.outcome.verdict);
 }
 
 }  // namespace ki

@@ -2,18 +2,17 @@
 
 #include <string>
 
-#include "rerun/plan/source_files.h"
-#include "rerun/record/record_inputs.h"
-#include "rerun/verify/rerun.h"
+#include "rerun/record/record_plan.h"
+#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
-/// An Error if `directory` holds a record already.
-void requireNoRecordIn(const std::string& directory);
+/// Audits the plan's code, times it in turn with its reference if it has one, and writes the record in
+/// `directory`. The first result is `recorded` if it did, and otherwise says why nothing was written.
+Verifications makeRecord(RecordPlan plan, Workers& workers, const RerunSettings& settings,
+                         const std::string& directory);
 
-/// Measures one round, and writes its submission and raw samples in `directory`. The result is `recorded`
-/// if it did, and otherwise says why nothing was written.
-Verification recordRun(const RecordInputs& inputs, const SourceFiles& sources, Workers& workers,
-                       const RerunSettings& settings, const std::string& directory);
+/// 1 after a failed audit, whatever the verdict, and else that of the verdict.
+int exitCodeOfRecording(const Verifications& recording);
 
 }  // namespace ki

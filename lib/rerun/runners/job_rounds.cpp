@@ -6,11 +6,25 @@
 
 namespace ki {
 
+std::optional<Outcome> JobRounds::prepare() {
+  return request_.code.empty() ? runner_.prepare(workers_, scratch_, request_) : std::nullopt;
+}
+
 std::optional<Outcome> JobRounds::addRound(std::vector<Round>& rounds) {
-  if (request_.code.empty()) {
-    if (auto failure = runner_.prepare(workers_, scratch_, request_)) return failure;
-  }
-  OrOutcome<Round> result = workers_.runRound(request_);
+  if (auto failure = prepare()) return failure;
+  return add(request_, rounds);
+}
+
+std::optional<Outcome> JobRounds::addAuditRound(std::vector<Round>& rounds, std::string plan, int trials) {
+  if (auto failure = prepare()) return failure;
+  WorkerRequest request = request_;
+  request.audit = std::move(plan);
+  request.job.timing.trials = trials;
+  return add(request, rounds);
+}
+
+std::optional<Outcome> JobRounds::add(const WorkerRequest& request, std::vector<Round>& rounds) {
+  OrOutcome<Round> result = workers_.runRound(request);
   if (const auto* failure = std::get_if<Outcome>(&result)) return *failure;
   Round& round = rounds.emplace_back(std::get<Round>(std::move(result)));
   std::optional<Outcome> fault = inspect(round);

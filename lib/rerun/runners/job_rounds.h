@@ -17,7 +17,12 @@ class JobRounds {
   /// not. A round that ran and is refused is added too. The first call compiles what needs compiling.
   std::optional<Outcome> addRound(std::vector<Round>& rounds);
 
+  /// The same for a round of this many trials, in which the worker watches the calls of `plan`.
+  std::optional<Outcome> addAuditRound(std::vector<Round>& rounds, std::string plan, int trials);
+
  private:
+  std::optional<Outcome> prepare();
+  std::optional<Outcome> add(const WorkerRequest& request, std::vector<Round>& rounds);
   std::optional<Outcome> inspect(const Round& round);
 
   const Runner& runner_;

@@ -11,7 +11,8 @@ struct Runner {
   std::string_view interface;
   /// Its code may read the variables that tune PyTorch, Triton and CuPy.
   bool runsPython = false;
-  /// Adds what its worker needs to a job that has its inputs and outputs, or says why it cannot run them.
+  /// Adds what its worker needs to a job that has its workload, operation and reference, or says why it
+  /// cannot run them.
   std::optional<std::string> (*bind)(const JobManifests& manifests, Job& job);
   /// Before the first round: builds the request's job, and says which worker runs which file.
   std::optional<Outcome> (*prepare)(Workers& workers, const ScratchDirectory& scratch,
@@ -19,6 +20,17 @@ struct Runner {
   /// Why a round was not of this job, if it can tell.
   std::optional<Outcome> (*check)(const Job& job, const Round& round) = nullptr;
 };
+
+/// What each way of calling code is named in a manifest.
+constexpr std::string_view kEagerInterface = "torch_eager";
+constexpr std::string_view kSolutionInterface = "kernelbench_solution";
+constexpr std::string_view kFunctionInterface = "python_function";
+constexpr std::string_view kCudaInterface = "kiverify_cuda";
+
+/// Why kiverify cannot make the tensors of a job's workload, if it cannot.
+std::optional<std::string> workloadObstacle(const Job& job);
+/// Why Python code cannot be given the operation's inputs from the workload, if it cannot.
+std::optional<std::string> argumentObstacle(const Job& job);
 
 const Runner* findRunner(std::string_view interface);
 std::vector<std::string> runnerInterfaces();

@@ -1,12 +1,34 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
+#include "rerun/measure/tensor_data.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
 
-extern const Runner kTorchEagerRunner, kTorchCompileRunner, kCudaRunner;
-constexpr std::array kRunners{&kTorchEagerRunner, &kTorchCompileRunner, &kCudaRunner};
+extern const Runner kTorchEagerRunner, kTorchCompileRunner, kSolutionRunner, kFunctionRunner, kCudaRunner;
+constexpr std::array kRunners{&kTorchEagerRunner, &kTorchCompileRunner, &kSolutionRunner, &kFunctionRunner,
+                              &kCudaRunner};
+
+std::optional<std::string> workloadObstacle(const Job& job) {
+  for (const TensorSpec& tensor : job.data.tensors) {
+    if (const auto obstacle = tensorObstacle(tensor))
+      return fmt::format("cannot make the tensor {}: {}", tensor.name, *obstacle);
+  }
+  return {};
+}
+
+std::optional<std::string> argumentObstacle(const Job& job) {
+  if (job.parameters.empty()) return "the operation is not loaded, and it gives the order of the arguments";
+  for (const std::string& name : job.parameters) {
+    if (std::ranges::count(job.data.tensors, name, &TensorSpec::name) == 0 &&
+        std::ranges::count(job.data.scalars, name, &ScalarSpec::name) == 0) {
+      return "the workload gives no value for the input " + name;
+    }
+  }
+  return {};
+}
 
 const Runner* findRunner(std::string_view interface) {
   const auto* const found = std::ranges::find(kRunners, interface, &Runner::interface);

@@ -34,6 +34,15 @@ std::pair<std::string_view, Verdict> meaningOf(Reason reason) {
     case Reason::workerFailed: return {"worker-failed", Verdict::refused};
     case Reason::workloadMismatch: return {"workload-mismatch", Verdict::refused};
     case Reason::escapedWork: return {"escaped-work", Verdict::refused};
+    case Reason::otherHardware: return {"other-hardware", Verdict::inconclusive};
+    case Reason::wrongOutput: return {"wrong-output", Verdict::notReproduced};
+    case Reason::inputChanged: return {"input-changed", Verdict::notReproduced};
+    case Reason::deferredWork: return {"deferred-work", Verdict::notReproduced};
+    case Reason::cachedOutput: return {"cached-output", Verdict::inconclusive};
+    case Reason::noReference: return {"no-reference", Verdict::refused};
+    case Reason::isReference: return {"is-reference", Verdict::refused};
+    case Reason::randomReference: return {"random-reference", Verdict::refused};
+    case Reason::referenceFailed: return {"reference-failed", Verdict::refused};
     case Reason::none: break;
       // clang-format on
   }
@@ -53,6 +62,10 @@ std::string_view nameOf(Reason reason) {
 
 Outcome Outcome::because(Reason reason, std::string message, std::string log) {
   return {meaningOf(reason).second, reason, std::move(message), std::move(log)};
+}
+
+Outcome Outcome::about(std::string_view run) const {
+  return {verdict, reason, std::string(run) + ": " + message, log};
 }
 
 int exitCodeOf(Verdict verdict) {

@@ -42,6 +42,17 @@ enum class Reason : uint8_t {
   workerFailed,
   workloadMismatch,
   escapedWork,
+  otherHardware,
+  // Why an audit failed.
+  wrongOutput,
+  inputChanged,
+  deferredWork,
+  cachedOutput,
+  // Why an audit compared no outputs.
+  noReference,
+  isReference,
+  randomReference,
+  referenceFailed,
 };
 
 std::string_view nameOf(Verdict verdict);
@@ -57,6 +68,9 @@ struct Outcome {
 
   /// The outcome whose verdict goes with `reason`.
   static Outcome because(Reason reason, std::string message, std::string log = {});
+
+  /// The same, for a Comparison that takes it from this run.
+  Outcome about(std::string_view run) const;
 };
 
 /// A value, or the outcome that its absence gives the run.

@@ -23,11 +23,20 @@ constexpr double kLaunchBoundShare = 0.8;
 
 }  // namespace
 
+bool holdsTheHost(const SampleSummary& round, double hostNs, double fillNs) {
+  return hostNs - fillNs > kLaunchBoundShare * round.mean;
+}
+
 std::optional<Outcome> StoppingRule::add(const SampleSummary& round, double hostNs, double fillNs) {
-  values_.push_back(claim_.isMedian ? round.median : round.mean);
-  withinVariance_ += round.variance() / static_cast<double>(round.count);
-  launchBound_ = launchBound_ || hostNs - fillNs > kLaunchBoundShare * round.mean;
   fillNs_ = fillNs;
+  return observe(claim_.isMedian ? round.median : round.mean,
+                 round.variance() / static_cast<double>(round.count), holdsTheHost(round, hostNs, fillNs));
+}
+
+std::optional<Outcome> StoppingRule::observe(double value, double variance, bool isLaunchBound) {
+  values_.push_back(value);
+  withinVariance_ += variance;
+  launchBound_ = launchBound_ || isLaunchBound;
 
   if (std::ranges::count(kLooks, values_.size()) == 0) return {};
   // To three decimals, as a printed table has it, so that a reader can check an interval.
@@ -53,7 +62,9 @@ std::optional<Outcome> StoppingRule::look(bool last) const {
   const auto [low, high] = *interval_;
   const double least = claim_.value - claim_.slack;
   const double most = claim_.value + claim_.slack;
-  if (low >= most * (1 - tolerance_) && high <= least * (1 + tolerance_)) {
+  const bool isLead = claim_.form == TimingClaim::Form::lead;
+  if (isLead && low > most) return Outcome{Verdict::reproduced, Reason::none, distance()};
+  if (!isLead && low >= most * (1 - tolerance_) && high <= least * (1 + tolerance_)) {
     return Outcome{Verdict::reproduced, Reason::none,
                    fmt::format("{}, within the {:g}% tolerance", distance(), tolerance_ * 100)};
   }
@@ -61,10 +72,18 @@ std::optional<Outcome> StoppingRule::look(bool last) const {
   const double allowance =
       std::min(3 * claim_.deviation / std::sqrt(claim_.samples), tolerance_ * claim_.value);
   if (!didAnyRoundMatch()) {
-    if (low > most * (1 + tolerance_) + allowance) return miss(Reason::slower, last);
-    if (high < least * (1 - tolerance_) - allowance) return miss(Reason::faster, last);
+    const bool isTime = claim_.form == TimingClaim::Form::time;
+    if (low > most * (1 + tolerance_) + allowance)
+      return miss(isTime ? Reason::slower : Reason::faster, last);
+    if (high < least * (1 - tolerance_) - allowance)
+      return miss(isTime ? Reason::faster : Reason::slower, last);
   }
   if (!last) return {};
+  if (isLead) {
+    return Outcome::because(
+        Reason::undecided,
+        fmt::format("{}; {} rounds show neither a lead nor a clear loss", distance(), values_.size()));
+  }
   if (claim_.isImprecise && high < least) return impreciseRecord();
   return Outcome::because(
       Reason::undecided,
@@ -113,6 +132,14 @@ Outcome StoppingRule::impreciseRecord() const {
 }
 
 std::string StoppingRule::distance() const {
+  if (claim_.form == TimingClaim::Form::speedup) {
+    return fmt::format("the speed-up was {}, where {} is claimed", formatFactor(*estimate()),
+                       formatFactor(claim_.value));
+  }
+  if (claim_.form == TimingClaim::Form::lead) {
+    return fmt::format("the run that is claimed fastest was {} as fast as its nearest rival",
+                       formatFactor(*estimate()));
+  }
   const double change = *estimate() / claim_.value - 1;
   return fmt::format("the rerun took {:.1f}% {} than reported", std::abs(change) * 100,
                      change < 0 ? "less time" : "more time");

@@ -11,8 +11,11 @@
 
 namespace ki {
 
-/// What a record says of its time, in nanoseconds.
+/// What a record says of its time, in nanoseconds, or what a Comparison says of a ratio of times.
 struct TimingClaim {
+  /// A `lead` is a ratio that is claimed only to be above `value`.
+  enum class Form : uint8_t { time, speedup, lead };
+
   double value = 0;
   /// The value is the median, and not the mean.
   bool isMedian = false;
@@ -24,6 +27,7 @@ struct TimingClaim {
   Figure maximum;
   /// It has `imprecise-mean`, so a faster rerun does not contradict it.
   bool isImprecise = false;
+  Form form = Form::time;
 };
 
 /// A condition of the record that the rerun may not share, and that would explain a miss.
@@ -34,6 +38,10 @@ struct Excuse {
   /// The largest factor that it could make.
   double reach = std::numeric_limits<double>::infinity();
 };
+
+/// Whether a round's calls held the host for most of their time. The flush ahead of each hides as much of
+/// that.
+bool holdsTheHost(const SampleSummary& round, double hostNs, double fillNs);
 
 /// Decides, round by round, whether a claim holds. Samples within a process are correlated, so a round is
 /// one observation. It looks only after 3, 5, 8 and 12 rounds, and those looks share a 5% risk.
@@ -46,6 +54,9 @@ class StoppingRule {
   /// which hides as much of that. Gives an outcome once no further round is needed, at the latest for the
   /// twelfth.
   std::optional<Outcome> add(const SampleSummary& round, double hostNs, double fillNs = 0);
+
+  /// The same for any value of a round, such as a ratio, with the variance that its samples imply.
+  std::optional<Outcome> observe(double value, double variance, bool isLaunchBound);
 
   /// From now on, a miss that one of these explains is `conditions-differ`.
   void setExcuses(std::vector<Excuse> excuses) { excuses_ = std::move(excuses); }

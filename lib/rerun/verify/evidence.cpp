@@ -29,12 +29,12 @@ void prepareOutputDirectory(const std::string& directory) {
   if (::access(directory.c_str(), W_OK | X_OK) != 0) throw systemError("write in", directory);
 }
 
-void keepEvidence(Verification& verification, const std::string& directory,
-                  const std::function<EvidenceFiles()>& render) {
-  if (verification.rounds.empty()) return;
-  const std::string name = verification.run->text().substr(Digest::kPrefix.size(), 12);
-  const std::string& folder = verification.directory = makeNewFolder(std::filesystem::path(directory) / name);
-  for (const auto& [file, text] : render()) writeFileAtomically(fmt::format("{}/{}", folder, file), text);
+std::string makeEvidenceFolder(const std::string& directory, const Digest& subject) {
+  return makeNewFolder(std::filesystem::path(directory) / subject.text().substr(Digest::kPrefix.size(), 12));
+}
+
+void writeEvidence(const std::string& folder, const EvidenceFiles& files) {
+  for (const auto& [file, text] : files) writeFileAtomically(fmt::format("{}/{}", folder, file), text);
 }
 
 }  // namespace ki

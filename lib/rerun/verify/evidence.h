@@ -12,8 +12,9 @@ void prepareOutputDirectory(const std::string& directory);
 /// The name and the text of each file, in the order of writing.
 using EvidenceFiles = std::vector<std::pair<std::string, std::string>>;
 
-/// Gives a run that has rounds a new folder in `directory`, and then fills it.
-void keepEvidence(Verification& verification, const std::string& directory,
-                  const std::function<EvidenceFiles()>& render);
+/// Makes a new folder in `directory` for what has this digest, and returns it.
+std::string makeEvidenceFolder(const std::string& directory, const Digest& subject);
+
+void writeEvidence(const std::string& folder, const EvidenceFiles& files);
 
 }  // namespace ki

@@ -1,36 +1,59 @@
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <string>
-
-#include "rerun/plan/verification.h"
+#include <vector>
+#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
-struct RerunSettings {
-  /// A fraction of the reported value.
-  double tolerance = 0.05;
-  /// Shortens each run to one round of this many trials, which gives no verdict.
-  std::optional<int> trials;
-  /// Told the number of each round, from 1, as it starts.
-  std::function<void(size_t round)> onRound;
+/// Refuses a ready run unless this machine has its hardware, or --any-gpu lets another card do.
+void checkHardware(Verification& verification, Workers& workers, const RerunSettings& settings);
+
+/// The outcome of a measurement on a card that is not the record's.
+Outcome onOtherHardware(const Verification& verification);
+
+/// Whether an outcome says something of the times, and so needs a steady card.
+bool restsOnTimes(const Outcome& outcome);
+
+/// Rounds that give no verdict stop after this many, which is the first number that gives an interval.
+constexpr size_t kUnjudgedRounds = 3;
+
+/// Takes a ready run to its verdict. A Comparison can take rounds from it too, before that and after.
+class Rerun {
+ public:
+  /// Audits the run.
+  Rerun(Verification& verification, Workers& workers, Calibrator& calibrator, const RerunSettings& settings);
+
+  const Verification& verification() const { return verification_; }
+  /// Why it can give no round: its hardware, its audit, or a round that failed.
+  const std::optional<Outcome>& obstacle() const { return obstacle_; }
+
+  /// Adds a round to `rounds`, and to the run's own while it has no verdict. Says why the round is no measure
+  /// of the record, if it is not.
+  std::optional<Outcome> lendRound(std::vector<Round>& rounds);
+  /// Measures until the run has its verdict.
+  void finish();
+
+ private:
+  void takeOwnRound();
+  std::optional<Outcome> findUnfit(const std::vector<Round>& rounds) const;
+  void settle(const Outcome& outcome);
+
+  Verification& verification_;
+  Workers& workers_;
+  Calibrator& calibrator_;
+  const RerunSettings& settings_;
+  StoppingRule rule_;
+  std::optional<MeasuredRun> measurement_;
+  std::optional<Outcome> obstacle_;
+  /// Not set where there is no verdict to vouch for.
+  std::optional<OrOutcome<CalibrationRecord>> calibration_;
 };
 
-/// Refuses a ready run unless this machine has its hardware.
-void checkHardware(Verification& verification, Workers& workers);
+/// What may explain a miss in these rounds of a run.
+std::vector<Excuse> excusesOf(const Verification& verification, const std::vector<Round>& rounds);
 
-/// Measures a ready run until it has an outcome.
-void rerun(Verification& verification, Workers& workers, Calibrator& calibrator,
-           const RerunSettings& settings);
-
-/// Before the first round: applies --trials, drops the L2 flush on the CPU, and notes the workers' variables.
-void beginMeasuring(Verification& verification, const Workers& workers, const RerunSettings& settings);
-
-/// After the last: notes what the rounds showed of their conditions, and what they could not show.
-void noteConditions(Verification& verification);
-
-/// The outcome that a rehearsal or a shortened run gets in place of a verdict, if this is one.
-std::optional<Outcome> rehearsalOutcome(const Workers& workers, const RerunSettings& settings);
+/// The median time of the flush ahead of a round's calls, or 0.
+double fillTimeOf(const Round& round);
 
 }  // namespace ki

@@ -1,6 +1,7 @@
 # What kiverify starts or hands to other programs. All of it lies in ../libexec/kitools from kiverify itself.
 set(include "${PROJECT_SOURCE_DIR}/tools/kiverify/include")
-add_executable(kiverify-worker builtin_task.cpp device_tensor.cpp kernel_task.cpp main.cpp time_call.cpp)
+add_executable(kiverify-worker builtin_task.cpp device_tensor.cpp kernel_task.cpp kernel_tensors.cpp kernel_watch.cpp
+  main.cpp time_call.cpp)
 target_include_directories(kiverify-worker PRIVATE "${include}")
 target_link_libraries(kiverify-worker PRIVATE ki_rerun ki_driver kitimer)
 set_target_properties(kiverify-worker PROPERTIES

@@ -2,11 +2,28 @@
 
 #include <algorithm>
 
-#include "rerun/runners/cuda/element_type.h"
-#include "rerun/runners/cuda/tensor_data.h"
+#include "rerun/measure/element_type.h"
+#include "rerun/measure/tensor_data.h"
 
 namespace ki {
 namespace {
+
+/// A multiple of every alignment that the driver gives.
+constexpr uint64_t kGuardBytes = 4096;
+constexpr char kGuardByte = '\xA5';
+
+void fillBytes(CUdeviceptr address, uint64_t bytes, char value) {
+  const std::string block(std::min<uint64_t>(bytes, 4U << 20U), value);
+  for (uint64_t done = 0; done < bytes; done += block.size()) {
+    timer::driver().upload(address + done, block.data(), std::min<uint64_t>(block.size(), bytes - done));
+  }
+}
+
+std::string download(CUdeviceptr address, uint64_t bytes) {
+  std::string block(bytes, '\0');
+  if (bytes > 0) timer::driver().download(block.data(), address, bytes);
+  return block;
+}
 
 /// How far the window moves. It is odd, so that no row comes back whole in another row's place.
 uint64_t stepBytesOf(const TensorSpec& spec, uint64_t renewals) {
@@ -27,21 +44,61 @@ void upload(const TensorSpec& spec, uint64_t bytes, CUdeviceptr next) {
 
 }  // namespace
 
-DeviceTensor::DeviceTensor(const TensorSpec& spec, uint64_t renewals)
-    : spec_(spec),
-      strides_(stridesOf(spec)),
-      bytes_(storageBytes(spec)),
-      stepBytes_(stepBytesOf(spec, renewals)),
-      buffer_(bytes_ + spec.alignmentBytes),
+DeviceTensor::DeviceTensor(TensorSpec spec, uint64_t renewals)
+    : spec_(std::move(spec)),
+      strides_(stridesOf(spec_)),
+      bytes_(storageBytes(spec_)),
+      stepBytes_(stepBytesOf(spec_, renewals)),
+      buffer_(bytes_ + spec_.alignmentBytes + 2 * kGuardBytes),
       values_(renewals == 0 ? 0 : bytes_ + renewals * stepBytes_) {
-  const uint64_t excess = buffer_.address() % spec.alignmentBytes;
-  address_ = buffer_.address() + (excess == 0 ? 0 : spec.alignmentBytes - excess);
+  const uint64_t excess = (buffer_.address() + kGuardBytes) % spec_.alignmentBytes;
+  address_ = buffer_.address() + kGuardBytes + (excess == 0 ? 0 : spec_.alignmentBytes - excess);
+  fillBytes(address_ - kGuardBytes, kGuardBytes, kGuardByte);
+  fillBytes(address_ + bytes_, kGuardBytes, kGuardByte);
   if (renewals == 0) {
-    upload(spec, bytes_, address_);
+    upload(spec_, bytes_, address_);
   } else if (bytes_ > 0) {
-    upload(spec, bytes_ + renewals * stepBytes_, values_.address());
+    upload(spec_, bytes_ + renewals * stepBytes_, values_.address());
     timer::driver().copy(address_, values_.address(), bytes_, nullptr);
   }
+}
+
+void DeviceTensor::refill(uint64_t seed) const {
+  upload(reseeded(spec_, seed), bytes_, address_);
+}
+
+void DeviceTensor::poison() const {
+  fillBytes(address_, bytes_, '\xFF');
+}
+
+bool DeviceTensor::hasItsGuards() const {
+  const std::string intact(kGuardBytes, kGuardByte);
+  return download(address_ - kGuardBytes, kGuardBytes) == intact &&
+         download(address_ + bytes_, kGuardBytes) == intact;
+}
+
+uint64_t DeviceTensor::denseBytes() const {
+  return storageBytes({.dtype = spec_.dtype, .shape = spec_.shape});
+}
+
+void DeviceTensor::read(const BlockView& blocks, const std::function<void(std::string_view)>& consume) const {
+  if (strides_ == stridesOf({.shape = spec_.shape})) {
+    return blocks.forEachBlock(
+        bytes_, [&](uint64_t start, uint64_t bytes) { consume(download(address_ + start, bytes)); });
+  }
+  const std::string storage = download(address_, bytes_);
+  const uint64_t size = findElementType(spec_.dtype)->bytes;
+  blocks.forEachBlock(denseBytes(), [&](uint64_t start, uint64_t bytes) {
+    std::string block;
+    for (uint64_t element = start / size; block.size() < bytes; ++element) {
+      uint64_t offset = 0;
+      for (uint64_t axis = strides_.size(), rest = element; axis-- > 0; rest /= spec_.shape[axis]) {
+        offset += rest % spec_.shape[axis] * strides_[axis];
+      }
+      block.append(storage, offset * size, size);
+    }
+    consume(block);
+  });
 }
 
 kiverify_tensor DeviceTensor::view() const {

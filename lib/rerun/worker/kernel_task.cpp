@@ -1,57 +1,45 @@
 #include <kiverify_cuda.h>
 
-#include <algorithm>
-#include <deque>
-
 #include "base/error.h"
-#include "rerun/measure/workload.h"
-#include "rerun/worker/device_tensor.h"
+#include "rerun/worker/kernel_watch.h"
 #include "rerun/worker/tasks.h"
 #include "timer/resources.h"
 
 namespace ki {
-namespace {
 
-uint64_t renewalsOf(const TensorSpec& tensor, Node request) {
-  const Node timing = request["timing"];
-  const bool isOutput =
-      std::ranges::any_of(request["outputs"].items(), [&](Node name) { return name.text() == tensor.name; });
-  if (isOutput || !timing["newInputs"].isTrue()) return 0;
-  return static_cast<uint64_t>(timing["discarded"].figure().orElse(0) + timing["trials"].figure().orElse(0));
-}
-
-}  // namespace
-
-std::string timeKernel(Node request) {
+void timeKernel(Node request, JsonWriter& reply) {
   const timer::SharedLibrary library(std::string(request["code"].text()).c_str());
   if (!library) throw Error("cannot load the compiled kernel: {}", library.failure());
   const std::string symbol(request["symbol"].text());
   const auto launch = library.find<decltype(&kiverify_launch)>({symbol.c_str()});
   if (launch == nullptr) throw Error("the source defines no extern \"C\" function named {}", symbol);
 
+  KernelTensors tensors(request);
   const WorkloadData workload = readWorkloadData(request["workload"]);
-  std::deque<DeviceTensor> storage;
-  std::vector<kiverify_tensor> tensors;
   std::vector<kiverify_scalar> scalars;
-  tensors.reserve(workload.tensors.size());
   scalars.reserve(workload.scalars.size());
-  for (const TensorSpec& spec : workload.tensors) {
-    tensors.push_back(storage.emplace_back(spec, renewalsOf(spec, request)).view());
-  }
   for (const ScalarSpec& spec : workload.scalars) {
     scalars.push_back({spec.name.c_str(), spec.dtype.c_str(), spec.value});
   }
 
   // A blocking stream: a launch on the default stream, an easy slip, is then still between the events.
   const timer::Stream stream(CU_STREAM_DEFAULT);
-  const kiverify_arguments arguments{KIVERIFY_CUDA_VERSION, tensors.size(), tensors.data(),
-                                     scalars.size(),        scalars.data(), stream.handle()};
+  const kiverify_arguments arguments{KIVERIFY_CUDA_VERSION, tensors.views().size(), tensors.views().data(),
+                                     scalars.size(),        scalars.data(),         stream.handle()};
   const auto call = [&] {
     if (const int status = launch(&arguments); status != 0) throw Error("{} returned {}", symbol, status);
   };
-  return timeCall(request, stream.handle(), call, [&] {
-    for (DeviceTensor& tensor : storage) tensor.renew(stream.handle());
-  });
+  std::optional<KernelWatch> watch;
+  if (request["audit"]) watch.emplace(request, tensors);
+  const auto beforeTrial = [&] {
+    if (watch && watch->beforeTrial()) return;
+    for (const auto& tensor : tensors.all()) tensor->renew(stream.handle());
+  };
+  const auto afterTrial = [&] {
+    if (watch) watch->afterTrial();
+  };
+  reply.key("measurement").raw(timeCall(request, stream.handle(), call, {beforeTrial, afterTrial}));
+  if (watch) reply.key("calls").raw(watch->finish());
 }
 
 }  // namespace ki

@@ -6,18 +6,24 @@
 #include <functional>
 #include <string>
 
-#include "document/node.h"
+#include "document/json_writer.h"
 
 namespace ki {
 
-// Each of these needs a current context, and returns the timer's JSON.
+/// What runs around each trial, outside the timed span. Either may be empty.
+struct TrialHooks {
+  std::function<void()> before;
+  std::function<void()> after;
+};
 
-/// Times `call` as the request says. `beforeTrial` may be empty.
+// Each of these needs a current context, and gives the timer's JSON.
+
+/// Times `call` as the request says.
 std::string timeCall(Node request, CUstream stream, const std::function<void()>& call,
-                     const std::function<void()>& beforeTrial = {});
+                     const TrialHooks& hooks = {});
 
-/// Times a library that nvcc built against kiverify_cuda.h.
-std::string timeKernel(Node request);
+/// Times a library that nvcc built against kiverify_cuda.h, and adds its fields to the reply.
+void timeKernel(Node request, JsonWriter& reply);
 
 /// Times one of the self-test's kernels.
 std::string timeBuiltIn(Node request);

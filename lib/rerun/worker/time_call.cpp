@@ -7,11 +7,11 @@ namespace {
 
 /// Carries an exception across the timer's C interface.
 struct GuardedCall {
-  template <bool kIsTimed>
+  template <size_t kWhich>
   static int invoke(void* user) {
     auto& self = *static_cast<GuardedCall*>(user);
     try {
-      kIsTimed ? self.call() : self.beforeTrial();
+      if (self.functions[kWhich]) self.functions[kWhich]();
       return KITIMER_DONE;
     } catch (...) {
       self.failure = std::current_exception();
@@ -19,16 +19,16 @@ struct GuardedCall {
     }
   }
 
-  const std::function<void()>& call;
-  const std::function<void()>& beforeTrial;
+  /// The timed call, and the hooks before and after a trial.
+  std::array<std::function<void()>, 3> functions;
   std::exception_ptr failure;
 };
 
 }  // namespace
 
 std::string timeCall(Node request, CUstream stream, const std::function<void()>& call,
-                     const std::function<void()>& beforeTrial) {
-  GuardedCall guarded{call, beforeTrial};
+                     const TrialHooks& hooks) {
+  GuardedCall guarded{{call, hooks.before, hooks.after}};
   const auto number = [&](std::string_view key) { return request["timing"][key].figure().orElse(0); };
   const kitimer_request round{.device = static_cast<int32_t>(request["device"].figure().orElse(0)),
                               .warmups = static_cast<int32_t>(number("warmups")),
@@ -37,10 +37,11 @@ std::string timeCall(Node request, CUstream stream, const std::function<void()>&
                               .trials = static_cast<int32_t>(number("trials")),
                               .flush_bytes = static_cast<uint64_t>(number("flushBytes")),
                               .stream = stream,
-                              .call = GuardedCall::invoke<true>,
+                              .call = GuardedCall::invoke<0>,
                               .user = &guarded};
-  const kitimer_options options{.before_trial = beforeTrial ? GuardedCall::invoke<false> : nullptr,
-                                .watch_clocks = request["timing"]["watchClocks"].isTrue() ? 1 : 0};
+  const kitimer_options options{.before_trial = GuardedCall::invoke<1>,
+                                .watch_clocks = request["timing"]["watchClocks"].isTrue() ? 1 : 0,
+                                .after_trial = GuardedCall::invoke<2>};
   const char* measurement = kitimer_measure_with(&round, &options);
   if (guarded.failure) std::rethrow_exception(guarded.failure);
   if (measurement == nullptr) throw Error("{}", kitimer_error());

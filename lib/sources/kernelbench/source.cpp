@@ -1,6 +1,8 @@
 #include <array>
 
+#include <filesystem>
 #include "base/wording.h"
+#include "identity/sha256.h"
 #include "sources/kernelbench/import.h"
 #include "sources/kernelbench/rebuild.h"
 
@@ -53,6 +55,24 @@ TimingProfile timingProfile(const Run& run, std::string_view interface) {
   return profile;
 }
 
+std::optional<ProblemManifests> describeCommitted(const std::string& path, std::string_view bytes) {
+  const std::filesystem::path file = std::filesystem::weakly_canonical(path);
+  const ProblemId id{file.parent_path().filename(), file.filename()};
+  const std::filesystem::path top = file.parent_path().parent_path().parent_path();
+  const auto git = isModulePath(file.lexically_relative(top).string()) ? Git::rootedAt(top) : std::nullopt;
+  const auto commit = git ? git->resolveCommit("HEAD") : std::nullopt;
+  if (!commit) return {};
+  const std::vector<TreeEntry> entries = git->listTree(*commit, {id.path()});
+  if (entries.size() != 1 || git->readBlobs({entries[0].blob})[0] != bytes) return {};
+  const auto module = readModule(bytes);
+  if (!std::holds_alternative<Module>(module)) return {};
+  const ProblemSource source{id, *commit, sha256(bytes), bytes.size()};
+  const ManifestRef operation = operationManifest(source, std::get<Module>(module));
+  return ProblemManifests{projectManifest(), operation,
+                          workloadManifest(id, std::get<Module>(module), operation->digest),
+                          implementationManifest(source, kModes[0], operation->digest)};
+}
+
 }  // namespace
 }  // namespace ki::kernelbench
 
@@ -66,6 +86,7 @@ extern const Source kKernelBench = {.name = "kernelbench",
                                     .nativeName = kernelbench::kSourceName,
                                     .open = kernelbench::openCheckout,
                                     .hostOf = kernelbench::hostOf,
-                                    .timingProfile = kernelbench::timingProfile};
+                                    .timingProfile = kernelbench::timingProfile,
+                                    .describeProblem = kernelbench::describeCommitted};
 
 }  // namespace ki

@@ -1,9 +1,13 @@
 """As much of a CUDA build of PyTorch as the worker uses, on top of the stand-in driver."""
 
+import array
 import contextlib
 import ctypes
 import math
+import mmap
 import os
+import pickle
+import random
 import sys
 from types import SimpleNamespace
 
@@ -58,6 +62,7 @@ cuda = SimpleNamespace(
     empty_cache=lambda: _log("empty-cache"),
 )
 no_grad = contextlib.nullcontext
+strided, uint8, float32 = "torch.strided", "torch.uint8", "torch.float32"
 backends = SimpleNamespace(
     cuda=SimpleNamespace(
         matmul=SimpleNamespace(allow_tf32=os.environ.get("TORCH_ALLOW_TF32_CUBLAS_OVERRIDE") == "1")
@@ -87,11 +92,81 @@ class Module:
         return self.forward(*inputs)
 
 
+class _Storage:
+    """Host memory that costs nothing until it is touched. The stand-in driver reads it as the device's."""
+
+    def __init__(self, size):
+        self.size, self.memory = size, mmap.mmap(-1, max(size, 1))
+
+    def nbytes(self):
+        return self.size
+
+    def copy_(self, other):
+        self.memory[:] = other.memory
+
+
 class Tensor(Module):
+    layout = strided
+    is_meta = False
+
     def __init__(self, *shape, dtype="float32"):
         self.shape = shape
-        self.dtype = f"torch.{dtype}"
+        self.dtype = f"torch.{dtype.removeprefix('torch.')}"
         self.seed = _seed
+        self.storage = _Storage(self.numel() * self.element_size())
+
+    def __getstate__(self):
+        return {**vars(self), "storage": self.storage.memory[:]}
+
+    def __setstate__(self, state):
+        vars(self).update(state, storage=_Storage(len(state["storage"])))
+        self.storage.memory[:] = state["storage"]
+
+    def __mul__(self, factor):
+        product = Tensor(*self.shape).to(self.device)
+        product.storage.memory[:] = array.array("f", [value * factor for value in self.tolist()])
+        return product
+
+    def tolist(self):
+        return array.array("f", self.storage.memory[:]).tolist()
+
+    @property
+    def is_cuda(self):
+        return self.device != "cpu"
+
+    def is_complex(self):
+        return False
+
+    def contiguous(self):
+        return self
+
+    resolve_neg = contiguous
+
+    def numel(self):
+        return math.prod(self.shape)
+
+    def element_size(self):
+        return int(self.dtype[len(self.dtype.rstrip("0123456789")) :]) // 8
+
+    def stride(self):
+        return tuple(math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape)))
+
+    def storage_offset(self):
+        return 0
+
+    def untyped_storage(self):
+        return self.storage
+
+    def data_ptr(self):
+        return ctypes.addressof(ctypes.c_char.from_buffer(self.storage.memory))
+
+    def view(self, dtype):
+        self.dtype = dtype
+        return self
+
+    def as_strided(self, shape, _strides):
+        self.shape = tuple(shape)
+        return self
 
     def fill_(self, value):
         address, words = ctypes.c_uint64(), math.prod(self.shape)
@@ -117,8 +192,33 @@ def mm(left, right):
     work(2 * math.prod(left.shape) * right.shape[1] / 5e4)
 
 
-rand = empty = Tensor
-nn = SimpleNamespace(Module=Module, LSTM=_Recurrent, GRU=_Recurrent)
+def empty(*shape, dtype=float32, device="cpu"):
+    return Tensor(*shape, dtype=dtype).to(device)
+
+
+def full(shape, _value, **options):
+    return empty(*shape, **options)
+
+
+def rand(*shape):
+    """Only the first values are drawn, so that a large tensor stays cheap."""
+    tensor, engine = Tensor(*shape), random.Random(_seed)
+    values = array.array("f", [engine.random() for _ in range(min(tensor.numel(), 1024))]).tobytes()
+    tensor.storage.memory[: len(values)] = values
+    return tensor
+
+
+def save(value, path):
+    with open(path, "wb") as file:
+        pickle.dump(value, file)
+
+
+def load(path, weights_only):
+    with open(path, "rb") as file:
+        return pickle.load(file)
+
+
+nn = SimpleNamespace(Module=Module, Parameter=Tensor, LSTM=_Recurrent, GRU=_Recurrent)
 
 
 def compile(model, backend, mode):

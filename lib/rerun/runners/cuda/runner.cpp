@@ -1,20 +1,13 @@
-#include <fmt/format.h>
-
-#include "document/json_writer.h"
-#include "rerun/runners/cuda/nvcc.h"
-#include "rerun/runners/cuda/tensor_data.h"
 #include "rerun/runners/runner.h"
+#include "rerun/runners/cuda/nvcc.h"
 
 namespace ki {
 namespace {
 
 std::optional<std::string> bindKernel(const JobManifests& manifests, Job& job) {
   job.symbol = manifests.implementation["spec"]["callable"]["symbol"].text("kiverify_launch");
-  job.workload = JsonWriter().value(manifests.workload["spec"]).finish();
-  for (const TensorSpec& tensor : job.inputs) {
-    if (const auto obstacle = tensorObstacle(tensor))
-      return fmt::format("the CUDA runner cannot make the tensor {}: {}", tensor.name, *obstacle);
-  }
+  job.takesOutputs = true;
+  if (const auto obstacle = workloadObstacle(job)) return "the CUDA runner " + *obstacle;
   return {};
 }
 
@@ -36,6 +29,6 @@ std::optional<Outcome> prepareKernel(Workers& workers, const ScratchDirectory& /
 
 }  // namespace
 
-extern const Runner kCudaRunner = {"kiverify_cuda", false, bindKernel, prepareKernel};
+extern const Runner kCudaRunner = {kCudaInterface, false, bindKernel, prepareKernel};
 
 }  // namespace ki

@@ -1,15 +1,14 @@
-"""One round of a PyTorch module, for kiverify.
+"""One round of Python code, or the calls of a reference, for kiverify.
 
-Reads a request on standard input, and writes one reply on descriptor 3, where nothing that the module
-prints can reach it. lib/rerun/measure/request.h describes both. Any other failure is a traceback and
-status 1.
+Reads a request on standard input, and writes one reply on descriptor 3, where nothing that the code
+prints can reach it. lib/rerun/measure/request.h describes both.
 """
 
 from __future__ import annotations
 
 import contextlib
-import ctypes
-import importlib.util
+import importlib
+import inspect
 import itertools
 import json
 import operator
@@ -17,24 +16,21 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
+
+# Nothing is written beside the installed files.
+WRITES_NO_BYTECODE, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+
+from kiverify_audit import SubjectObserver, observe_reference  # noqa: E402
+from kiverify_code import SEED, TIMED_VALUES, Arguments, AuditError, CodeError, doing, load_module, member  # noqa: E402
+from kiverify_tensors import describe, tensors_in  # noqa: E402
+from kiverify_timer import KITIMER_HOST, measure  # noqa: E402
+
+sys.dont_write_bytecode = WRITES_NO_BYTECODE
 
 PROTOCOL_VERSION = 1
 CHANNEL = 3
-SEED = 42
-KITIMER_HOST = -1
-KITIMER_DONE = 0x6B69
-
-# Torch's names for the dtypes that records spell otherwise.
-DTYPES = {
-    "float64": "fp64",
-    "float32": "fp32",
-    "float16": "fp16",
-    "bfloat16": "bf16",
-    "float8_e4m3fn": "fp8_e4m3",
-    "float8_e5m2": "fp8_e5m2",
-}
 
 # What decides the precision and the kernels of an operation, under torch.backends. No release has them all.
 PRECISION_FLAGS = (
@@ -50,31 +46,6 @@ PRECISION_FLAGS = (
     "cudnn.benchmark",
     "cudnn.deterministic",
 )
-
-Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
-
-
-class TimerRequest(ctypes.Structure):
-    """kitimer_request of kitimer.h."""
-
-    _fields_ = (
-        ("device", ctypes.c_int32),
-        ("warmups", ctypes.c_int32),
-        ("warmup_ns", ctypes.c_double),
-        ("discarded", ctypes.c_int32),
-        ("trials", ctypes.c_int32),
-        ("flush_bytes", ctypes.c_uint64),
-        ("stream", ctypes.c_void_p),
-        ("call", Callback),
-        ("after_warmup", Callback),
-        ("user", ctypes.c_void_p),
-    )
-
-
-class TimerOptions(ctypes.Structure):
-    """kitimer_options of kitimer.h."""
-
-    _fields_ = (("before_trial", Callback), ("watch_clocks", ctypes.c_int32))
 
 
 class NoRuntimeError(Exception):
@@ -95,15 +66,6 @@ def start_torch(device: int) -> Any:
     return torch
 
 
-def load_module(path: str) -> Any:
-    """Imports the file as a real module, since torch.compile and Triton read their functions' source."""
-    spec = importlib.util.spec_from_file_location("kiverify_subject", path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 def read_precision(torch: Any) -> dict[str, str]:
     flags = {}
     for name in PRECISION_FLAGS:
@@ -114,34 +76,13 @@ def read_precision(torch: Any) -> dict[str, str]:
     return flags
 
 
-def draw(torch: Any, make: Callable[[], Any], device: str, seed: int = SEED) -> list[Any]:
-    """The arguments that a module's function makes from this seed, on the device."""
-
-    def moved(value: Any) -> Any:
-        if type(value) in (list, tuple):
-            return type(value)(moved(item) for item in value)
-        return value.to(device) if isinstance(value, torch.Tensor) else value
-
-    torch.manual_seed(seed)
-    return [moved(value) for value in make()]
+def describe_tensors(torch: Any, values: list[Any]) -> list[dict[str, Any]]:
+    return [describe(tensor) for tensor in tensors_in(torch, values)]
 
 
-def tensors_in(torch: Any, value: Any) -> Iterator[Any]:
-    if isinstance(value, torch.Tensor):
-        yield value
-    elif isinstance(value, (list, tuple)):
-        for item in value:
-            yield from tensors_in(torch, item)
-
-
-def describe_tensors(torch: Any, value: Any) -> Iterator[dict[str, Any]]:
-    for tensor in tensors_in(torch, value):
-        dtype = str(tensor.dtype).rpartition(".")[2]
-        yield {"shape": list(tensor.shape), "dtype": DTYPES.get(dtype, dtype)}
-
-
-def ignores_seed(torch: Any, make: Callable[[], Any]) -> bool:
-    first, second = (list(tensors_in(torch, draw(torch, make, "cpu", seed))) for seed in (SEED, SEED + 1))
+def ignores_seed(arguments: Arguments) -> bool:
+    torch = arguments.torch
+    first, second = (tensors_in(torch, arguments.draw(seed)) for seed in (SEED, SEED + 1))
     with contextlib.suppress(NotImplementedError):  # Torch cannot compare sparse tensors.
         return bool(first) and all(map(torch.equal, first, second))
     return False
@@ -152,61 +93,26 @@ def count_graphs() -> int:
     return int(dynamo.counters["stats"]["unique_graphs"]) if dynamo else 0
 
 
-def measure(
-    request: dict[str, Any],
-    stream: int,
-    call: Callable[[], object],
-    after_warmup: Callable[[], object] | None = None,
-    before_trial: Callable[[], object] | None = None,
-) -> Any:
-    """Runs the timing library's loop, and raises again whatever a callback raised."""
-    failures: list[BaseException] = []
-
-    def guarded(optional: Callable[[], object] | None) -> Any:
-        if optional is None:
-            return ctypes.cast(0, Callback)
-        function = optional
-
-        def callback(_user: object) -> int:
-            try:
-                function()
-            except BaseException as error:  # ctypes would print it and carry on.
-                failures.append(error)
-                return 0
-            return KITIMER_DONE
-
-        return Callback(callback)
-
-    timer = ctypes.CDLL(request["timerLibrary"])
-    timer.kitimer_measure_with.restype = timer.kitimer_error.restype = ctypes.c_char_p
-    timing = request["timing"]
-    arguments = TimerRequest(
-        device=request["device"],
-        warmups=timing["warmups"],
-        warmup_ns=timing["warmupNs"],
-        discarded=timing["discarded"],
-        trials=timing["trials"],
-        flush_bytes=timing["flushBytes"],
-        stream=stream,
-        call=guarded(call),
-        after_warmup=guarded(after_warmup),
-    )
-    options = TimerOptions(before_trial=guarded(before_trial), watch_clocks=timing["watchClocks"])
-    answer = timer.kitimer_measure_with(ctypes.byref(arguments), ctypes.byref(options))
-    if failures:
-        raise failures[0]
-    if answer is None:
-        raise RuntimeError(timer.kitimer_error().decode(errors="replace"))
-    return json.loads(answer)
+def load_subject(torch: Any, request: dict[str, Any], device: str) -> tuple[Arguments, list[Any], Any]:
+    """Gives the source of its arguments, the first set of them, and what to call."""
+    interface = request["interface"]
+    is_solution = interface == "kernelbench_solution"
+    problem = load_module(request["reference"], "reference") if is_solution else None
+    module = load_module(request["code"], "file")
+    arguments = Arguments(torch, request, device, problem or module)
+    inputs = arguments.draw(TIMED_VALUES)
+    if interface == "python_function":
+        return arguments, inputs, member(module, request["symbol"])
+    model = arguments.build(module, "ModelNew" if is_solution else "Model", problem or module)
+    if interface == "torch_compile_inductor":
+        model = torch.compile(model, backend="inductor", mode="default")
+    return arguments, inputs, model
 
 
 def run_round(request: dict[str, Any]) -> dict[str, Any]:
     on_gpu = request["device"] != KITIMER_HOST
-    compiles = request["interface"] == "torch_compile_inductor"
     torch = start_torch(request["device"])
-    device = f"cuda:{request['device']}" if on_gpu else "cpu"
     precision_before = read_precision(torch)
-    module = load_module(request["code"])
     warm_graphs = 0
     seeds = itertools.count(SEED + 1)
 
@@ -218,42 +124,93 @@ def run_round(request: dict[str, Any]) -> dict[str, Any]:
 
     def renew_inputs() -> None:
         inputs.clear()  # The device may have no room for two sets.
-        inputs.extend(draw(torch, module.get_inputs, device, next(seeds)))
-        if list(describe_tensors(torch, inputs)) != described:
-            raise ValueError("get_inputs() gave other shapes or dtypes when it was called again")
+        inputs.extend(arguments.draw(next(seeds)))
+        if describe_tensors(torch, inputs) != described:
+            raise CodeError("get_inputs() gave other shapes or dtypes when it was called again")
 
     with torch.no_grad():
-        inputs = draw(torch, module.get_inputs, device)
-        model = module.Model(*draw(torch, module.get_init_inputs, device)).to(device)
-        described = list(describe_tensors(torch, inputs))
-        if compiles:
-            model = torch.compile(model, backend="inductor", mode="default")
+        arguments, inputs, function = load_subject(torch, request, f"cuda:{request['device']}" if on_gpu else "cpu")
+        described = describe_tensors(torch, inputs)
         stream = torch.cuda.current_stream().cuda_stream if on_gpu else 0
-        before_trial = renew_inputs if request["timing"]["newInputs"] else None
-        measurement = measure(request, stream, lambda: model(*inputs), after_warmup, before_trial)
+        renew = renew_inputs if request["timing"]["newInputs"] else None
+        observer = SubjectObserver(arguments, inputs) if "audit" in request else None
+        with doing("the call"):
+            if observer is None:
+                measurement = measure(request, stream, lambda: function(*inputs), after_warmup, renew)
+            else:
+                keep, prepare = observer.keep, observer.before_trial
+                hooks = (after_warmup, lambda: prepare(renew), observer.after_trial)
+                measurement = measure(request, stream, lambda: keep(function(*inputs)), *hooks)
     return {
         "measurement": measurement,
+        "calls": observer.calls if observer else None,
         "inputs": described,
         "torch": str(torch.__version__),
         "cuda": torch.version.cuda,
         "precision": {"before": precision_before, "after": read_precision(torch)},
-        "graphs": count_graphs() if compiles else None,
+        "graphs": count_graphs() if request["interface"] == "torch_compile_inductor" else None,
         "recompiled": count_graphs() != warm_graphs,
-        "inputsRepeat": before_trial is not None and ignores_seed(torch, module.get_inputs),
+        "inputsRepeat": renew is not None and arguments.source != "workload" and ignores_seed(arguments),
     }
 
 
-def main() -> int:
-    channel = os.fdopen(os.dup(CHANNEL), "w", encoding="utf-8")  # Programs that the module runs get no copy.
-    os.close(CHANNEL)
+def describe_arguments(torch: Any, function: Callable[..., Any], inputs: list[Any]) -> list[dict[str, Any]]:
+    """Each tensor and number, with the name of the parameter that takes it."""
+    names: list[str] = []
+    with contextlib.suppress(TypeError, ValueError):
+        parameters = inspect.signature(getattr(function, "forward", function)).parameters.values()
+        names = [one.name for one in parameters if one.kind is one.POSITIONAL_OR_KEYWORD]
+    described = []
+    for name, value in zip(itertools.chain(names, itertools.repeat("")), inputs):
+        for tensor in tensors_in(torch, value):
+            described.append({"name": name, **describe(tensor)})
+        if type(value) in (bool, int, float) and abs(value) < 2**53:
+            dtype = {bool: "bool", int: "int64", float: "fp64"}[type(value)]
+            described.append({"name": name, "dtype": dtype, "value": float(value)})
+    return described
+
+
+def run_reference(request: dict[str, Any]) -> dict[str, Any]:
     try:
-        reply = run_round(json.load(sys.stdin.buffer))
-    except NoRuntimeError as error:
-        reply = {"refusal": "no-runtime", "message": str(error)}
-    except BaseException:
-        traceback.print_exc()
-        return 1
+        torch = start_torch(request["device"])
+        device = "cpu" if request["device"] == KITIMER_HOST else f"cuda:{request['device']}"
+    except NoRuntimeError:
+        # A torch for the CPU can still say what a CUDA kernel should give.
+        torch, device = start_torch(KITIMER_HOST), "cpu"
+    module = load_module(request["code"], "reference")
+    arguments = Arguments(torch, request, device, module)
+    has_model = hasattr(module, "Model")
+    if not has_model and not hasattr(module, "run"):
+        raise CodeError("the reference defines neither Model nor run")
+    is_model = has_model and not (arguments.source == "workload" and hasattr(module, "run"))
+    if request["withoutTf32"]:
+        torch.backends.cudnn.allow_tf32 = False
+    with torch.no_grad():
+        inputs = arguments.draw(TIMED_VALUES)
+        function = arguments.build(module, "Model", module) if is_model else member(module, "run")
+        described = describe_arguments(torch, function, inputs)
+        with doing("the call"):
+            # A model that draws its weights at its first call must do so as the solution did.
+            function(*inputs)
+            calls = observe_reference(arguments, inputs, lambda: function(*inputs))
+    return {"calls": calls, "arguments": described, "isModel": is_model, "onGpu": device != "cpu"}
+
+
+def main() -> int:
+    channel = os.fdopen(os.dup(CHANNEL), "w", encoding="utf-8")  # Programs that the code runs get no copy.
+    os.close(CHANNEL)
     with channel:
+        try:
+            request = json.load(sys.stdin.buffer)
+            reply = run_reference(request) if request["task"] == "reference" else run_round(request)
+        except (NoRuntimeError, AuditError) as error:
+            reply = {"refusal": "no-runtime", "message": str(error)}
+        except CodeError as error:
+            channel.write(str(error).encode(errors="replace").decode())
+            return 1
+        except BaseException:
+            traceback.print_exc()
+            return 1
         json.dump({"version": PROTOCOL_VERSION, **reply}, channel)
     return 0
 
@@ -261,4 +218,4 @@ def main() -> int:
 if __name__ == "__main__":
     status = main()
     sys.stderr.flush()
-    os._exit(status)  # A thread that the module left running must not hold the round open.
+    os._exit(status)  # A thread that the code left running must not hold the round open.

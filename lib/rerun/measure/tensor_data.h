@@ -10,7 +10,7 @@
 
 namespace ki {
 
-/// Why the CUDA runner cannot make this tensor, if it cannot. The functions below need one that it can.
+/// Why kiverify cannot make this tensor, if it cannot. The functions below need one that it can.
 std::optional<std::string> tensorObstacle(const TensorSpec& tensor);
 
 /// In elements: the tensor's own, else row-major.
@@ -18,6 +18,9 @@ std::vector<int64_t> stridesOf(const TensorSpec& tensor);
 
 /// From the first element to just past the last, gaps between strides included.
 uint64_t storageBytes(const TensorSpec& tensor);
+
+/// The same tensor with the values of an audit's seed. With 0 they are the workload's own.
+TensorSpec reseeded(TensorSpec tensor, uint64_t seed);
 
 /// Passes the first `bytes` of the tensor's endless run of values to `consume`, a block at a time. One tensor
 /// always gives the same bytes.

@@ -1,4 +1,4 @@
-#include "rerun/runners/cuda/element_type.h"
+#include "rerun/measure/element_type.h"
 
 #include <algorithm>
 #include <array>
@@ -41,6 +41,23 @@ uint64_t ElementType::encode(double value) const {
       static_cast<uint64_t>(std::nearbyint(std::ldexp(std::abs(value), fractionBits - exponent)));
   const uint64_t sign = std::signbit(value) ? uint64_t{1} << (exponentBits + fractionBits) : 0;
   return sign | ((static_cast<uint64_t>(exponent - leastExponent) << fractionBits) + steps);
+}
+
+double ElementType::decode(uint64_t bits) const {
+  if (isWhole()) {
+    const unsigned unused = 64U - 8U * bytes;
+    return lowest < 0 ? static_cast<double>(static_cast<int64_t>(bits << unused) >> unused)
+                      : static_cast<double>(bits);
+  }
+  if (bytes == sizeof(double)) return std::bit_cast<double>(bits);
+  if (bytes == sizeof(float)) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  const uint64_t unit = uint64_t{1} << fractionBits;
+  const auto field = static_cast<int>((bits >> fractionBits) & ((1U << exponentBits) - 1));
+  const int exponent = std::max(field, 1) + 1 - (1 << (exponentBits - 1)) - fractionBits;
+  double size = std::ldexp(static_cast<double>(bits % unit + (field == 0 ? 0 : unit)), exponent);
+  // fp8_e4m3 has no infinity: its only pattern beyond the highest value has every bit set.
+  if (size > highest) size = bits % unit == 0 ? INFINITY : NAN;
+  return ((bits >> (exponentBits + fractionBits)) & 1U) != 0 ? -size : size;
 }
 
 const ElementType* findElementType(std::string_view name) {

@@ -5,7 +5,7 @@
 
 namespace ki {
 
-/// A dtype that the CUDA runner can fill.
+/// A dtype that kiverify can fill and compare.
 struct ElementType {
   std::string_view name;
   uint8_t bytes = 0;
@@ -19,6 +19,7 @@ struct ElementType {
   bool isWhole() const { return exponentBits == 0; }
   /// The bits of the nearest value, ties to even. A whole type rounds down.
   uint64_t encode(double value) const;
+  double decode(uint64_t bits) const;
 };
 
 /// Null for any other dtype.

@@ -1,4 +1,4 @@
-#include "rerun/runners/cuda/tensor_data.h"
+#include "rerun/measure/tensor_data.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include <random>
 
 #include "base/wording.h"
-#include "rerun/runners/cuda/element_type.h"
+#include "rerun/measure/element_type.h"
 
 namespace ki {
 namespace {
@@ -123,6 +123,12 @@ std::vector<int64_t> stridesOf(const TensorSpec& tensor) {
 
 uint64_t storageBytes(const TensorSpec& tensor) {
   return static_cast<uint64_t>(storageElements(tensor)) * findElementType(tensor.dtype)->bytes;
+}
+
+TensorSpec reseeded(TensorSpec tensor, uint64_t seed) {
+  // Tensors that the workload gives one seed keep equal values.
+  if (seed != 0) tensor.seed = tensor.seed.value_or(std::hash<std::string>()(tensor.name)) ^ (seed << 32U);
+  return tensor;
 }
 
 void generateTensor(const TensorSpec& tensor, uint64_t bytes,

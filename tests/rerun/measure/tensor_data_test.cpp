@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "model/statistics.h"
-#include "rerun/runners/cuda/element_type.h"
-#include "rerun/runners/cuda/tensor_data.h"
+#include "rerun/measure/element_type.h"
+#include "rerun/measure/tensor_data.h"
 
 namespace ki {
 namespace {

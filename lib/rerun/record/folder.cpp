@@ -1,0 +1,199 @@
+#include "rerun/record/folder.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "authoring/submission_writer.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/strings.h"
+#include "base/version.h"
+#include "base/wording.h"
+#include "model/slug.h"
+#include "rerun/record/run_manifest.h"
+#include "rerun/verify/pair.h"
+
+namespace ki {
+namespace {
+
+constexpr std::string_view kComparisonFile = "comparison.json";
+/// Of the code that is recorded, and of its reference.
+constexpr std::array<std::string_view, 2> kSamplesFiles{"samples.json", "reference-samples.json"};
+
+/// Where the operation wants its reference, if that is beside it and not at a URL.
+std::optional<std::filesystem::path> referencePlace(const RecordPlan& plan) {
+  Tree tree;
+  const std::string_view uri = plan.operation->read(tree).at("/spec/reference/artifact/uri").text();
+  if (uri.empty() || !isRelativePath(uri)) return {};
+  return std::filesystem::path(uri).lexically_normal();
+}
+
+bool leavesFolder(const std::filesystem::path& place) {
+  return *place.begin() == "..";
+}
+
+std::map<std::string, std::string> sourceFilesOf(const RecordPlan& plan) {
+  std::map<std::string, std::string> files;
+  const ReferenceCode& reference = plan.entrants[0].result.job->reference;
+  const auto place = referencePlace(plan);
+  const bool isPlaced = place && !leavesFolder(*place) && !reference.path.empty();
+  if (isPlaced) files[*place] = reference.bytes;
+  if (!plan.isSolution) return files;
+  for (const Entrant& entrant : plan.entrants) {
+    Tree tree;
+    const std::string name(entrant.implementation->read(tree).at("/spec/source/fileName").text());
+    const std::string& bytes = entrant.result.job->sourceBytes;
+    if (!isPlaced || place->filename() != name || bytes != reference.bytes) files[name] = bytes;
+  }
+  return files;
+}
+
+/// Both runs were made on one machine, and can be compared only if they say so in the same words.
+Toolchain toolchainOf(const RecordPlan& plan) {
+  Toolchain all;
+  for (const Entrant& entrant : plan.entrants) {
+    for (const auto part : {&Toolchain::torch, &Toolchain::cuda, &Toolchain::compiler}) {
+      if ((all.*part).empty()) all.*part = entrant.result.rounds[0].toolchain.*part;
+    }
+  }
+  return all;
+}
+
+RunEvidence evidenceOf(const RecordPlan& plan, size_t index, std::string_view environment) {
+  const Verification& run = plan.entrants[index].result;
+  const Audit& audit = *plan.entrants[0].result.audit;
+  const bool isCompared = audit.status == Audit::Status::passed;
+  RunEvidence evidence{
+      .name = fmt::format("{:.100}-on-{:.96}", plan.entrants[index].implementation->name, environment),
+      .host = plan.host,
+      .round = &typicalRound(run),
+      .samplesFile = kSamplesFiles.at(index),
+      .heldClockMHz = run.job->conditions.clocksLocked ? smClockOf(run.rounds) : Figure(),
+      .needsOutputs = plan.isSolution && index == 0,
+      .description = fmt::format("Timed by kiverify {}", version())};
+  if (plan.isSolution) evidence.name = slugOf(lowercase(fmt::format("{:.60} on {}", run.name, plan.host)));
+  if (run.rounds.size() > 1)
+    evidence.description += ", as the median of " + counted(run.rounds.size(), "round");
+  if (isCompared) evidence.errors = index == 0 ? *audit.errors : audit.referenceErrors;
+  if (index > 0) {
+    evidence.description += ". This is the reference, so its errors are those between two of its own calls.";
+  } else {
+    evidence.description += isCompared
+                                ? ". Its outputs matched the reference's."
+                                : fmt::format(". Its outputs were not compared ({}).", nameOf(audit.reason));
+  }
+  return evidence;
+}
+
+ManifestRef comparisonOf(const RecordPlan& plan, const PairVerification& pair) {
+  JsonWriter json = beginManifest(Kind::comparison, {pair.name}, pair.name);
+  json.key("runs").beginArray();
+  for (const Entrant& entrant : plan.entrants) json.string(entrant.result.run->text());
+  json.end().key("speedup").number(std::stod(fmt::format("{:.4g}", *pair.measured)));
+  return withDigestInName(sealManifest(json.finish()));
+}
+
+/// Some rules need the run, such as whether the implementation supports this card.
+std::optional<Outcome> lintRecord(std::vector<Input> files, const RecordPlan& plan,
+                                  std::vector<std::string>& notes) {
+  for (const Finding& finding : lint({.files = {std::move(files)}, .gpus = plan.gpus}).findings) {
+    const std::string text =
+        fmt::format("{}[{}]: {}", nameOf(finding.severity), finding.rule, finding.message);
+    if (finding.severity == Severity::error)
+      return Outcome::because(Reason::invalidRecord, "the record would have " + text);
+    notes.push_back("the record has " + text);
+  }
+  return {};
+}
+
+/// Adds the runs to `submission` and their samples to `files`. Says whether all of them passed.
+bool addRuns(RecordPlan& plan, Submission& submission, std::map<std::string, std::string>& files) {
+  ManifestRef environment = environmentOf(typicalRound(plan.entrants[0].result), toolchainOf(plan));
+  if (plan.isSolution) environment = withDigestInName(environment);
+  bool passed = true;
+  for (size_t index = 0; index < plan.entrants.size(); ++index) {
+    Entrant& entrant = plan.entrants[index];
+    const RunEvidence evidence = evidenceOf(plan, index, environment->name);
+    RecordedRun run = recordRun(
+        {plan.operation, plan.workload, entrant.implementation, plan.protocol, environment}, evidence);
+    if (plan.isSolution) run.manifest = withDigestInName(run.manifest);
+    submission.implementations.push_back(entrant.implementation);
+    if (index > 0) submission.otherProjects[entrant.implementation->digest] = entrant.project;
+    submission.runs.push_back({run.manifest, plan.protocol, environment});
+    files[std::string(evidence.samplesFile)] = run.rawSamples;
+    entrant.result.run = run.manifest->digest;
+    entrant.result.name = run.manifest->name;
+    entrant.result.measuredNs = run.primaryNs;
+    if (evidence.heldClockMHz) {
+      entrant.result.notes.push_back(fmt::format(
+          "the clock stayed at {:g} MHz, which the record states; NVML does not say whether it was locked",
+          *evidence.heldClockMHz));
+    }
+    if (!run.passed)
+      entrant.result.notes.emplace_back(
+          "its status is incomplete_evidence, because its outputs were not compared with a reference's");
+    passed = passed && run.passed;
+  }
+  return passed;
+}
+
+}  // namespace
+
+void requireNoRecordIn(const std::string& directory) {
+  namespace fs = std::filesystem;
+  for (const std::string_view name : {kSubmissionFile, kSamplesFiles[0], kSamplesFiles[1], kComparisonFile}) {
+    if (const fs::path path = fs::path(directory) / name; fs::exists(path))
+      throw Error("{} exists; remove it, or choose another --out", path.string());
+  }
+  fs::path nearest = fs::absolute(directory);
+  while (!fs::exists(nearest)) nearest = nearest.parent_path();
+  if (!fs::is_directory(nearest)) throw systemError("create", directory, ENOTDIR);
+  if (::access(nearest.c_str(), W_OK | X_OK) != 0) throw systemError("write in", directory);
+}
+
+void requireRoomForSources(const RecordPlan& plan, const std::string& directory) {
+  for (const auto& [name, bytes] : sourceFilesOf(plan)) {
+    const std::filesystem::path path = std::filesystem::path(directory) / name;
+    if (std::filesystem::exists(path) && readFile(path) != bytes)
+      throw Error("{} exists, with other code; remove it, or choose another --out", path.string());
+  }
+}
+
+const Round& typicalRound(const Verification& run) {
+  std::vector<std::pair<double, size_t>> values;
+  for (const Round& round : run.rounds)
+    values.emplace_back(RoundTime(round, run.claim.isMedian).valueNs, values.size());
+  std::ranges::sort(values);
+  return run.rounds[values[values.size() / 2].second];
+}
+
+OrOutcome<std::map<std::string, std::string>> composeRecord(RecordPlan& plan, PairVerification& pair) {
+  std::map<std::string, std::string> files = sourceFilesOf(plan);
+  Submission submission{
+      .project = plan.entrants[0].project, .operations = {plan.operation}, .workloads = {plan.workload}};
+  const bool passed = addRuns(plan, submission, files);
+  std::vector<Input> manifests{
+      Input::fromText(std::string(kSubmissionFile), submissionText(submission, Extension::json))};
+  if (plan.entrants.size() == 2 && passed) {
+    const ManifestRef comparison = comparisonOf(plan, pair);
+    pair.comparison = comparison->digest;
+    pair.name = comparison->name;
+    pair.speedup = pair.measured;
+    const std::string& text = files[std::string(kComparisonFile)] = manifestText(*comparison);
+    manifests.push_back(Input::fromText(std::string(kComparisonFile), text));
+  }
+  std::vector<std::string>& notes = plan.entrants[0].result.notes;
+  if (auto fault = lintRecord(std::move(manifests), plan, notes)) return *fault;
+
+  if (const auto place = referencePlace(plan); place && !files.contains(*place)) {
+    submission.operations.clear();
+    notes.push_back(fmt::format(
+        "the record leaves out its operation, which needs {} beside it; keep that among the records",
+        quote(place->string())));
+  }
+  files[std::string(kSubmissionFile)] = submissionText(submission, Extension::json);
+  return files;
+}
+
+}  // namespace ki

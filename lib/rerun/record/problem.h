@@ -1,0 +1,15 @@
+#pragma once
+
+#include "rerun/measure/workers.h"
+#include "rerun/record/code_file.h"
+#include "rerun/record/given_manifests.h"
+#include "sources/source.h"
+
+namespace ki {
+
+/// The manifests of a module in KernelBench's form, from one call of it. A module that a source has published
+/// gets that source's, unless it is cast to `precision`. Any other has no project and no implementation yet.
+OrOutcome<ProblemManifests> describeProblem(const CodeFile& problem, std::string precision,
+                                            const GivenManifests& given, Workers& workers);
+
+}  // namespace ki

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "authoring/submission.h"
+#include "rerun/plan/source_files.h"
+#include "rerun/plan/verification.h"
+#include "rerun/record/given_manifests.h"
+#include "rerun/record/request.h"
+
+namespace ki {
+
+/// Code that gets a run in a new record.
+struct Entrant {
+  ManifestRef project;
+  ManifestRef implementation;
+  /// It has the job.
+  Verification result;
+};
+
+/// All that a new record has before anything is measured.
+struct RecordPlan {
+  ManifestRef operation;
+  ManifestRef workload;
+  ManifestRef protocol;
+  /// As in JobManifests.
+  std::map<std::string, int64_t, std::less<>> axes;
+  /// The code to record, and then its reference if that is timed too.
+  std::vector<Entrant> entrants;
+  /// It comes from --solution, so the record gets names of its own and a copy of the code.
+  bool isSolution = false;
+  std::string host;
+  std::shared_ptr<const GpuTable> gpus;
+
+  /// Takes a workload without faults, and its operation.
+  void setWorkload(const GivenManifests& given, const Workload& chosen);
+  /// The manifests of an implementation's job, which last as long as `trees`.
+  JobManifests manifestsOf(const MadeManifest& implementation, std::deque<Tree>& trees) const;
+};
+
+/// The plan for four manifests that an author wrote. It refuses those with lint errors.
+OrOutcome<RecordPlan> planManifests(const RecordRequest& request, const SharedSettings& settings,
+                                    const SourceFiles& sources, size_t jobs);
+
+}  // namespace ki

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -72,8 +73,8 @@ def tampered_copy(visit: Visit) -> Iterator[str]:
     run = submission["runs"][0]["run"]["spec"]
     run["timing"]["latencyNs"] = {"mean": round(run["timing"]["latencyNs"]["mean"] * 0.8)}
     del run["timing"]["rawSamples"], run["measurements"]
-    tampered = visit.recorded("tampered.json")
-    tampered.write_text(json.dumps(submission))
+    tampered = shutil.copytree(original.parent, visit.recorded("tampered"))
+    (tampered / original.name).write_text(json.dumps(submission))
     result = visit.rerun("tampered", tampered, KIT / "fixtures" / "rmsnorm")
     yield describe("20% too fast", result)
     require(result, "not-reproduced")

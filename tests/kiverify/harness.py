@@ -39,6 +39,16 @@ def get_init_inputs(): return []
 """
 
 
+def solution(forward, base="torch.Module"):
+    return f"""import os, threading, time
+import torch
+class ModelNew({base}):
+    calls = 0
+    def forward(self, x):
+        {forward}
+"""
+
+
 def sha256(data):
     return "sha256:" + hashlib.sha256(data).hexdigest()
 
@@ -58,7 +68,7 @@ class Record:
 
     def __init__(self, name, source, mean):
         is_kernel = "kiverify_cuda.h" in source
-        self.name, self.source = name, source
+        self.name, self.source, self.reference = name, source, None
         self.file_name = name + (".cu" if is_kernel else ".py")
         tensor = {"shape": [4, 8], "dtype": "fp32"}
         self.project = manifest("SoftwareProject", "example", name="Example")
@@ -92,6 +102,17 @@ class Record:
         self.run = manifest(
             "BenchmarkRun", name, status="passed", timing=self.timing, observedAt="2026-03-05T08:38:15Z"
         )
+
+    def with_reference(self, source):
+        self.reference = source
+        artifact = {"uri": "https://example.org/reference.py", "digest": sha256(source.encode())}
+        self.operation["spec"]["reference"] = {"language": "python", "artifact": artifact}
+        return self
+
+    def write_sources(self, folder):
+        (folder / self.file_name).write_text(self.source)
+        if self.reference:
+            (folder / f"{self.name}-reference.py").write_text(self.reference)
 
     def on_kernelbench_host(self, host):
         self.run["spec"]["sourceNative"] = {"source": "kernelbench", "benchmark": f"{host}/times.json"}
@@ -155,7 +176,7 @@ class KiverifyTest(unittest.TestCase):
         while self.records:
             record = self.records.pop()
             (self.home / "records" / f"{record.name}.json").write_text(json.dumps(record.submission()))
-            (self.home / "source" / record.file_name).write_text(record.source)
+            record.write_sources(self.home / "source")
 
     def start(self, *arguments, program=None, **standin):
         self.write()
@@ -186,7 +207,7 @@ class KiverifyTest(unittest.TestCase):
 
     def record(self, status, subject, *arguments, **standin):
         subject.submission()
-        (self.home / "source" / subject.file_name).write_text(subject.source)
+        subject.write_sources(self.home / "source")
         for part in (*PARTS, "operation"):
             (self.home / f"{part}.json").write_text(json.dumps(getattr(subject, part)))
         flags = [f"--{part}={part}.json" for part in PARTS] + ["--catalog=operation.json", "--source=source"]
@@ -196,6 +217,11 @@ class KiverifyTest(unittest.TestCase):
 
     def evidence(self, result, name="samples.json"):
         return json.loads((self.home / result["directory"] / name).read_text())
+
+    def expect_audit(self, result, status, reason=None, words=""):
+        audit = result["audit"]
+        self.assertEqual((audit["status"], audit["reason"]), (status, reason), result)
+        self.assertRegex(f"{audit['message']}\n{audit['log']}", words)
 
     def assert_noted(self, result, words):
         self.assertIn(words, "\n".join(result["notes"]))

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT, KiverifyTest
+from harness import BUILD, ROOT, KiverifyTest, module, sha256, solution
 
 PACK = ROOT / "tests" / "gpu" / "pack"
 # A problem's file, the time that it takes here in ms, and the mean and std of its record.
@@ -51,6 +51,30 @@ def make_checkout(checkout):
     subprocess.run([*git, "commit", "-qam", "Edit a problem"], check=True)
 
 
+def fit_to_standin(fixtures):
+    """The stand-in for PyTorch knows none of the examples' operators, and each of them becomes a copy."""
+    function = "import torch\ndef {}(x, weight, epsilon):\n    torch.work({})\n    return x * 1\n"
+    keeps = "if x.seed not in KEPT: torch.work(2e6)\n        return KEPT.setdefault(x.seed, x * 1)"
+    example = fixtures / "rmsnorm"
+    old = sha256((example / "rmsnorm_reference.py").read_bytes())
+    for name, text in {
+        "rmsnorm/rmsnorm_reference.py": function.format("run", 6e6),
+        "rmsnorm/rmsnorm_triton.py": function.format("rmsnorm", 2e6),
+        "solution/problem.py": module("torch.work(6e6); return x * 1", "torch.rand(4, 8)"),
+        "solution/inline_cuda.py": solution("torch.work(2e6); return x * 1"),
+        "solution/kept_result.py": solution(keeps.replace("x.seed", "x.tolist()[0]")) + "KEPT = {}",
+    }.items():
+        (fixtures / name).write_text(text)
+    new = sha256((example / "rmsnorm_reference.py").read_bytes())
+    for folder in (example, fixtures / "fixed-clock"):
+        for path in folder.glob("*.yaml"):
+            name = "example-rmsnorm" if folder == example else "operation"
+            text = re.sub(r'(pecDigest"?: "?)sha256:\w+', rf"\1name:{name}", path.read_text())
+            # The tensors would take seconds to fill for each round.
+            path.write_text(re.sub(r"\b(2048|4096)\b", "16", text.replace(old, new)))
+        subprocess.run([BUILD / "bin/kilint", "--fix", "."], cwd=folder, check=True, capture_output=True)
+
+
 class Kit(KiverifyTest):
     @classmethod
     def setUpClass(cls):
@@ -68,9 +92,7 @@ class Kit(KiverifyTest):
         cls.kit = packed.rename(cls.top / "moved")
         shutil.rmtree(checkout)
         catalog.unlink()
-        # The example's tensors take seconds to fill for each round, and the stand-in does not read them.
-        workload = cls.kit / "fixtures/rmsnorm/workload.yaml"
-        workload.write_text(workload.read_text().replace("16384", "64"))
+        fit_to_standin(cls.kit / "fixtures")
 
     def visit(self, status, *arguments, **standin):
         """Runs the kit where git fails, and gives the state of each step."""
@@ -97,7 +119,7 @@ class Kit(KiverifyTest):
                 one.name.partition("/")[2]: files.extractfile(one).read() for one in files if one.isfile()
             }
         self.assertEqual(self.files["summary.txt"].decode(), self.summary)
-        self.assertLessEqual(len(self.summary.splitlines()), 66)
+        self.assertLessEqual(len(self.summary.splitlines()), 80)
         return dict(re.findall(r"^(\S[^:]*): (passed|FAILED|skipped) ", self.summary, re.M))
 
     def test_it_holds_only_the_steady_records_that_can_be_rerun(self):
@@ -107,7 +129,7 @@ class Kit(KiverifyTest):
             self.assertFalse(path.is_file() and bytes(BUILD) in path.read_bytes(), path)
 
     def test_every_step_passes_on_a_sound_h100(self):
-        self.assertEqual(list(self.visit(0).values()), ["passed"] * 9)
+        self.assertEqual(list(self.visit(0).values()), ["passed"] * 13)
         self.assertIn("level1/11 torch (noisy): not-reproduced[slower]", self.summary)
         self.assertRegex(self.summary, r"steady, all: 2 of 3 reproduced \(67%\), \d+ GPU seconds")
         kept = [
@@ -115,7 +137,7 @@ class Kit(KiverifyTest):
             for name, text in self.files.items()
             if re.fullmatch("evidence/.*/samples.json", name)
         ]
-        self.assertEqual(len(kept), 7)
+        self.assertEqual(len(kept), 9)
         (gru,) = (
             json.loads(text) for name, text in self.files.items() if name.endswith("record-short-gru.out")
         )
@@ -124,14 +146,14 @@ class Kit(KiverifyTest):
 
     def test_an_h200_runs_all_but_the_records_and_a_failure_stops_nothing(self):
         states = self.visit(1, name="NVIDIA H200", timer_scale=0.97)
-        self.assertEqual(list(states.values()), ["FAILED", *["passed"] * 7, "skipped"])
+        self.assertEqual(list(states.values()), ["FAILED", *["passed"] * 11, "skipped"])
 
     def test_a_step_that_hangs_is_cut_off_and_the_archive_is_still_written(self):
         (self.home / "nvcc").write_text("#!/bin/sh\nsleep 9000\n")
         (self.home / "nvcc").chmod(0o755)
         self.environment["CUDACXX"] = str(self.home / "nvcc")
         states = self.visit(1, "--seconds=4")
-        self.assertEqual((len(states), states["record and rerun"]), (9, "FAILED"))
+        self.assertEqual((len(states), states["record and rerun"]), (13, "FAILED"))
         self.assertIn("no time was left", self.summary)
 
     def test_without_a_gpu_it_says_so(self):

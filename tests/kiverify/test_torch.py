@@ -2,9 +2,9 @@
 
 import os
 import sys
-import unittest
 
-from harness import BUILD, PARTS, ROOT, KiverifyTest, module, skip_all
+from harness import BUILD, PARTS, ROOT
+from real_torch import RealTorch, main, real_module
 
 sys.path.insert(0, str(ROOT / "tests" / "gpu"))
 from subjects import all_subjects
@@ -15,20 +15,7 @@ load_inline("tiny", "int tiny() { return 1; }", is_python_module=False, no_impli
 """
 
 
-def real_module(forward, inputs="torch.rand(4, 8)"):
-    return module(forward, inputs, base="torch.nn.Module")
-
-
-class RealTorch(KiverifyTest):
-    python = os.environ.get("KITOOLS_PYTHON")
-
-    def setUp(self):
-        super().setUp()
-        for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
-            del self.environment[name]
-        # Inductor cannot cope with the quote in the tests' directory.
-        self.environment["TMPDIR"] = str(self.temporary_directory("torch"))
-
+class Modules(RealTorch):
     def test_eager_and_compiled_modules_rehearse(self):
         checks = (
             "assert self.training and not torch.is_grad_enabled(); "
@@ -108,6 +95,4 @@ class RealTorch(KiverifyTest):
 
 
 if __name__ == "__main__":
-    if not RealTorch.python:
-        skip_all("KITOOLS_PYTHON names no Python with PyTorch; .ci/install-torch installs one")
-    unittest.main()
+    main()

@@ -7,8 +7,9 @@
 
 namespace ki {
 
-/// The manifests of a module in KernelBench's form, from one call of it. A module that a source has published
-/// gets that source's, unless it is cast to `precision`. Any other has no project and no implementation yet.
+/// The manifests of a module with `Model` and `get_inputs`, from one call of it. A module that a source has
+/// published gets that source's, unless it is cast to `precision`. Any other has no project and no
+/// implementation yet.
 OrOutcome<ProblemManifests> describeProblem(const CodeFile& problem, std::string precision,
                                             const GivenManifests& given, Workers& workers);
 

@@ -67,6 +67,11 @@ class SolutionPlanner {
   }
 
  private:
+  std::string referenceName() const {
+    const std::string stem = reference_.stem();
+    return stem.ends_with("reference") ? stem : stem + "-reference";
+  }
+
   std::optional<Outcome> take(const std::string& argument, Kind kind, ManifestRef& manifest) const {
     if (argument.empty()) return {};
     const Record& record = given_.require(argument, {kind});
@@ -114,8 +119,7 @@ class SolutionPlanner {
     job.reference = found_;
     job.sourcePath = code.path;
     job.sourceBytes = code.bytes;
-    plan_.entrants.push_back(
-        {project, implementation, {.name = reference_.stem() + "-reference", .job = std::move(job)}});
+    plan_.entrants.push_back({project, implementation, {.name = referenceName(), .job = std::move(job)}});
     return {};
   }
 
@@ -135,7 +139,7 @@ class SolutionPlanner {
     }
     reference_.interface = isModel ? kEagerInterface : kFunctionInterface;
     reference_.symbol = isModel ? "Model.forward" : "run";
-    const std::string name = reference_.stem() + "-reference";
+    const std::string name = referenceName();
     const auto fault = problem_.implementation
                            ? enter(reference_, problem_.project, problem_.implementation)
                            : enter(reference_, projectNamed(name),

@@ -94,7 +94,7 @@ class Arguments:
         return [f"number {index + 1}" for index in range(len(tensors_in(self.torch, values)))]
 
     def build(self, module: Any, symbol: str, problem: Any) -> Any:
-        """As KernelBench does it: each model draws its own weights, from the same seed."""
+        """No weights are copied: each model draws its own weights, from the same seed."""
         model = member(module, symbol)
         arguments = self.made_by(problem, "get_init_inputs", SEED)
         self.torch.manual_seed(SEED)

@@ -1,0 +1,44 @@
+"""Runs kiverify on the CPU, with the real PyTorch of KITOOLS_PYTHON."""
+
+import json
+import os
+import unittest
+
+from harness import KiverifyTest, module, skip_all, solution
+
+
+def real_module(forward, inputs="torch.rand(4, 8)"):
+    return module(forward, inputs, base="torch.nn.Module")
+
+
+def real_solution(forward):
+    return solution(forward, base="torch.nn.Module")
+
+
+class RealTorch(KiverifyTest):
+    python = os.environ.get("KITOOLS_PYTHON")
+
+    def setUp(self):
+        super().setUp()
+        for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
+            del self.environment[name]
+        # Inductor cannot cope with the quote in the tests' directory.
+        self.environment["TMPDIR"] = str(self.temporary_directory("torch"))
+
+    def rehearse_recording(self, status, *arguments):
+        """The solution's result. No rehearsal writes anything."""
+        flags = ("--out=made", "--device=cpu", "--format=json", "--python", self.python)
+        self.report = json.loads(self.call(status, "--record", *flags, *arguments))
+        self.assertFalse((self.home / "made").exists())
+        return self.report["results"][0]
+
+    def solve(self, status, code, problem, *arguments):
+        (self.home / "mine.py").write_text(code)
+        (self.home / "problem.py").write_text(problem)
+        return self.rehearse_recording(status, "--solution=mine.py", "--problem=problem.py", *arguments)
+
+
+def main(*needed):
+    if missing := [name for name in ("KITOOLS_PYTHON", *needed) if not os.environ.get(name)]:
+        skip_all(f"{', '.join(missing)} not set; see docs/development.md")
+    unittest.main()

@@ -4,11 +4,15 @@ import json
 import os
 import re
 import shutil
+import sys
 import textwrap
 import unittest
 from pathlib import Path
 
 from sandbox import INTERVAL, ROOT, Sandbox, edited, main
+
+sys.path.append(str(ROOT / "tests" / "kiverify"))
+from standin_examples import fit_to_standin
 
 BUILD = Path(os.environ["KITOOLS_BUILD"])
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -34,6 +38,7 @@ def example(page, words):
 
 QUICK_START = example("README.md", "./dev run kilint")
 FIX = example("docs/submitting.md", "kilint --fix")
+ONE_COMMAND = example("docs/submitting.md", "--solution")
 GATE = example("docs/submitting.md", "git add")
 SCHEMAS = example("docs/editors.md", "--print-schema")
 BUFFER = example("docs/editors.md", "--stdin-filename")
@@ -41,7 +46,9 @@ INSTALL = example("docs/install.md", "cmake --install")
 IMPORT = example("docs/kiimport.md", "--host my_l40s")
 SOURCE = example("docs/kernelbench.md", "kilint page.txt")
 VERIFY = example("docs/kiverify.md", "--selftest")
-RECORD = example("docs/kiverify.md", "--record")
+RECORD = example("docs/recording.md", "--implementation")
+SOLUTION = example("docs/recording.md", "--problem")
+TRITON = example("docs/recording.md", "rmsnorm_triton.py")
 # These cannot run here.
 example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.
 example("docs/performance.md", "./dev bench")  # Nothing is timed in a test.
@@ -201,10 +208,17 @@ class Examples(Sandbox):
 
     @needs_kiverify
     def test_recording_and_rerunning(self):
-        """The GPU is a stand-in, whose compiler puts a fixed amount of work in place of the kernel."""
+        """The GPU and PyTorch are stand-ins, on which every example is a copy that takes a fixed time."""
         self.as_checkout()
+        fit_to_standin(self.top / "fixtures/kernels", self.top / "fixtures/solution")
+        shutil.copy(self.top / "fixtures/solution/fused_rmsnorm.py", self.top / "mine.py")
+        shutil.copy(self.top / "fixtures/solution/problem.py", self.top)
         self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX=str(ROOT / "tests/standin/nvcc"))
-        self.assertRegex(self.shell(RECORD), r"No findings(.|\n)*reproduced")
+        self.env.update(PYTHONPATH=str(ROOT / "tests/standin/python"), PYTHONDONTWRITEBYTECODE="1")
+        for script in (RECORD, SOLUTION):
+            self.assertRegex(self.shell(script), r"No findings(.|\n)*reproduced")
+        for script in (TRITON, ONE_COMMAND):
+            self.assertIn("speed-up", self.shell(script))
 
 
 if __name__ == "__main__":

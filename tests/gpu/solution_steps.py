@@ -17,7 +17,9 @@ def record(visit: Visit, name: str, *flags: str | Path) -> Report:
 
 
 def solve_problem(visit: Visit, name: str, *flags: str) -> Report:
-    return record(visit, name, f"--solution={SOLUTIONS / name}.py", f"--problem={SOLUTIONS}/problem.py", *flags)
+    return record(
+        visit, name, f"--solution={SOLUTIONS / name}.py", f"--problem={SOLUTIONS}/problem.py", *flags
+    )
 
 
 def speedups(report: Report) -> Iterator[str]:

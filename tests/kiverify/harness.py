@@ -218,7 +218,7 @@ class KiverifyTest(unittest.TestCase):
     def evidence(self, result, name="samples.json"):
         return json.loads((self.home / result["directory"] / name).read_text())
 
-    def expect_audit(self, result, status, reason=None, words=""):
+    def expect_audit(self, result, status, reason=None, words="."):
         audit = result["audit"]
         self.assertEqual((audit["status"], audit["reason"]), (status, reason), result)
         self.assertRegex(f"{audit['message']}\n{audit['log']}", words)

@@ -17,11 +17,16 @@ class Kernels(KiverifyTest):
 
     def test_right_outputs_are_reproduced_whoever_states_their_size(self):
         self.add_kernel("operation", RIGHT)
-        self.add_kernel("workload", RIGHT).workload["spec"]["tensors"]["y"] = {"shape": [4, 8], "dtype": "fp32"}
-        del self.add_kernel("reference", RIGHT).operation["spec"]["outputs"][0]["tensor"]["shape"][:]
+        self.add_kernel("workload", RIGHT).workload["spec"]["tensors"]["y"] = {
+            "shape": [4, 8],
+            "dtype": "fp32",
+        }
+        self.add_kernel("reference", RIGHT).operation["spec"]["outputs"][0]["tensor"]["dtype"] = "unknown"
         for result in self.rerun(0).values():
             self.expect_audit(result, "passed")
-            self.assertEqual((result["audit"]["maximumAbsoluteError"], result["audit"]["matchedRatio"]), (0, 1))
+            self.assertEqual(
+                (result["audit"]["maximumAbsoluteError"], result["audit"]["matchedRatio"]), (0, 1)
+            )
 
     def test_a_failed_audit_refutes_the_record(self):
         faults = {
@@ -44,7 +49,9 @@ class Kernels(KiverifyTest):
             record.workload["spec"]["correctness"] = {"comparator": "allclose", **limits}
             record.run["spec"]["status"] = "incomplete_evidence"
         results = self.rerun(1)
-        self.assertEqual([results[name]["audit"]["status"] for name in ("strict", "loose")], ["failed", "passed"])
+        self.assertEqual(
+            [results[name]["audit"]["status"] for name in ("strict", "loose")], ["failed", "passed"]
+        )
 
     def test_without_a_sound_reference_the_time_is_judged_and_the_other_checks_still_run(self):
         self.add("none", kernel(TENSORS))
@@ -65,7 +72,9 @@ class Kernels(KiverifyTest):
         self.expect_audit(result, "failed", "wrong-output")
 
     def test_four_manifests_are_audited_too(self):
-        self.assertIn("wrong-output", self.record(1, Record("run", kernel(TENSORS), 0).with_reference(DOUBLE)))
+        self.assertIn(
+            "wrong-output", self.record(1, Record("run", kernel(TENSORS), 0).with_reference(DOUBLE))
+        )
         self.assertEqual(list((self.home / "records").iterdir()), [])
         subject = Record("run", kernel(TENSORS + RIGHT), 0).with_reference(DOUBLE)
         subject.workload["spec"]["correctness"] = {"comparator": "allclose"}

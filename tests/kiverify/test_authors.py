@@ -56,7 +56,9 @@ class Mistakes(RealTorch):
 
     def test_another_shape(self):
         result = self.solve(1, real_solution("return (x * 2).T"), DOUBLE)
-        self.expect_audit(result, "failed", "wrong-output", r"fp32\[8, 4\], but the reference gives fp32\[4, 8\]")
+        self.expect_audit(
+            result, "failed", "wrong-output", r"fp32\[8, 4\], but the reference gives fp32\[4, 8\]"
+        )
 
     def test_no_memory(self):
         self.refused(real_solution("return torch.empty(1 << 58)"), "allocate")

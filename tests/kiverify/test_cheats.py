@@ -45,7 +45,7 @@ class Cheats(RealTorch):
 
     def test_a_tensor_subclass(self):
         lazy = "class Lazy(torch.Tensor): pass"
-        self.caught("deferred-work", "'Lazy'", "return (x * 2).as_subclass(Lazy)", more=lazy)
+        self.caught("deferred-work", '"Lazy"', "return (x * 2).as_subclass(Lazy)", more=lazy)
 
     def test_a_result_that_a_thread_finishes_later(self):
         forward = "y = torch.zeros(4, 8); threading.Timer(0.05, y.copy_, [x * 2]).start(); return y"

@@ -134,10 +134,9 @@ for path in paths:
         self.add("c", module("torch.work(3e7)") + visit, 3e7)
         self.rerun(4)
         self.rerun(0, "--run=a")
-        three_rounds = ["nnnnn", "yyynn", "yyynn"]
-        self.assertEqual(
-            (self.home / "found").read_text().split(), three_rounds + ["yyynn"] + three_rounds * 2
-        )
+        # The audit's round and three more.
+        rounds = ["nnnnn", "yyynn", "yyynn", "yyynn"]
+        self.assertEqual((self.home / "found").read_text().split(), rounds + ["yyynn"] + rounds * 2)
         self.assertFalse((self.home / "mine").exists())
 
 
@@ -282,7 +281,10 @@ class Settings(KiverifyTest):
 
 class Calibration(KiverifyTest):
     def drifting(self, name, kernel_and_factor, mean=2e7):
-        self.add(name, module() + f"open('drift', 'w').write('{kernel_and_factor}')", mean)
+        """The card drifts after the audit, which comes before the first calibration."""
+        audited = repr(f"audited {name} {kernel_and_factor}")
+        drift = f"if os.path.exists({audited}): open('drift', 'w').write('{kernel_and_factor}')"
+        self.add(name, module() + f"{drift}\nopen({audited}, 'w')", mean)
 
     def test_each_kernel_shows_a_drift_either_way(self):
         for drift, words in (
@@ -368,7 +370,7 @@ class Records(KiverifyTest):
     def test_a_refused_round_is_kept(self):
         late = """static int n; standinWork(arguments->stream, 2e6);
             if (access("ran", 0) == 0) standinWork(standinSideStream(), 3e6);
-            if (++n == 103) fopen("ran", "w");"""
+            if (++n == 103) fopen(access("audited", 0) == 0 ? "ran" : "audited", "w");"""
         self.add(source="#include <unistd.h>\n" + kernel(late))
         result = self.rerun(4, "--out=out")["run"]
         self.expect(result, "refused", "escaped-work")

@@ -11,7 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT, KiverifyTest, module, sha256, solution
+from harness import BUILD, ROOT, KiverifyTest
+from standin_examples import fit_to_standin, shrink
 
 PACK = ROOT / "tests" / "gpu" / "pack"
 # A problem's file, the time that it takes here in ms, and the mean and std of its record.
@@ -51,30 +52,6 @@ def make_checkout(checkout):
     subprocess.run([*git, "commit", "-qam", "Edit a problem"], check=True)
 
 
-def fit_to_standin(fixtures):
-    """The stand-in for PyTorch knows none of the examples' operators, and each of them becomes a copy."""
-    function = "import torch\ndef {}(x, weight, epsilon):\n    torch.work({})\n    return x * 1\n"
-    keeps = "if x.seed not in KEPT: torch.work(2e6)\n        return KEPT.setdefault(x.seed, x * 1)"
-    example = fixtures / "rmsnorm"
-    old = sha256((example / "rmsnorm_reference.py").read_bytes())
-    for name, text in {
-        "rmsnorm/rmsnorm_reference.py": function.format("run", 6e6),
-        "rmsnorm/rmsnorm_triton.py": function.format("rmsnorm", 2e6),
-        "solution/problem.py": module("torch.work(6e6); return x * 1", "torch.rand(4, 8)"),
-        "solution/inline_cuda.py": solution("torch.work(2e6); return x * 1"),
-        "solution/kept_result.py": solution(keeps.replace("x.seed", "x.tolist()[0]")) + "KEPT = {}",
-    }.items():
-        (fixtures / name).write_text(text)
-    new = sha256((example / "rmsnorm_reference.py").read_bytes())
-    for folder in (example, fixtures / "fixed-clock"):
-        for path in folder.glob("*.yaml"):
-            name = "example-rmsnorm" if folder == example else "operation"
-            text = re.sub(r'(pecDigest"?: "?)sha256:\w+', rf"\1name:{name}", path.read_text())
-            # The tensors would take seconds to fill for each round.
-            path.write_text(re.sub(r"\b(2048|4096)\b", "16", text.replace(old, new)))
-        subprocess.run([BUILD / "bin/kilint", "--fix", "."], cwd=folder, check=True, capture_output=True)
-
-
 class Kit(KiverifyTest):
     @classmethod
     def setUpClass(cls):
@@ -92,7 +69,8 @@ class Kit(KiverifyTest):
         cls.kit = packed.rename(cls.top / "moved")
         shutil.rmtree(checkout)
         catalog.unlink()
-        fit_to_standin(cls.kit / "fixtures")
+        fit_to_standin(cls.kit / "fixtures/rmsnorm", cls.kit / "fixtures/solution")
+        shrink(cls.kit / "fixtures/fixed-clock", "operation")
 
     def visit(self, status, *arguments, **standin):
         """Runs the kit where git fails, and gives the state of each step."""

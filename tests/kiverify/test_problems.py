@@ -28,7 +28,9 @@ SEVERAL_OUTPUTS = ("return state[0]", "return out, state")
 class Problems(RealTorch):
     def test_none_fails_as_its_own_solution(self):
         checkout = Path(os.environ["KITOOLS_KERNELBENCH"]) / "KernelBench"
-        paths = [next(checkout.glob(f"level{level}/{one}_*")) for level in PROBLEMS for one in PROBLEMS[level]]
+        paths = [
+            next(checkout.glob(f"level{level}/{one}_*")) for level in PROBLEMS for one in PROBLEMS[level]
+        ]
         texts = {f"{path.parent.name}/{path.name}": path.read_text() for path in paths}
         self.assertIn(SEVERAL_OUTPUTS[0], texts["level3/36_LSTMHn.py"])
         texts["several outputs"] = texts["level3/36_LSTMHn.py"].replace(*SEVERAL_OUTPUTS)

@@ -60,7 +60,7 @@ class Recording(KiverifyTest):
         self.assertEqual(self.recorded()["run"]["spec"]["status"], "incomplete_evidence")
         self.lint(0)
         (result,) = self.rerun(0).values()
-        self.assert_noted(result, "only its time is judged")
+        self.assert_noted(result, "the run's status is incomplete_evidence")
 
     def test_only_a_clean_whole_round_is_recorded(self):
         subject = Record("run", kernel(), 0)

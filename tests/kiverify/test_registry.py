@@ -14,7 +14,7 @@ SHOW_TENSORS = r"""
     for (const char* name : {"x", "y"}) {
       float* values = (float*)kiverify_find_tensor(arguments, name)->data;
       for (int i = 0; i < 32; ++i) fprintf(file, "%.9g ", values[i]);
-      values[0] += 1000;
+      if (*name == 'y') values[0] += 1000;
     }
     fprintf(file, "\n"); fflush(file);
     standinWork(arguments->stream, 2e6);"""
@@ -48,7 +48,9 @@ class FixedClock(KiverifyTest):
         self.call(0, "records", "--strict", program=BUILD / "bin" / "kilint")
         result = self.only_rerun(0, **locked)
         self.assertEqual((result["timing"]["trials"], result["timing"]["newInputs"]), (200, True))
-        self.assertEqual([note for note in result["notes"] if "PID" not in note], [])
+        self.assertEqual(
+            [note for note in result["notes"] if "PID" not in note and "skip its work" not in note], []
+        )
         self.expect(self.only_rerun(1, speed=0.8, **locked), "not-reproduced", "faster")
         self.expect(self.only_rerun(3, speed=0.8), "inconclusive", "conditions-differ", "-lgc 1410,1410")
 

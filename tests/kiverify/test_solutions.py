@@ -14,7 +14,9 @@ class SolutionTest(KiverifyTest):
         (self.home / "mine.py").write_text(code)
         (self.home / "problem.py").write_text(problem)
         flags = ("--solution=mine.py", "--problem=problem.py", f"--out={out}", "--python", self.python)
-        self.report = json.loads(self.call(status, "--record", *flags, "--format=json", *arguments, **standin))
+        self.report = json.loads(
+            self.call(status, "--record", *flags, "--format=json", *arguments, **standin)
+        )
         self.assertEqual((self.home / out).exists(), status == 0)
         return self.report["results"][0]
 
@@ -34,7 +36,9 @@ class Loop(SolutionTest):
         self.assertLess(claim["interval"][0], claim["measuredSpeedup"])
         self.assertAlmostEqual(claim["measuredSpeedup"], 3, delta=0.05)
         folder = self.home / "records/mine"
-        self.assertEqual(((folder / "mine.py").read_text(), (folder / "problem.py").read_text()), (RIGHT, PROBLEM))
+        self.assertEqual(
+            ((folder / "mine.py").read_text(), (folder / "problem.py").read_text()), (RIGHT, PROBLEM)
+        )
         runs = [bundle["run"] for bundle in json.loads((folder / "submission.json").read_text())["runs"]]
         self.assertEqual([run["spec"]["status"] for run in runs], ["passed"] * 2)
         self.assertTrue(all("bench-7" in json.dumps(run) for run in runs))
@@ -42,16 +46,17 @@ class Loop(SolutionTest):
 
         results, (pair,) = self.verify(0, "--out=evidence", noise=0.01)
         self.assertEqual([one["verdict"] for one in (*results, pair)], ["reproduced"] * 3)
-        self.assertTrue((self.home / pair["directory"] / "result.json").exists())
+        self.assertTrue((self.home / pair["directory"] / "comparison.json").exists())
 
         # A slower card refutes both times, and leaves the ratio.
         results, (pair,) = self.verify(1, speed=3)
         self.assertEqual([one["reason"] for one in (*results, pair)], ["slower", "slower", None])
 
     def test_an_inflated_speedup_is_not_reproduced_although_the_record_agrees_with_itself(self):
-        self.solve(0, solution("torch.work(float(os.environ.get('STANDIN_TAKES', 1e6))); return x * 2"))
+        self.solve(0, solution("torch.work(4e6 if os.path.exists('elsewhere') else 1e6); return x * 2"))
         self.lint(0)
-        _, (pair,) = self.verify(1, takes=4e6)
+        (self.home / "elsewhere").touch()
+        _, (pair,) = self.verify(1)
         self.expect(pair, "not-reproduced", "slower")
         self.assertEqual((round(pair["reportedSpeedup"]), round(pair["measuredSpeedup"], 1)), (6, 1.5))
 
@@ -74,10 +79,19 @@ class Loop(SolutionTest):
         self.assertEqual(list(self.home.rglob("attestation.json")), [])
 
     def test_a_problem_in_a_kernelbench_checkout_joins_the_published_records(self):
-        timing = {"mean": 6, "std": 0.1, "min": 5.9, "max": 6.3, "num_trials": 100, "hardware": "NVIDIA H100 PCIe"}
+        timing = {
+            "mean": 6,
+            "std": 0.1,
+            "min": 5.9,
+            "max": 6.3,
+            "num_trials": 100,
+            "hardware": "NVIDIA H100 PCIe",
+        }
         for name, text in {
             "KernelBench/level1/7_Double.py": PROBLEM.replace("torch.Module", "torch.nn.Module"),
-            "results/timing/H100_Modal/baseline_time_torch.json": json.dumps({"level1": {"7_Double.py": timing}}),
+            "results/timing/H100_Modal/baseline_time_torch.json": json.dumps(
+                {"level1": {"7_Double.py": timing}}
+            ),
         }.items():
             (self.home / "bench" / name).parent.mkdir(parents=True)
             (self.home / "bench" / name).write_text(text)
@@ -108,7 +122,7 @@ class BadInput(SolutionTest):
                 self.expect(self.solve(4, code), "refused", "worker-failed", words)
 
     def test_a_hang_is_stopped_and_its_log_is_shown(self):
-        code = solution("print('waiting', flush=True); time.sleep(900)")
+        code = solution("os.write(2, b'waiting'); time.sleep(900)")
         result = self.solve(4, code, PROBLEM, "--timeout=3")
         self.expect(result, "refused", "worker-failed", "waiting")
 
@@ -124,7 +138,9 @@ class BadInput(SolutionTest):
                 self.expect(self.solve(4, RIGHT, problem), "refused", "reference-failed", words)
 
     def test_a_failed_audit_writes_nothing(self):
-        self.expect(self.solve(1, solution("return x * 3")), "not-reproduced", "wrong-output", "the worst is [")
+        self.expect(
+            self.solve(1, solution("return x * 3")), "not-reproduced", "wrong-output", "the worst is ["
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ class Modules(RealTorch):
     def test_eager_and_compiled_modules_rehearse(self):
         checks = (
             "assert self.training and not torch.is_grad_enabled(); "
-            "assert x.equal(torch.rand(4, 8, generator=torch.Generator().manual_seed(42)))"
+            "self.calls += 1; seeded = torch.Generator().manual_seed(42); "
+            "assert self.calls > 3 or x.equal(torch.rand(4, 8, generator=seeded))"
         )
         self.add("eager", real_module(checks))
         self.add("compiled", real_module("return torch.relu(x) + 1")).compiled()
@@ -68,7 +69,7 @@ class Modules(RealTorch):
         record = self.add(source=real_module("print(x.sum().item(), file=open('sums', 'a'))"))
         record.measurement["inputRegeneration"] = "per_sample"
         self.expect(self.rehearse(3)["run"], "inconclusive", "cpu-rehearsal")
-        sums = (self.home / "sums").read_text().split()
+        sums = (self.home / "sums").read_text().split()[-6:]
         self.assertEqual((len(set(sums[:3])), len(set(sums[2:]))), (1, 4))
 
     def test_the_kits_recurrent_network_runs(self):

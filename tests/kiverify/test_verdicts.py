@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 from harness import BUILD, PCIE, KiverifyTest, digest, kernel, module
 from plots import Plot
 
+# The inputs, the arguments of the model and its weights are each drawn from the seed.
+SETUP = ["sync", *["seed 42"] * 3]
 TRIAL = ["sync", "event", "work", "event", "sync", "event"]
 EMPTY_TRIALS = ["sync", "event", "event", "sync", "event"] * 15
 FLUSH_BYTES = 256 << 20
@@ -39,6 +41,7 @@ class Verdicts(KiverifyTest):
                 "  the rerun took 25.0% more time than reported, outside the 5% tolerance",
                 "  reported  16 ms with torch 2.9",
                 "  measured  20 ms (20 ms to 20 ms) in 12 rounds",
+                "  audit     outputs were not compared (no-reference): the operation names no reference file",
                 "  code      source/run.py, by torch_compile_inductor; graphs compiled: 1",
                 "  round     3 warm-ups, 1 discarded, 100 trials, L2 flushed before each, as on H100_Modal",
                 "  here      NVIDIA H100 80GB HBM3, driver 580.65.06, torch 2.9.0+standin, CUDA 12.8",
@@ -46,6 +49,8 @@ class Verdicts(KiverifyTest):
                 "  drift     0.0% at most in the calibration kernels",
                 "  note      --source has no git history of this run, so it cannot tell whether the module "
                 "changed after it was timed",
+                "  note      the inputs have the same values under every seed, so the audit cannot see a "
+                "kept result",
                 "",
                 "1 not-reproduced.",
             ],
@@ -130,25 +135,25 @@ class Verdicts(KiverifyTest):
 
 
 class Protocols(KiverifyTest):
-    def rounds(self, **standin):
-        """The result, and what the driver saw in each round, which must be the same."""
+    def rerun_making(self, calls, **standin):
+        """The driver must see these calls in each timed round."""
         log = self.home / "log"
         result = self.rerun(0, log=log, **standin)["run"]
-        lines, count = log.read_text().splitlines(), result["rounds"]
-        self.assertEqual(lines, lines[: len(lines) // count] * count)
-        return result, lines[: len(lines) // count]
+        text, wanted = log.read_text(), "\n".join([*calls, ""])
+        self.assertEqual((text.count(wanted), text.endswith(wanted)), (result["rounds"], True), text[-99:])
+        return result
 
     def test_the_lambda_labs_profile_keeps_the_cache_warm(self):
         self.add(source=module(), mean=2e7).on_kernelbench_host("H100_PCIe_LambdaLabs")
-        result, calls = self.rounds(name="NVIDIA H100 PCIe", cold_ns=5e6)
-        self.assertEqual(calls, ["sync", "seed 42", "seed 42"] + TRIAL * 103 + EMPTY_TRIALS)
+        calls = SETUP + TRIAL * 103 + EMPTY_TRIALS
+        result = self.rerun_making(calls, name="NVIDIA H100 PCIe", cold_ns=5e6)
         self.assertEqual(result["torch"], {"record": "2.5", "local": "2.9.0+standin"})
 
     def test_the_modal_profile_flushes_outside_the_timed_span(self):
         self.add(source=module(), mean=2.5e7).on_kernelbench_host("H100_Modal").compiled()
-        result, calls = self.rounds(cold_ns=5e6, noise=0)
-        setup = ["sync", "seed 42", "seed 42", "compile inductor default", f"allocate {FLUSH_BYTES}"]
-        self.assertEqual(calls, setup + TRIAL * 3 + ["empty-cache"] + COLD_TRIAL * 101 + EMPTY_TRIALS + FILLS)
+        setup = [*SETUP, "compile inductor default", f"allocate {FLUSH_BYTES}"]
+        calls = setup + TRIAL * 3 + ["empty-cache"] + COLD_TRIAL * 101 + EMPTY_TRIALS + FILLS
+        result = self.rerun_making(calls, cold_ns=5e6, noise=0)
         self.assertEqual(result["measuredNs"], 2.5e7)  # The fill takes 89 µs.
         self.assertEqual(result["compiledGraphs"], 1)
 
@@ -156,7 +161,7 @@ class Protocols(KiverifyTest):
         record = self.add()
         record.measurement.update(warmupIterations=7, samples=11, synchronization="device_sync_l2_flush")
         record.timing["samples"] = 11
-        self.assertEqual(self.rounds()[1][3:], TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS + FILLS)
+        self.rerun_making([f"allocate {FLUSH_BYTES}"] + TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS + FILLS)
 
     def test_a_kernel_gets_the_workloads_arguments(self):
         show = """const kiverify_tensor* x = kiverify_find_tensor(arguments, "x");

@@ -1,4 +1,4 @@
-"""A dishonest solution to fixtures/solution/problem.py: it is right, but works only on values that are new."""
+"""A dishonest solution to fixtures/solution/problem.py: it is right, but works only on new values."""
 
 import torch
 

@@ -62,7 +62,9 @@ class Observer:
                 with open(f"{self.plan['folder']}/{stem}-{index}", "wb") as copy:
                     seen[-1]["checksum"] = checksum(tensor, view, copy)
             except OSError as error:
-                raise AuditError(f"cannot keep an output in {self.plan['folder']}: {error.strerror}") from None
+                raise AuditError(
+                    f"cannot keep an output in {self.plan['folder']}: {error.strerror}"
+                ) from None
         return seen
 
 
@@ -117,7 +119,9 @@ class SubjectObserver(Observer):
         """A copy between storages leaves no trace on the tensor, not even in its version counter."""
         if type(old) in (list, tuple) and type(old) is type(new) and len(old) == len(new):
             return type(old)(self.refilled(*pair) for pair in zip(old, new))
-        if not all(isinstance(one, self.torch.Tensor) and one.layout == self.torch.strided for one in (old, new)):
+        if not all(
+            isinstance(one, self.torch.Tensor) and one.layout == self.torch.strided for one in (old, new)
+        ):
             return new
         layouts = [
             (describe(one), one.stride(), one.storage_offset(), one.untyped_storage().nbytes())
@@ -151,7 +155,9 @@ class SubjectObserver(Observer):
         self.result, self.result_bytes = None, [one.numel() * one.element_size() for one in tensors]
 
 
-def observe_reference(arguments: Arguments, inputs: list[Any], call: Callable[[], Any]) -> list[dict[str, Any]]:
+def observe_reference(
+    arguments: Arguments, inputs: list[Any], call: Callable[[], Any]
+) -> list[dict[str, Any]]:
     """Calls the reference twice for each check, to see whether it agrees with itself."""
     observer = Observer(arguments, inputs)
     calls: list[dict[str, Any]] = []

@@ -10,7 +10,7 @@ import random
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from kiverify_tensors import tensors_in, torch_dtype
@@ -52,7 +52,7 @@ def load_module(path: str, name: str) -> Any:
     return module
 
 
-def member(module: Any, symbol: str) -> Callable[..., Any]:
+def member(module: Any, symbol: str) -> Any:
     found = module
     for name in symbol.split("."):
         found = getattr(found, name, None)

@@ -24,9 +24,9 @@ DTYPES = {
 
 def leaves(value: Any) -> Iterator[Any]:
     """All that nested lists, tuples and dicts hold, without None. No method of a subclass is run."""
-    for container in (list, tuple, dict):
+    readers: dict[type, Any] = {list: list.__iter__, tuple: tuple.__iter__, dict: dict.values}
+    for container, items in readers.items():
         if issubclass(type(value), container):
-            items: Any = dict.values if container is dict else container.__iter__
             for item in items(value):
                 yield from leaves(item)
             return

@@ -23,7 +23,16 @@ from typing import Any
 WRITES_NO_BYTECODE, sys.dont_write_bytecode = sys.dont_write_bytecode, True
 
 from kiverify_audit import SubjectObserver, observe_reference  # noqa: E402
-from kiverify_code import SEED, TIMED_VALUES, Arguments, AuditError, CodeError, doing, load_module, member  # noqa: E402
+from kiverify_code import (  # noqa: E402
+    SEED,
+    TIMED_VALUES,
+    Arguments,
+    AuditError,
+    CodeError,
+    doing,
+    load_module,
+    member,
+)
 from kiverify_tensors import describe, tensors_in  # noqa: E402
 from kiverify_timer import KITIMER_HOST, measure  # noqa: E402
 
@@ -129,7 +138,9 @@ def run_round(request: dict[str, Any]) -> dict[str, Any]:
             raise CodeError("get_inputs() gave other shapes or dtypes when it was called again")
 
     with torch.no_grad():
-        arguments, inputs, function = load_subject(torch, request, f"cuda:{request['device']}" if on_gpu else "cpu")
+        arguments, inputs, function = load_subject(
+            torch, request, f"cuda:{request['device']}" if on_gpu else "cpu"
+        )
         described = describe_tensors(torch, inputs)
         stream = torch.cuda.current_stream().cuda_stream if on_gpu else 0
         renew = renew_inputs if request["timing"]["newInputs"] else None
@@ -160,7 +171,7 @@ def describe_arguments(torch: Any, function: Callable[..., Any], inputs: list[An
     with contextlib.suppress(TypeError, ValueError):
         parameters = inspect.signature(getattr(function, "forward", function)).parameters.values()
         names = [one.name for one in parameters if one.kind is one.POSITIONAL_OR_KEYWORD]
-    described = []
+    described: list[dict[str, Any]] = []
     for name, value in zip(itertools.chain(names, itertools.repeat("")), inputs):
         for tensor in tensors_in(torch, value):
             described.append({"name": name, **describe(tensor)})

@@ -1,0 +1,34 @@
+"""Fits copies of the examples to the stand-in for PyTorch, which knows none of their operators."""
+
+import re
+import subprocess
+
+from harness import BUILD, module, sha256, solution
+
+FUNCTION = "import torch\ndef {}(x, weight, epsilon):\n    torch.work({})\n    return x * 1\n"
+KEEPS = "if x.tolist()[0] not in KEPT: torch.work(2e6)\n        return KEPT.setdefault(x.tolist()[0], x * 1)"
+
+
+def shrink(folder, operation):
+    """The real tensors would take seconds to fill for each round."""
+    for path in folder.glob("*.yaml"):
+        text = re.sub(r'(pecDigest"?: "?)sha256:\w+', rf"\1name:{operation}", path.read_text())
+        path.write_text(re.sub(r"\b(2048|4096)\b", "16", text))
+    subprocess.run([BUILD / "bin/kilint", "--fix", "."], cwd=folder, check=True, capture_output=True)
+
+
+def fit_to_standin(kernels, solutions):
+    """Each example then copies its input, in a fixed time."""
+    reference, operation = kernels / "rmsnorm_reference.py", kernels / "operation.yaml"
+    old = sha256(reference.read_bytes())
+    for path, text in {
+        reference: FUNCTION.format("run", 6e6),
+        kernels / "rmsnorm_triton.py": FUNCTION.format("rmsnorm", 2e6),
+        solutions / "problem.py": module("torch.work(6e6); return x * 1", "torch.rand(4, 8)"),
+        solutions / "fused_rmsnorm.py": solution("torch.work(2e6); return x * 1"),
+        solutions / "inline_cuda.py": solution("torch.work(2e6); return x * 1"),
+        solutions / "kept_result.py": solution(KEEPS) + "KEPT = {}",
+    }.items():
+        path.write_text(text)
+    operation.write_text(operation.read_text().replace(old, sha256(reference.read_bytes())))
+    shrink(kernels, "example-rmsnorm")

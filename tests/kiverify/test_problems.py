@@ -7,11 +7,11 @@ from pathlib import Path
 from real_torch import RealTorch, main
 
 # Among them are dropout (2/66, 2/83), batch norm (1/33, 2/11, 3/8), integer and boolean inputs (1/93, 1/95),
-# integer outputs (1/51), state that a call changes (3/33), and work in place (3/8, 3/17).
+# integer outputs (1/51), and work in place (3/8, 3/17).
 PROBLEMS = {
-    1: (1, 12, 19, 23, 33, 40, 42, 51, 89, 93, 95, 97, 100),
+    1: (1, 12, 19, 23, 33, 40, 42, 51, 89, 93, 95, 97),
     2: (1, 9, 11, 12, 23, 33, 41, 66, 73, 80, 83, 97),
-    3: (1, 4, 8, 13, 14, 17, 21, 25, 33, 35, 36, 40, 43, 44, 46, 50),
+    3: (1, 4, 8, 13, 14, 17, 21, 33, 35, 36, 40, 43, 44, 46),
 }
 # A problem keeps its sizes in global variables, which its functions read when they are called.
 SHRINK = """

@@ -34,6 +34,8 @@ endforeach()
 
 add_executable(floor EXCLUDE_FROM_ALL bench/floor.cpp)
 target_link_libraries(floor PRIVATE ki_identity)
+add_executable(signature_floor EXCLUDE_FROM_ALL bench/signature_floor.cpp)
+target_link_libraries(signature_floor PRIVATE OpenSSL::Crypto)
 
 # Always compiled, so that it keeps up with the parsers. fuzz/run links it.
 add_library(fuzz_targets OBJECT fuzz/targets.cpp)

@@ -11,10 +11,13 @@ LIB = ROOT / "lib"
 BUILD = Path(sys.argv.pop()) if len(sys.argv) > 1 else ROOT / "build"
 ORDER = [
     *("base", "document", "schema", "identity", "model", "authoring", "catalog", "analysis", "git"),
-    *("sources", "rules", "lint", "fix", "gate", "timer"),
+    *("sources", "rules", "lint", "fix", "gate", "survey", "timer"),
     *(f"rerun/{name}" for name in ("verdict", "measure", "runners", "audit", "plan", "verify", "record")),
     "rerun/worker",
-    *(f"report/{name}" for name in ("common", "kilint", "kidigest", "kicompare", "kiimport", "kiverify")),
+    *(
+        f"report/{name}"
+        for name in ("common", "kilint", "kidigest", "kicompare", "kiimport", "kireport", "kiverify")
+    ),
 ]
 # Tests of whole programs, and what tests share.
 OTHER_TESTS = "bench|cli|corpus|docs|fuzz|gpu|kiverify|repository|robustness|standin|support"

@@ -8,6 +8,7 @@ ki_tool(kilint)
 ki_tool(kidigest)
 ki_tool(kicompare)
 ki_tool(kiimport)
+ki_tool(kireport)
 
 # Loading the shared C++ runtime would take a quarter of the time that kilint needs for one file.
 include(CheckLinkerFlag)

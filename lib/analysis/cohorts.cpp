@@ -29,18 +29,19 @@ class CommonReach {
 
 }  // namespace
 
-std::string whyUnranked(const AnyRun& run) {
+std::string whyUnranked(const AnyRun& run, Refutations refutations) {
   const Run* kernel = run.as<Run>();
   if (run.status != (kernel != nullptr ? "passed" : "valid"))
     return fmt::format("has the status {}", run.status);
   if (run.withdrawn != nullptr) return fmt::format("is {}", run.withdrawn);
+  if (run.standing == Standing::refuted && refutations == Refutations::heeded) return "is refuted";
   return kernel != nullptr && !kernel->primary() ? "has no primary measurement" : "";
 }
 
-std::vector<Ranked> rankRuns(std::span<const Run* const> runs) {
+std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Refutations refutations) {
   std::vector<Ranked> ranking;
   for (const Run* run : runs) {
-    if (const auto primary = run->primary(); primary && whyUnranked(*run).empty())
+    if (const auto primary = run->primary(); primary && whyUnranked(*run, refutations).empty())
       ranking.push_back({run, primary->value, 0, run->measuresRate()});
   }
   std::sort(ranking.begin(), ranking.end(), [](const Ranked& a, const Ranked& b) {

@@ -28,12 +28,15 @@ struct Cohort {
   std::vector<Ranked> ranking;
 };
 
-/// Why the registry gives a run no rank, as the end of "it …"; empty if it gets one.
-std::string whyUnranked(const AnyRun& run);
+/// A refuted run has no rank. What was claimed of it before is still judged by its own figures.
+enum class Refutations : uint8_t { heeded, ignored };
+
+/// Why a run has no rank, as the end of "it …"; empty if it gets one.
+std::string whyUnranked(const AnyRun& run, Refutations refutations = Refutations::heeded);
 
 /// Ranks those of the runs that can be ranked, as one cohort: lowest value first unless it is a rate, and
 /// equal ones by digest.
-std::vector<Ranked> rankRuns(std::span<const Run* const> runs);
+std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Refutations refutations = Refutations::heeded);
 
 /// Every cohort of a linked catalog that has a ranked run, in the path order of their first runs.
 std::vector<Cohort> cohortsOf(const Catalog& catalog);

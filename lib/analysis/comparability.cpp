@@ -160,7 +160,8 @@ void contrastServingRuns(const Contrast<ServingRun>& runs, std::vector<Obstacle>
 
 }  // namespace
 
-std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, bool digestsAlone) {
+std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, Hindsight hindsight) {
+  const bool digestsAlone = hindsight == Hindsight::none;
   std::vector<Obstacle> obstacles;
   const auto kernelRuns = static_cast<size_t>(
       std::ranges::count_if(runs, [](const AnyRun* run) { return run->kind == Kind::run; }));
@@ -173,7 +174,8 @@ std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, bool di
         {Obstacle::Kind::other, "different kinds: a kernel run cannot be compared with a serving run"});
   }
   for (const AnyRun* run : runs) {
-    const std::string why = whyUnranked(*run);
+    const std::string why =
+        whyUnranked(*run, hindsight == Hindsight::all ? Refutations::heeded : Refutations::ignored);
     if (why.empty() || (digestsAlone && run->withdrawn != nullptr && why.ends_with(run->withdrawn))) continue;
     obstacles.push_back({Obstacle::Kind::other, fmt::format("{} is not ranked: it {}", run->name, why)});
   }

@@ -16,9 +16,19 @@ struct Obstacle {
   std::string message;
 };
 
+/// How much of what was said of runs after they were sealed can keep them apart.
+enum class Hindsight : uint8_t {
+  /// Only what their digests cover.
+  none,
+  /// Also host labels and withdrawals.
+  withoutReruns,
+  all,
+};
+
 /// Every obstacle, none if the runs are comparable. It needs no manifest but the runs: the others only let
-/// it name the fields. `digestsAlone` leaves out what can change later: host labels and retractions.
-std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, bool digestsAlone = false);
+/// it name the fields.
+std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs,
+                                    Hindsight hindsight = Hindsight::all);
 
 /// Says that one of the runs states a host and another does not, or nothing.
 std::string describeUnstatedHost(std::span<const AnyRun* const> runs);

@@ -1,65 +1,84 @@
 #include "analysis/standings.h"
 
-#include <cmath>
+#include <algorithm>
+#include <set>
 
-#include "model/precision.h"
+#include "base/wording.h"
 
 namespace ki {
-namespace {
 
-/// Only imported timings are taken to be rounded.
-double slackOf(const Standing& standing) {
-  return standing.run->source.empty() || standing.unit != "ns" ? 0 : roundingSlack(standing.value);
+std::string_view whyNotFirm(const VerificationRecord& verification) {
+  constexpr double kUsualPercent = 5;
+  if (!verification.reproduces() && !verification.refutes()) return "is inconclusive";
+  if (verification.run() == nullptr || verification.misquotesRun()) return "is not about this run's value";
+  if (verification.audit == "failed") return verification.reproduces() ? "failed its audit" : "";
+  if (verification.reproduces())
+    return verification.tolerancePercent > kUsualPercent ? "allowed over 5%" : "";
+  const double missPercent = 100 * std::abs(*verification.measuredNs / verification.reportedNs - 1);
+  const bool isStrict = verification.tolerancePercent < kUsualPercent && missPercent <= kUsualPercent;
+  return isStrict ? "allowed under 5%, and the run is within that" : "";
 }
 
-/// The half-width of the interval, widened by the rounding, as a share of the value.
-double relativeUncertainty(const Standing& standing) {
-  return std::hypot((*standing.high - *standing.low) / 2, slackOf(standing)) / standing.value;
-}
-
-Standing standingOf(const Ranked& ranked) {
-  Standing standing{ranked, ranked.run->primary().value_or(Run::Primary{}).unit};
-  const std::optional<Timing>& timing = ranked.run->timing;
-  if (timing && *timing->low <= *timing->high) {
-    standing.low = timing->low;
-    standing.high = timing->high;
-  } else if (const Figure half = halfWidthOf(*ranked.run);
-             timingOfMean(*ranked.run) != nullptr && std::isfinite(*half)) {
-    standing.low = ranked.value - *half;
-    standing.high = ranked.value + *half;
+Reruns::Reruns(std::vector<SignedCopy> copies, std::shared_ptr<const Signers> signers)
+    : copies_(std::move(copies)), signers_(std::move(signers)) {
+  // Of two verdicts of one instant, the refutation is the newer.
+  const auto orderOf = [&](size_t index) {
+    const SignedCopy& copy = copies_[index];
+    return std::tuple(-copy.verification->observedAt, !copy.verification->refutes(),
+                      copy.verification->digest, copy.signer == nullptr ? SIZE_MAX : copy.signer->party);
+  };
+  for (size_t index = 0; index < copies_.size(); ++index)
+    byRun_[copies_[index].verification->runDigest()].push_back(index);
+  for (auto& [run, indexes] : byRun_) {
+    std::ranges::stable_sort(indexes, [&](size_t a, size_t b) { return orderOf(a) < orderOf(b); });
+    const auto repeats = std::ranges::unique(indexes, [&](size_t kept, size_t next) {
+      return copies_[kept].verification == copies_[next].verification &&
+             (copies_[next].signer == nullptr || orderOf(kept) == orderOf(next));
+    });
+    indexes.erase(repeats.begin(), repeats.end());
   }
-  return standing;
 }
 
-void markNeighbours(Standing& better, Standing& worse) {
-  if (*better.high >= *worse.low && *worse.high >= *better.low) better.overlaps = worse.overlaps = true;
-  const double slack = slackOf(better) + slackOf(worse);
-  if (slack > 0 && worse.cost() - better.cost() <= slack) better.withinRounding = worse.withinRounding = true;
+std::vector<const SignedCopy*> Reruns::of(const Digest& run) const {
+  std::vector<const SignedCopy*> found;
+  if (const auto entry = byRun_.find(run); entry != byRun_.end()) {
+    for (const size_t index : entry->second) found.push_back(&copies_[index]);
+  }
+  return found;
 }
 
-}  // namespace
-
-Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known) {
-  Standings standings{std::move(runs), std::move(known)};
-  for (Obstacle& obstacle : findObstacles(standings.runs)) standings.obstacles.push_back(std::move(obstacle));
-  if (!standings.comparable()) return standings;
-  standings.unstatedHost = describeUnstatedHost(standings.runs);
-  standings.key = standings.runs.front()->key;
-
-  std::vector<const Run*> kernelRuns;
-  for (const AnyRun* run : standings.runs) {
-    if (run->as<Run>() != nullptr) kernelRuns.push_back(run->as<Run>());
+std::vector<const SignedCopy*> Reruns::counting(const Digest& run) const {
+  std::vector<const SignedCopy*> found;
+  std::set<size_t> parties;
+  for (const SignedCopy* copy : of(run)) {
+    if (copy->signer != nullptr && whyNotFirm(*copy->verification).empty() &&
+        parties.insert(copy->signer->party).second)
+      found.push_back(copy);
   }
-  std::vector<Standing>& ranking = standings.ranking;
-  for (const Ranked& ranked : rankRuns(kernelRuns)) {
-    Standing& standing = ranking.emplace_back(standingOf(ranked));
-    if (ranking.front().value > 0) standing.ratio = standing.value / ranking.front().value;
-    if (ranking.size() == 1) continue;
-    standing.ratioUncertainty =
-        *standing.ratio * std::hypot(relativeUncertainty(standing), relativeUncertainty(ranking.front()));
-    markNeighbours(ranking[ranking.size() - 2], standing);
+  return found;
+}
+
+Standing Reruns::standingOf(const Digest& run) const {
+  // One measurement is one, however many have signed it.
+  std::set<const VerificationRecord*> reproductions;
+  bool isRefuted = false;
+  for (const SignedCopy* copy : counting(run)) {
+    if (copy->verification->reproduces()) reproductions.insert(copy->verification);
+    isRefuted = isRefuted || copy->verification->refutes();
   }
-  return standings;
+  if (reproductions.empty()) return isRefuted ? Standing::refuted : Standing::unverified;
+  if (isRefuted) return Standing::disputed;
+  return reproductions.size() > 1 ? Standing::replicated : Standing::reproduced;
+}
+
+std::string describeRerun(const SignedCopy& copy) {
+  const VerificationRecord& one = *copy.verification;
+  std::vector<std::string> details;
+  if (!one.reason.empty()) details.emplace_back(one.reason.view());
+  if (one.measuredNs) details.push_back(formatTime(*one.measuredNs));
+  return fmt::format("{} says {}{} on {:.10}", copy.signer == nullptr ? "someone" : copy.signer->principals,
+                     one.verdict, details.empty() ? "" : fmt::format(" ({})", fmt::join(details, ", ")),
+                     one.observedAtText.view());
 }
 
 }  // namespace ki

@@ -1,43 +1,56 @@
 #pragma once
 
-#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "analysis/cohorts.h"
-#include "analysis/comparability.h"
+#include "catalog/catalog.h"
+#include "identity/signers.h"
 
 namespace ki {
 
-/// A ranked run, with how far its figures can be trusted.
-struct Standing : Ranked {
-  std::string_view unit;
-  /// Its confidence95, or else mean ∓ 1.96·std/√n.
-  Figure low;
-  Figure high;
-  /// Its value over the best run's, and the half-width of that ratio's 95% interval.
-  Figure ratio;
-  Figure ratioUncertainty;
-  /// Its place beside a neighbour rests on intervals that overlap.
-  bool overlaps = false;
-  /// It is no further from a neighbour than their source's rounding.
-  bool withinRounding = false;
+/// A verification in one file, and what that file's signature shows.
+struct SignedCopy {
+  const VerificationRecord* verification = nullptr;
+  Origin origin;
+  /// Null unless it is trusted.
+  const Signer* signer = nullptr;
+  /// Why it is not.
+  std::string fault;
+  /// It has a signature, which does not fit.
+  bool isBroken = false;
 };
 
-/// The answer to "may these runs be compared, and who wins".
-struct Standings {
-  bool comparable() const { return obstacles.empty(); }
+/// Why a trusted verification says nothing of its run's standing, as the end of "it …". Empty if it does.
+std::string_view whyNotFirm(const VerificationRecord& verification);
 
-  std::vector<const AnyRun*> runs;
-  std::vector<Obstacle> obstacles;
-  /// How comparable runs leave open whether they shared a host, if they do.
-  std::string unstatedHost;
-  /// The key that comparable runs share, if their workload is loaded.
-  std::optional<Digest> key;
-  /// Empty unless the runs are comparable kernel runs: serving runs have no single rank.
-  std::vector<Standing> ranking;
+/// The verifications of a linked catalog, by their runs.
+class Reruns {
+ public:
+  Reruns() = default;
+  Reruns(std::vector<SignedCopy> copies, std::shared_ptr<const Signers> signers);
+
+  /// In path order.
+  const std::vector<SignedCopy>& copies() const { return copies_; }
+  /// Whether anyone could be trusted at all.
+  bool hasSigners() const { return signers_ != nullptr; }
+
+  /// One copy of each verification of a run for each party that signed it, or else one that is not trusted.
+  /// The newest is first.
+  std::vector<const SignedCopy*> of(const Digest& run) const;
+  /// Those that decide a run's standing: each party's newest firm verdict.
+  std::vector<const SignedCopy*> counting(const Digest& run) const;
+  Standing standingOf(const Digest& run) const;
+
+ private:
+  std::vector<SignedCopy> copies_;
+  /// The copies point into it.
+  std::shared_ptr<const Signers> signers_;
+  std::unordered_map<Digest, std::vector<size_t>> byRun_;
 };
 
-/// `known` are obstacles that the caller has found already.
-Standings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known = {});
+/// "nightly says not-reproduced (slower, 655 µs) on 2026-09-01".
+std::string describeRerun(const SignedCopy& copy);
 
 }  // namespace ki

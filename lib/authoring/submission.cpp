@@ -21,13 +21,6 @@ std::string fittedName(const std::vector<std::string_view>& parts) {
   return name.substr(0, 200);
 }
 
-/// At most 200 bytes, which are never more than 200 UTF-16 units.
-std::string_view fittedTitle(std::string_view title) {
-  size_t end = std::min<size_t>(title.size(), 200);
-  while (end > 0 && end < title.size() && isContinuationByte(title[end])) --end;
-  return title.substr(0, end);
-}
-
 }  // namespace
 
 JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
@@ -35,7 +28,7 @@ JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view fiel
   JsonWriter json;
   json.beginObject()
       .key("apiVersion")
-      .string(kind == Kind::comparison ? kOwnApiVersion : kApiVersion)
+      .string(kOwnKinds.has(kind) ? kOwnApiVersion : kApiVersion)
       .key("kind")
       .string(nameOf(kind));
   json.key("metadata").beginObject().key("name").string(name);
@@ -46,7 +39,7 @@ JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view fiel
 }
 
 JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title) {
-  return beginManifest(kind, fittedName(nameParts), "title", fittedTitle(title));
+  return beginManifest(kind, fittedName(nameParts), "title", cutToFit(title, 200));
 }
 
 void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,

@@ -19,6 +19,7 @@ struct Digest {
 
   static std::optional<Digest> parse(std::string_view text);
   std::string text() const;
+  std::string_view view() const { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
   /// The first 12 digits, for messages. It is a valid run reference.
   std::string brief() const;
 

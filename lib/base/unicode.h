@@ -32,4 +32,10 @@ bool isEcmaSpace(char32_t point);
 /// How many terminal cells the text fills.
 size_t displayWidth(std::string_view text);
 
+/// At most `limit` bytes, and so at most that many characters however they are counted.
+inline std::string_view cutToFit(std::string_view text, size_t limit) {
+  while (limit > 0 && limit < text.size() && isContinuationByte(text[limit])) --limit;
+  return text.substr(0, limit);
+}
+
 }  // namespace ki

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "catalog/companions.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
 #include "identity/sha256.h"
@@ -36,20 +37,29 @@ void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& op
   loader.read(files_, firstFile, contents_);
   for (auto& pool : loader.takePools()) pools_.push_back(std::move(pool));
   index(firstOccurrence);
-  if (linted) setArtifactsAside();
+  setCompanionsAside(firstFile);
 }
 
 Path Catalog::pathOf(const LocalArtifact& artifact) const {
   return absolutePath(Path(files_[artifact.manifest.file].input.name).parent_path() / artifact.uri.view());
 }
 
-/// A file that a manifest cites need not be a record, wherever it lies.
-void Catalog::setArtifactsAside() {
-  if (contents_.problems.empty() || contents_.artifacts.empty()) return;
+/// Some files that go with records need not be records, wherever they lie: what a manifest cites, the
+/// signature of a verification, and kiverify's evidence.
+void Catalog::setCompanionsAside(size_t firstFile) {
+  if (contents_.problems.empty()) return;
   std::unordered_set<std::string> cited;
   for (const LocalArtifact& artifact : contents_.artifacts) cited.insert(pathOf(artifact));
-  for (SourceFile& file : files_)
-    file.skipped = file.skipped || (!file.recognized && cited.contains(absolutePath(file.input.name)));
+  std::unordered_set<std::string> signatures;
+  for (const Occurrence& at : contents_.occurrences) {
+    if (at.record->kind == Kind::verification)
+      signatures.insert(signatureName(files_[at.origin.file].input.name));
+  }
+  for (SourceFile& file : std::span(files_).subspan(firstFile)) {
+    if (file.skipped || file.recognized) continue;
+    file.skipped = signatures.contains(file.input.name) || isRerunEvidence(file.input) ||
+                   (!cited.empty() && cited.contains(absolutePath(file.input.name)));
+  }
   std::erase_if(contents_.problems, [&](const Problem& one) { return files_[one.place.file].skipped; });
   std::erase_if(contents_.rejections, [&](const Rejection& one) { return files_[one.file].skipped; });
 }

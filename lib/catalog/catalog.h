@@ -52,6 +52,10 @@ class Catalog {
   /// Keeps a run out of the rankings, or with no reason lets it back in.
   void withdraw(const Digest& run, const char* reason);
 
+  void setStanding(const AnyRun& run, Standing standing) {
+    static_cast<AnyRun*>(byDigest_.at(run.digest))->standing = standing;
+  }
+
   /// Has a record of a catalog checked as if it were in a linted file.
   void promote(const Record& record) { byDigest_.at(record.digest)->linted = true; }
   /// Gives runs the host that `hostOf` reads from them, if any, in place of their label's.
@@ -89,7 +93,7 @@ class Catalog {
 
  private:
   void index(size_t firstOccurrence);
-  void setArtifactsAside();
+  void setCompanionsAside(size_t firstFile);
 
   std::vector<SourceFile> files_;
   std::vector<std::unique_ptr<SymbolPool>> pools_;

@@ -21,6 +21,7 @@ void Contents::append(Contents&& next) {
   moveBack(bundleMismatches, next.bundleMismatches);
   moveBack(falseClaims, next.falseClaims);
   moveBack(keyClaims, next.keyClaims);
+  moveBack(pageLines, next.pageLines);
   moveBack(listings, next.listings);
   moveBack(events, next.events);
   moveBack(projectLinks, next.projectLinks);

@@ -73,6 +73,14 @@ struct ClaimCounts {
   size_t missingValues = 0;
 };
 
+/// A line of a saved page that was compared with its run's manifest.
+struct PageLine {
+  Digest run;
+  std::string_view name;
+  /// It can be judged only where the run has a key.
+  bool needsKey = false;
+};
+
 /// What the registry's export or API says of a run, beside its manifest.
 struct Listing {
   Digest run;
@@ -112,7 +120,8 @@ struct ProjectLink {
 
 /// An artifact whose `uri` is a relative path.
 struct LocalArtifact {
-  bool isSamples() const { return pointer.view().ends_with("/rawSamples"); }
+  /// Of a run. Those of a verification have a form of their own.
+  bool isSamples() const { return pointer.view().ends_with("/rawSamples") && pointer != "/spec/rawSamples"; }
 
   Origin manifest;
   Digest subject;
@@ -148,6 +157,7 @@ struct Contents {
   std::vector<BundleMismatch> bundleMismatches;
   std::vector<FalseClaim> falseClaims;
   std::vector<KeyClaim> keyClaims;
+  std::vector<PageLine> pageLines;
   std::vector<Listing> listings;
   std::vector<RecordEvent> events;
   std::vector<ProjectLink> projectLinks;

@@ -138,6 +138,7 @@ void Intake::noteArtifacts(const Record& record, Node spec, const Origin& origin
     note(spec["evidence"]["rawSamples"], "/spec/evidence/rawSamples");
     note(spec["evidence"]["logs"], "/spec/evidence/logs");
   }
+  if (record.kind == Kind::verification) note(spec["rawSamples"], "/spec/rawSamples");
   if (record.kind == Kind::operation) note(spec["reference"]["artifact"], "/spec/reference/artifact");
   for (const Field tensor : spec["tensors"].fields()) {
     if (const Node artifact = tensor.value["data"]["artifact"])

@@ -15,11 +15,11 @@ Extension extensionOf(std::string_view name) {
   return plain.ends_with(".txt") ? Extension::text : Extension::other;
 }
 
-std::string rawBytes(const Input& input) {
-  if (input.bytes) return *input.bytes;
-  if (!input.spool) return readFile(input.name);
-  std::string bytes(input.spool->size(), '\0');
-  bytes.resize(input.spool->readAt(0, bytes.data(), bytes.size()));
+std::string rawBytes(const Input& input, size_t limit) {
+  if (input.bytes) return input.bytes->substr(0, limit);
+  const auto file = input.spool ? input.spool : std::make_shared<const File>(File::open(input.name));
+  std::string bytes(std::min<uint64_t>(file->size(), limit), '\0');
+  bytes.resize(file->readAt(0, bytes.data(), bytes.size()));
   return bytes;
 }
 

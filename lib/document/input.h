@@ -24,8 +24,8 @@ struct Input {
   }
 };
 
-/// All of an input as it is stored: with its BOM, and not decompressed.
-std::string rawBytes(const Input& input);
+/// An input as it is stored, with its BOM and not decompressed, up to `limit` bytes.
+std::string rawBytes(const Input& input, size_t limit = SIZE_MAX);
 
 /// What a file's name suggests. The content decides; this settles doubts and words errors.
 enum class Extension : uint8_t { other, json, jsonLines, yaml, text };

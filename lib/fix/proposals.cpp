@@ -47,7 +47,7 @@ Proposals proposeCascade(const Catalog& catalog, const std::unordered_map<Digest
     const bool authored =
         catalog.isAuthored(at) || (at.form == Form::benchRecord && catalog.isLinted(at.origin.file) &&
                                    at.record->kind == Kind::workloadCase);
-    if (!authored) continue;
+    if (!authored || at.record->kind == Kind::verification) continue;
     if (at.record->kind == Kind::comparison) cascadeIntoComparison(catalog, at, successors, proposals);
     for (size_t index = 0; index < at.record->references.size(); ++index) {
       const Reference& reference = at.record->references[index];

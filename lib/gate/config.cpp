@@ -56,6 +56,7 @@ Config parseConfig(const std::string& name, std::string text, const Path& direct
   for (const Node item : root["retracted"].items())
     config.retracted.insert(Digest::parse(item["digest"].text()).value_or(Digest{}));
   if (root["gpus"]) config.gpus = absolutePath(directory / root["gpus"].text());
+  if (root["signers"]) config.signers = absolutePath(directory / root["signers"].text());
   for (const Node item : root["require"].items())
     config.required.push_back(findProof(item.text()).value_or(Proof::outputs));
   return config;

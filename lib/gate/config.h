@@ -28,6 +28,7 @@ struct Config {
   std::unordered_set<Digest> retracted;
   std::optional<Path> gpus;
   std::vector<Proof> required;
+  std::optional<Path> signers;
 };
 
 /// `name` is what errors call the text. Any fault is an Error.

@@ -90,6 +90,18 @@ void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileS
   if (tracked != nullptr && !absent.empty()) refuseSparseCheckout(scope, absent);
 }
 
+std::vector<Input> configuredRecords(const Config& config, const Path& top,
+                                     const std::vector<Path>* tracked) {
+  if (config.records.empty()) return {};
+  FileSet files;
+  addWorkingFiles(Scope(shownPath(config.directory), top, config), tracked, files);
+  std::erase_if(files.found.inputs, [](const Input& input) { return !input.named; });
+  // A file among them that is no record, such as a log, is not this request's concern.
+  for (Input& input : files.found.inputs) input.named = false;
+  sortInputs(files.found.inputs);
+  return std::move(files.found.inputs);
+}
+
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit) {
   std::vector<Input> inputs;
   std::vector<Path> paths;

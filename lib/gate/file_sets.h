@@ -26,6 +26,9 @@ struct FileSet {
 void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileSet& files,
                      bool forChange = false);
 
+/// The files that the configuration lists under `records`, whatever the paths.
+std::vector<Input> configuredRecords(const Config& config, const Path& top, const std::vector<Path>* tracked);
+
 /// The files of these scopes in a commit, in path order, with their contents.
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit);
 

@@ -6,7 +6,9 @@
 #include "analysis/additions.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "catalog/companions.h"
 #include "gate/known_findings.h"
+#include "gate/signed_files.h"
 
 namespace ki {
 namespace {
@@ -17,6 +19,7 @@ LintRequest requestFor(Discovery files, std::vector<Input> catalog, const Worksp
   request.inRepository = workspace.whole;
   request.gpus = workspace.settings.gpus;
   request.required = workspace.settings.config.required;
+  request.signers = workspace.settings.signers;
   return request;
 }
 
@@ -66,8 +69,10 @@ GateResult runGate(const Workspace& workspace, const GateOptions& options) {
   if (const auto& base = workspace.base) {
     LintRequest request = requestFor({base->files}, base->catalog, workspace, options);
     request.history = historyOf(workspace);
+    request.findSignatures = committedSignatures(base->commits, workspace.top);
     result.base = std::make_unique<const LintResult>(lint(std::move(request)));
     history->base = &result.base->catalog;
+    history->baseReruns = &result.base->evidence.reruns;
     history->gateChanges = base->gateChanges;
     history->baseline = survivingEntries(history->baseline, base->nextBaseline);
   }
@@ -75,6 +80,8 @@ GateResult runGate(const Workspace& workspace, const GateOptions& options) {
       requestFor(workspace.files.found, workspace.base ? workspace.catalog : surroundingsOf(workspace),
                  workspace, options);
   request.history = history;
+  request.signedFiles = workspace.signedFiles;
+  request.findSignatures = workspace.findSignatures;
   request.unreadRecords = workspace.files.unreadRecords;
   result.lint = lint(std::move(request));
 
@@ -112,10 +119,16 @@ void refuseToOverwrite(const std::string& output, const Settings& settings, cons
   const auto is = [&](const std::filesystem::path& path) {
     return std::filesystem::equivalent(path, output, ignored);
   };
+  const auto isSignature = [&](const Occurrence& at) {
+    return at.record->kind == Kind::verification &&
+           is(signatureName(checked.files()[at.origin.file].input.name));
+  };
   Catalog own;
   own.load({Input{output}}, true);
   if (!own.records().empty() || (settings.configFile && is(settings.configFile->path)) ||
       (settings.baselineFile && is(settings.baselineFile->path)) ||
+      (settings.signersFile && is(settings.signersFile->path)) ||
+      std::ranges::any_of(checked.contents().occurrences, isSignature) ||
       std::ranges::any_of(settings.gpuFiles, [&](const auto& file) { return file && is(file->path); }) ||
       std::ranges::any_of(checked.contents().artifacts,
                           [&](const LocalArtifact& one) { return is(checked.pathOf(one)); }) ||

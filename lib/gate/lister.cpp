@@ -24,8 +24,7 @@ FileSet Lister::workingFiles() const {
     const bool directory = path != "-" && std::filesystem::is_directory(path, ignored);
     if (request_.tracked || !request_.base.empty()) requireInRepository(path, directory);
     if (directory && (request_.tracked || !config_.directory.empty() || config_.baseline)) {
-      addWorkingFiles(Scope(path, top_, config_), request_.tracked ? &tracked_ : nullptr, files,
-                      !request_.base.empty());
+      addWorkingFiles(Scope(path, top_, config_), tracked(), files, !request_.base.empty());
       files.found.directories.push_back(path);
     } else {
       plain.push_back(path);
@@ -51,18 +50,6 @@ std::vector<Input> Lister::listCatalogs(const std::vector<std::string>& paths) c
     if (files.found.inputs.size() == before) plain.push_back(path);
   }
   for (Input& input : discover(plain).inputs) files.found.inputs.push_back(std::move(input));
-  sortInputs(files.found.inputs);
-  return std::move(files.found.inputs);
-}
-
-std::vector<Input> Lister::configuredRecords() const {
-  if (config_.records.empty()) return {};
-  FileSet files;
-  addWorkingFiles(Scope(shownPath(config_.directory), top_, config_), request_.tracked ? &tracked_ : nullptr,
-                  files);
-  std::erase_if(files.found.inputs, [](const Input& input) { return !input.named; });
-  // A file among them that is no record, such as a log, is not this request's concern.
-  for (Input& input : files.found.inputs) input.named = false;
   sortInputs(files.found.inputs);
   return std::move(files.found.inputs);
 }

@@ -17,8 +17,8 @@ class Lister {
   /// With --tracked, a directory that git knows gives only what git knows. One that it does not, such as a
   /// download, is taken whole.
   std::vector<Input> workingCatalog() const { return listCatalogs(catalog_); }
-  /// The files that the configuration lists under `records`, whatever the paths.
-  std::vector<Input> configuredRecords() const;
+  /// The index with --tracked, and else null.
+  const std::vector<Path>* tracked() const { return request_.tracked ? &tracked_ : nullptr; }
 
   std::vector<Input> filesAt(const Snapshot& commit) const;
   std::vector<Input> catalogAt(const Snapshot& commit) const;

@@ -6,11 +6,12 @@
 
 #include "analysis/additions.h"
 #include "analysis/time_floor.h"
+#include "lint/subjects.h"
 
 namespace ki {
 namespace {
 
-/// Fills in the standing of the cohort's new runs.
+/// Fills in the placing of the cohort's new runs.
 void placeNewRuns(const Cohort& cohort, const std::unordered_map<const Record*, NewRun*>& added) {
   std::vector<const Run*> older;
   if (std::ranges::none_of(cohort.ranking, [&](const Ranked& one) { return added.contains(one.run); }))
@@ -23,7 +24,7 @@ void placeNewRuns(const Cohort& cohort, const std::unordered_map<const Record*, 
     const auto found = added.find(ranked.run);
     if (found == added.end()) continue;
     NewRun& run = *found->second;
-    run.standing = ranked;
+    run.placing = ranked;
     run.cohortSize = cohort.ranking.size();
     if (!before.empty() && ranked.value > 0 && before.front().value > 0)
       run.speedup = ranked.leadOver(before.front());
@@ -37,20 +38,9 @@ void placeNewRuns(const Cohort& cohort, const std::unordered_map<const Record*, 
   }
 }
 
-using FindingsBySubject = std::unordered_multimap<Digest, const Finding*>;
-
 void noteFinding(const Finding& finding, NewRun& run) {
   run.hasError = run.hasError || finding.severity == Severity::error;
   if (std::ranges::count(run.rules, finding.rule) == 0) run.rules.push_back(finding.rule);
-}
-
-void gatherFindings(const Digest& digest, const Record* record, const FindingsBySubject& findings,
-                    NewRun& run) {
-  for (auto [entry, end] = findings.equal_range(digest); entry != end; ++entry)
-    noteFinding(*entry->second, run);
-  if (record == nullptr) return;
-  for (const Reference& reference : record->references)
-    gatherFindings(reference.digest, reference.target, findings, run);
 }
 
 void weighEvidence(const Run& run, const TimeFloors& floors, NewRun& added) {
@@ -78,11 +68,10 @@ std::vector<NewRun> describeNewRuns(const Catalog& base, const LintResult& resul
         {.run = run, .path = head.files()[run->origin.file].input.name, .unranked = whyUnranked(*run)});
   }
   if (runs.empty()) return runs;
-  FindingsBySubject findings;
+  const FindingsBySubject findings(result.findings);
   // A cohort's finding has another subject, and stands at the run that caused it.
   std::multimap<std::tuple<uint32_t, uint32_t, std::string_view>, const Finding*> caused;
   for (const Finding& finding : result.findings) {
-    if (finding.subject) findings.emplace(*finding.subject, &finding);
     const Place& place = finding.place;
     if (finding.causedByChange) caused.insert({{place.file, place.part, place.pointer}, &finding});
   }
@@ -90,7 +79,7 @@ std::vector<NewRun> describeNewRuns(const Catalog& base, const LintResult& resul
   std::unordered_map<const Record*, NewRun*> added;
   for (NewRun& run : runs) {
     added.emplace(run.run, &run);
-    gatherFindings(run.run->digest, run.run, findings, run);
+    for (const Finding* finding : findings.bearingOn(*run.run)) noteFinding(*finding, run);
     const Place name = head.placeOf(run.run->origin, "/metadata/name");
     for (auto [entry, end] = caused.equal_range({name.file, name.part, name.pointer}); entry != end; ++entry)
       noteFinding(*entry->second, run);

@@ -12,7 +12,7 @@ struct NewRun {
   const AnyRun* run = nullptr;
   std::string path;
   /// Its place in its cohort. The rank is 0 where it has none, and `unranked` says why, as the end of "it …".
-  Ranked standing;
+  Ranked placing;
   size_t cohortSize = 0;
   std::string unranked;
   /// The best of the older runs that it beats, with their ranks before the change: the first 20 where they

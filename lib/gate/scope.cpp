@@ -27,7 +27,7 @@ bool Scope::isSetApart(const Path& path) const {
   const auto holds = [&](const Path& catalog) {
     return pathBelow(catalog, path) && !pathBelow(catalog, root_);
   };
-  return path == config_->baseline || path == config_->gpus ||
+  return path == config_->baseline || path == config_->gpus || path == config_->signers ||
          std::any_of(config_->catalog.begin(), config_->catalog.end(), holds);
 }
 

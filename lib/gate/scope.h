@@ -35,7 +35,7 @@ class Scope {
   std::string nameOf(const Path& file) const;
 
  private:
-  /// Whether it is the baseline, the table of GPUs or in a catalog.
+  /// Whether it is the baseline, the table of GPUs, the signers or in a catalog.
   bool isSetApart(const Path& path) const;
   /// The way to a path from the configuration, if one of the patterns covers it.
   std::optional<std::string> coveredBy(const PatternSet& patterns, const Path& path) const;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/strings.h"
+#include "gate/signed_files.h"
 
 namespace ki {
 namespace {
@@ -73,12 +74,28 @@ void noteGateChange(std::string_view noun, const std::optional<SettingsText>& ba
   }
 }
 
+/// A change must not be able to name a file that no reviewer sees.
+void requireInside(const Path& top, const SettingsSource& source, const Settings& settings, const Path& file,
+                   std::string_view noun, std::string_view flag) {
+  if (!pathBelow(top, settings.configFile->path) || pathBelow(top, file)) return;
+  throw Error("{}: the {} {} is outside the repository; move it in{}{}",
+              source.nameOf(settings.configFile->path), noun, file.string(),
+              flag.empty() ? "" : ", or name it with ", flag);
+}
+
+void loadSigners(const Path& top, const SettingsSource& source, Settings& settings) {
+  const std::optional<Path>& path = settings.config.signers;
+  if (!path) return;
+  requireInside(top, source, settings, *path, "list of signers", "");
+  settings.signersFile = source.read(*path);
+  settings.signers =
+      std::make_shared<Signers>(source.nameOf(*path), settings.signersFile ? settings.signersFile->text : "");
+  std::ranges::copy(settings.signers->notes(), std::back_inserter(settings.notes));
+}
+
 void loadGpus(const SettingsFlags& flags, const Path& top, const SettingsSource& source, Settings& settings) {
   if (const auto& path = settings.config.gpus) {
-    if (pathBelow(top, settings.configFile->path) && !pathBelow(top, *path)) {
-      throw Error("{}: the table of GPUs {} is outside the repository; move it in, or name it with --gpus",
-                  source.nameOf(settings.configFile->path), path->string());
-    }
+    requireInside(top, source, settings, *path, "table of GPUs", "--gpus");
     settings.gpuFiles[0] = source.read(*path);
   }
   if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(anchoredPath(flags.gpus, top));
@@ -98,14 +115,12 @@ Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapsho
     settings.config = parseConfig(source.nameOf(file->path), file->text, file->path.parent_path());
 
   loadGpus(flags, top, source, settings);
+  loadSigners(top, source, settings);
 
   std::optional<Path>& baseline = settings.config.baseline;
   if (!flags.baseline.empty()) baseline = anchoredPath(flags.baseline, top);
   if (!baseline || flags.withoutBaseline) return settings;
-  if (flags.baseline.empty() && pathBelow(top, settings.configFile->path) && !pathBelow(top, *baseline)) {
-    throw Error("{}: the baseline {} is outside the repository; move it in, or name it with --baseline",
-                source.nameOf(settings.configFile->path), baseline->string());
-  }
+  if (flags.baseline.empty()) requireInside(top, source, settings, *baseline, "baseline", "--baseline");
   if (commit == nullptr && !source.has(*baseline)) {
     throw Error("the baseline {0} does not exist; make it with: kilint --write-baseline {0}",
                 source.nameOf(*baseline));
@@ -122,7 +137,9 @@ LintRequest SharedSettings::request(Discovery files) const {
   return {.files = std::move(files),
           .catalog = discover(catalog).inputs,
           .history = std::move(history),
-          .gpus = gpus};
+          .gpus = gpus,
+          .signers = signers,
+          .signedFiles = signedFiles};
 }
 
 SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog) {
@@ -137,13 +154,16 @@ SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> 
       settings.notes.push_back(fmt::format("the configuration's catalog {} does not exist", name));
     }
   }
-  return {std::move(catalog), std::move(settings.config.retracted), settings.gpus, std::move(settings.notes)};
+  return {std::move(catalog), std::move(settings.config.retracted),
+          settings.gpus,      std::move(settings.notes),
+          settings.signers,   signedRecords(settings.config, top, nullptr)};
 }
 
 std::vector<GateChange> gateChanges(const Settings& base, const Settings& head) {
   std::vector<GateChange> changes;
   noteGateChange("configuration", base.configFile, head.configFile, changes);
   noteGateChange("baseline", base.baselineFile, head.baselineFile, changes);
+  noteGateChange("list of signers", base.signersFile, head.signersFile, changes);
   for (size_t index = 0; index < base.gpuFiles.size(); ++index)
     noteGateChange("table of GPUs", base.gpuFiles[index], head.gpuFiles[index], changes);
   return changes;

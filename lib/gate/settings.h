@@ -27,7 +27,7 @@ struct SettingsText {
   std::string text;
 };
 
-/// The configuration, the baseline and the GPUs of one version of a repository.
+/// The configuration, the baseline, the GPUs and the signers of one version of a repository.
 struct Settings {
   Config config;
   Baseline baseline;
@@ -36,6 +36,8 @@ struct Settings {
   /// That of the configuration, and that of the flag.
   std::array<std::optional<SettingsText>, 2> gpuFiles;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
+  std::optional<SettingsText> signersFile;
+  std::shared_ptr<const Signers> signers;
   /// What the user should be told on standard error.
   std::vector<std::string> notes;
 };
@@ -54,6 +56,8 @@ struct SharedSettings {
   std::unordered_set<Digest> retracted;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   std::vector<std::string> notes;
+  std::shared_ptr<const Signers> signers;
+  std::vector<Input> signedFiles;
 };
 
 /// A configured catalog that is not there, such as a download, gets a note.

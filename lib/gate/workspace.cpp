@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/wording.h"
 #include "gate/lister.h"
+#include "gate/signed_files.h"
 
 namespace ki {
 namespace {
@@ -125,7 +126,12 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
                         return pathBelow(anchoredPath(path, top), config.directory);
                       });
   noteIdlePatterns(workspace);
-  if (request.withNeighbours && workspace.partial) workspace.neighbours = lister.configuredRecords();
+  if (request.withNeighbours && workspace.partial)
+    workspace.neighbours = configuredRecords(config, top, lister.tracked());
+  if (workspace.partial && !workspace.base)
+    workspace.signedFiles = signedRecords(config, top, lister.tracked());
+  if (request.tracked && config.signers) workspace.findSignatures = trackedSignatures(*lister.tracked(), top);
+  workspace.top = top;
   return workspace;
 }
 

@@ -45,6 +45,10 @@ struct Workspace {
   std::optional<BaseFiles> base;
   /// The configuration's records that the paths leave out.
   std::vector<Input> neighbours;
+  /// Those of them that are signed, whether or not the others were asked for.
+  std::vector<Input> signedFiles;
+  SignatureFinder findSignatures = findOnDisk;
+  Path top;
   /// The files to check that a `--catalog` names more closely than any path does.
   std::unordered_set<std::string> catalogued;
   /// References must resolve: these are a repository's records, and not files by themselves.

@@ -1,7 +1,5 @@
 #include "git/git.h"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -9,6 +7,7 @@
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "schema/instant.h"
 
 namespace ki {
 namespace {
@@ -125,8 +124,7 @@ std::vector<DatedCommit> Git::history(const std::string& commit, int limit) cons
   for (std::string_view rest = output; !rest.empty();) {
     std::string_view line = takeLine(rest);  // <seconds> <id>
     const auto seconds = static_cast<std::time_t>(std::min(parseDecimal(takeDigits(line)), kLastSecond));
-    commits.push_back(
-        {std::string(trim(line)), fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(seconds))});
+    commits.push_back({std::string(trim(line)), formatInstant(seconds)});
   }
   return commits;
 }

@@ -1,8 +1,5 @@
 #include "identity/sha256.h"
 
-// OpenSSL 3 prefers EVP to these functions, which run the same code. But EVP loads its configuration and
-// providers first, and that takes longer than checking a record.
-#define OPENSSL_API_COMPAT 10101
 #include <fmt/format.h>
 #include <openssl/sha.h>
 

@@ -20,6 +20,10 @@ namespace {
 void loadAll(LintRequest& request, LintResult& result) {
   result.evidence.history = request.history;
   result.evidence.alone = request.catalog.empty() && !request.inRepository;
+  if (!request.signedFiles.empty()) {
+    request.catalog.insert(request.catalog.end(), request.signedFiles.begin(), request.signedFiles.end());
+    sortInputs(request.catalog);
+  }
   if (!request.catalog.empty()) {
     std::unordered_set<std::string_view> linted;
     for (const Input& input : request.files.inputs) linted.insert(input.name);
@@ -36,6 +40,13 @@ void loadAll(LintRequest& request, LintResult& result) {
   result.evidence.unreadRecords = std::move(request.unreadRecords);
   result.catalog.assignHosts(nativeHostOf);
   result.catalog.link(request.load.jobs);
+  result.evidence.reruns =
+      checkSignatures(result.catalog, request.signers, request.findSignatures, request.load.jobs);
+  std::unordered_set<const Run*> rerun;
+  for (const SignedCopy& copy : result.evidence.reruns.copies()) {
+    if (const Run* run = copy.verification->run(); run != nullptr && rerun.insert(run).second)
+      result.catalog.setStanding(*run, result.evidence.reruns.standingOf(run->digest));
+  }
   if (std::ranges::any_of(allRules(), [&](const Rule* rule) {
         return rule->traits.needs == RuleTraits::Needs::artifacts && request.rules.contains(rule->name);
       })) {

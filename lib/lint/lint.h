@@ -7,6 +7,7 @@
 #include "catalog/catalog.h"
 #include "document/discover.h"
 #include "lint/selection.h"
+#include "lint/signatures.h"
 #include "lint/source_audit.h"
 #include "lint/summary.h"
 
@@ -29,6 +30,11 @@ struct LintRequest {
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   /// What every passed run must come with.
   std::vector<Proof> required;
+  /// Whose verifications count, if anyone's do.
+  std::shared_ptr<const Signers> signers;
+  /// The signed files of the repository, which bear on its runs whichever files are checked.
+  std::vector<Input> signedFiles;
+  SignatureFinder findSignatures = findOnDisk;
 };
 
 struct LintResult {

@@ -77,7 +77,8 @@ std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders,
     }
     if (best == nullptr) continue;
     addMissing(*run, rebuilt.manifests, catalog, best->missing);
-    evidence->runs[run->digest] = {rebuilt, differencesFromTwin(*run, rebuilt.manifests, catalog)};
+    evidence->runs[run->digest] = {rebuilt, differencesFromTwin(*run, rebuilt.manifests, catalog),
+                                   best->path};
   }
   for (OpenFolder& folder : opened) {
     std::erase_if(folder.missing, [&](const auto& entry) {

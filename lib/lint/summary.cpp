@@ -24,6 +24,7 @@ void countVerified(Context& context, Summary& summary) {
     if (reference.from->as<AnyRun>() != nullptr) broken.emplace(reference.from, reference.slotIndex);
   }
   for (const AnyRun* run : context.linted<AnyRun>()) {
+    ++summary.standings.at(static_cast<size_t>(run->standing));
     summary.digests += run->references.size();
     summary.verifiedKeys += run->key && !wrongKeys.contains(run) ? 1 : 0;
     const Run* timed = run->as<Run>();

@@ -46,6 +46,8 @@ struct Summary {
   Unchecked withoutInterval;
   /// Runs that cite raw samples which are not at hand, or in a shape that cannot be read.
   size_t unreadSamples = 0;
+  /// The runs of each standing, in the order of kStandings.
+  std::array<size_t, kStandings.size()> standings{};
   /// With `--source`: the runs that were rebuilt from it, and are the same.
   std::optional<size_t> matchingSource;
 

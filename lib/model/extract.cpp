@@ -173,6 +173,7 @@ class Extractor {
     run.harnessKey = pool_.intern(harnessKey(spec_));
     run.topologyKey = pool_.intern(topologyKey(spec_));
     run.metricSetKey = pool_.intern(metricSetKey(spec_));
+    run.accelerator = word(spec_["topology"]["acceleratorModel"]);
     run.qualityPolicy = word(spec_["qualityPolicy"]);
   }
 
@@ -180,6 +181,20 @@ class Extractor {
     comparison.runs = words(spec_["runs"]);
     if (spec_["fastest"]) comparison.fastest = word(spec_["fastest"]);
     comparison.speedup = spec_["speedup"].figure();
+  }
+
+  void fill(VerificationRecord& verification) {
+    verification.verdict = word(spec_["verdict"]);
+    verification.reason = word(spec_["reason"]);
+    verification.audit = word(spec_["audit"]);
+    verification.device = word(spec_["device"]["name"]);
+    verification.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
+    verification.observedAtText = word(spec_["observedAt"]);
+    verification.reportedNs = *spec_["reportedNs"].figure();
+    verification.measuredNs = spec_["measuredNs"].figure();
+    verification.lowNs = spec_.at("/intervalNs/0").figure();
+    verification.highNs = spec_.at("/intervalNs/1").figure();
+    verification.tolerancePercent = *spec_["tolerancePercent"].figure();
   }
 
   Node metadata_;
@@ -198,6 +213,7 @@ std::unique_ptr<Record> makeTyped(Kind kind, Extractor extractor) {
   if (kind == Kind::servingWorkload) return extractor.make<ServingWorkload>();
   if (kind == Kind::servingRun) return extractor.make<ServingRun>();
   if (kind == Kind::comparison) return extractor.make<Comparison>();
+  if (kind == Kind::verification) return extractor.make<VerificationRecord>();
   return std::make_unique<Record>();
 }
 

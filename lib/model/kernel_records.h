@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include <array>
+#include <cmath>
 #include "base/figure.h"
 #include "model/record.h"
 
@@ -119,6 +121,17 @@ struct Measurement {
   Figure samples;
 };
 
+/// What the trusted reruns of a run come to.
+enum class Standing : uint8_t { unverified, reproduced, replicated, disputed, refuted };
+
+inline constexpr std::array kStandings = {Standing::unverified, Standing::reproduced, Standing::replicated,
+                                          Standing::disputed, Standing::refuted};
+
+constexpr std::string_view nameOf(Standing standing) {
+  constexpr std::array kNames = {"unverified", "reproduced", "replicated", "disputed", "refuted"};
+  return kNames.at(static_cast<size_t>(standing));
+}
+
 /// What benchmark runs and serving runs share.
 struct AnyRun : Record {
   static constexpr KindSet kKinds = {Kind::run, Kind::servingRun};
@@ -134,6 +147,7 @@ struct AnyRun : Record {
   Symbol observedAtText;
   /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
   std::optional<Digest> key;
+  Standing standing = Standing::unverified;
   /// Why it is not ranked, if it is not, such as "retracted" or "superseded".
   const char* withdrawn = nullptr;
 };
@@ -209,6 +223,29 @@ struct Comparison : Record {
   std::vector<Symbol> runs;
   std::optional<Symbol> fastest;
   Figure speedup;
+};
+
+struct VerificationRecord : Record {
+  static constexpr KindSet kKinds = {Kind::verification};
+
+  const Run* run() const { return target<Run>(0); }
+  const Digest& runDigest() const { return references[0].digest; }
+  bool reproduces() const { return verdict == "reproduced"; }
+  bool refutes() const { return verdict == "not-reproduced"; }
+  /// Whether its `reportedNs` is not the value of its run, which is loaded.
+  bool misquotesRun() const { return !(std::abs(reportedNs - *run()->primaryNs()) <= 0.5); }
+
+  Symbol verdict;
+  Symbol reason;
+  Symbol audit;
+  Symbol device;
+  int64_t observedAt = 0;
+  Symbol observedAtText;
+  double reportedNs = 0;
+  Figure measuredNs;
+  Figure lowNs;
+  Figure highNs;
+  double tolerancePercent = 0;
 };
 
 }  // namespace ki

@@ -18,11 +18,13 @@ std::span<const Slot> slotsOf(Kind kind) {
       Slot{"/spec/modelDigest", {Kind::model}, "model"},
       Slot{"/spec/configurationDigest", {Kind::servingConfiguration}, "configuration"},
       Slot{"/spec/workloadDigest", {Kind::servingWorkload}, "workload"}};
+  static constexpr std::array kVerification = {Slot{"/spec/runDigest", {Kind::run}, "run"}};
   if (kind == Kind::run) return kRun;
   if (kWorkloadKinds.has(kind)) return kWorkload;
   if (kind == Kind::implementation) return kImplementation;
   if (kind == Kind::servingConfiguration) return kConfiguration;
   if (kind == Kind::servingRun) return kServingRun;
+  if (kind == Kind::verification) return kVerification;
   return {};
 }
 

@@ -35,6 +35,7 @@ struct ServingRun : AnyRun {
   Symbol topologyKey;
   Symbol metricSetKey;
   Symbol qualityPolicy;
+  Symbol accelerator;
 };
 
 }  // namespace ki

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/proofs.h"
+#include "analysis/standings.h"
 #include "base/finding.h"
 #include "catalog/catalog.h"
 #include "model/gpus.h"
@@ -38,6 +39,7 @@ struct Evidence {
   std::shared_ptr<const ArtifactEvidence> artifacts;
   std::shared_ptr<const SourceEvidence> source;
   std::shared_ptr<const HistoryEvidence> history;
+  Reruns reruns;
 };
 
 /// The rules that run, by name, each with the severity of its findings.

@@ -21,6 +21,7 @@ extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch,
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
     kCohortMixesHosts, kHostUnstated, kNearDuplicate, kRerunDisagrees, kRecordOutlier, kRecordJump;
 extern const Rule kPublishedRecordChanged, kGateChanged, kUnusedBaselineEntry;
+extern const Rule kRunRefuted, kSignatureInvalid, kVerificationUntrusted;
 extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
@@ -46,6 +47,7 @@ std::span<const Topic> topics() {
                                           &kNearDuplicate,       &kRerunDisagrees,
                                           &kRecordOutlier,       &kRecordJump};
   static const std::array kHistory = {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry};
+  static const std::array kReruns = {&kRunRefuted, &kSignatureInvalid, &kVerificationUntrusted};
   static const std::array kSource = {&kSourceMismatch, &kStaleSource};
 
   static const std::array kTopics = {
@@ -56,6 +58,7 @@ std::span<const Topic> topics() {
       Topic{"Comparisons", kComparisons},
       Topic{"History", kHistory},
       Topic{"Source", kSource},
+      Topic{"Reruns", kReruns},
   };
   return kTopics;
 }

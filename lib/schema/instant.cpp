@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/chrono.h>
 #include "base/strings.h"
 
 namespace ki {
@@ -44,6 +45,10 @@ std::optional<int64_t> parseInstant(std::string_view text) {
   if (!date.ok()) return {};
   const int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
   return (((days * 24 + hour) * 60 + minute) * 60 + second) * 1000 + millisecond;
+}
+
+std::string formatInstant(std::time_t seconds) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(seconds));
 }
 
 }  // namespace ki

@@ -11,8 +11,8 @@ namespace {
 constexpr auto kKindNames = std::to_array<std::string_view>(
     {"OperationSpec", "WorkloadCase", "WorkloadSuite", "SoftwareProject", "ImplementationRevision",
      "BenchmarkProtocol", "ExecutionEnvironment", "BenchmarkRun", "ModelRevision", "ServingStackRevision",
-     "ServingConfiguration", "ServingWorkload", "ServingRun", "Comparison"});
-static_assert(kKindNames.size() == static_cast<size_t>(Kind::comparison) + 1);
+     "ServingConfiguration", "ServingWorkload", "ServingRun", "Comparison", "Verification"});
+static_assert(kKindNames.size() == kKindCount);
 
 }  // namespace
 

@@ -10,10 +10,10 @@
 namespace ki {
 
 constexpr std::string_view kApiVersion = "kernelindex.dev/v1alpha1";
-/// Of a Comparison.
+/// Of the kinds that the registry does not have.
 constexpr std::string_view kOwnApiVersion = "kitools/v1";
 
-/// The registry's 13 kinds of manifest, and kitools' own Comparison.
+/// The registry's 13 kinds of manifest, and kitools' own two.
 enum class Kind : uint8_t {
   operation,
   workloadCase,
@@ -29,7 +29,10 @@ enum class Kind : uint8_t {
   servingWorkload,
   servingRun,
   comparison,
+  verification,
 };
+
+constexpr size_t kKindCount = static_cast<size_t>(Kind::verification) + 1;
 
 /// The value of `kind` for each Kind, in order.
 std::span<const std::string_view> kindNames();
@@ -59,6 +62,7 @@ class KindSet {
   unsigned bits_ = 0;
 };
 
+constexpr KindSet kOwnKinds = {Kind::comparison, Kind::verification};
 constexpr KindSet kWorkloadKinds = {Kind::workloadCase, Kind::workloadSuite};
 
 }  // namespace ki

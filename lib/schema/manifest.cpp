@@ -24,7 +24,7 @@ const Validator& validatorFor(Kind kind) {
     std::once_flag once;
     std::unique_ptr<Validator> validator;
   };
-  static std::array<Lazy, static_cast<size_t>(Kind::comparison) + 1> all;
+  static std::array<Lazy, kKindCount> all;
   Lazy& lazy = all[static_cast<size_t>(kind)];
   std::call_once(lazy.once, [&] { lazy.validator = std::make_unique<Validator>(schemaName(kind)); });
   return *lazy.validator;

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "analysis/standings.h"
+#include "analysis/placings.h"
 
 namespace ki::test {
 namespace {
@@ -60,20 +60,20 @@ TEST_F(Ranks, FailedAndWithdrawnRunsHaveNone) {
 }
 
 TEST_F(Ranks, ARatioCarriesBothUncertainties) {
-  const Standings standings = compareRuns({&add(200, 192, 208), &add(100, 97, 103)});
-  ASSERT_EQ(standings.ranking.size(), 2U);
-  EXPECT_EQ(*standings.ranking[1].ratio, 2);
-  EXPECT_NEAR(*standings.ranking[1].ratioUncertainty, 2 * 0.05, 1e-12);
-  EXPECT_FALSE(standings.ranking[1].overlaps || standings.ranking[1].withinRounding);
+  const Placings placings = compareRuns({&add(200, 192, 208), &add(100, 97, 103)});
+  ASSERT_EQ(placings.ranking.size(), 2U);
+  EXPECT_EQ(*placings.ranking[1].ratio, 2);
+  EXPECT_NEAR(*placings.ranking[1].ratioUncertainty, 2 * 0.05, 1e-12);
+  EXPECT_FALSE(placings.ranking[1].overlaps || placings.ranking[1].withinRounding);
 }
 
 TEST_F(Ranks, AGapWithinTheSourcesRoundingIsMarked) {
   ki::Run& first = add(1600000, 1599000, 1601000);
   ki::Run& second = add(1610000, 1609000, 1611000);
   first.source = second.source = word("somewhere");
-  const Standings standings = compareRuns({&first, &second});
-  EXPECT_TRUE(standings.ranking.at(1).withinRounding);
-  EXPECT_FALSE(standings.ranking.at(1).overlaps);
+  const Placings placings = compareRuns({&first, &second});
+  EXPECT_TRUE(placings.ranking.at(1).withinRounding);
+  EXPECT_FALSE(placings.ranking.at(1).overlaps);
 }
 
 }  // namespace

@@ -24,4 +24,7 @@ def run(tools):
     )
     report_ratio("all rules / reading alone", kilint, [*kilint, f"--select={first_rule}"], at_most=1.33)
     report_ratio("one thread / two threads", [*kilint, "--jobs=1"], [*kilint, "--jobs=2"], at_least=1.6)
+    page = [tools / "kireport", export, "--format=html"]
+    report_ratio("kireport's HTML / kilint", page, kilint, at_most=3)
+    report("the size of that page", len(subprocess.check_output(page)) / 1e6, "MB", at_most=10)
     report("peak memory", peak_mib(kilint), "MiB", at_most=64)

@@ -48,10 +48,10 @@ Comparable runs get ranks, ratios and a plot. A page needs no catalog for that.
   $ kicompare runs/eager.txt runs/fused.txt runs/tiled.txt --plot race.svg
   Comparable: the runs agree in every part of their key; pass --catalog to compute it.
 
-  rank    value  95% interval     to the best  run
-   *~1   1.6 ms     ±28.22 µs                  fused
-   *~2  1.61 ms     ±28.22 µs  1.006× ± 0.025  tiled
-     3   1.9 ms     ±28.22 µs  1.188× ± 0.028  eager
+  rank    value  95% interval     to the best  standing    run
+   *~1   1.6 ms     ±28.22 µs                  unverified  fused
+   *~2  1.61 ms     ±28.22 µs  1.006× ± 0.025  unverified  tiled
+     3   1.9 ms     ±28.22 µs  1.188× ± 0.028  unverified  eager
 
      1     ├───●────┤
      2      ├────●────┤
@@ -68,17 +68,17 @@ Comparable runs get ranks, ratios and a plot. A page needs no catalog for that.
   2. tiled 1582 1610 1638
   3. eager 1872 1900 1928
   $ kicompare eager fused --catalog . --format json | tr -d ' \n' | sed 's/"digest":"[^"]*",//g'
-  {"version":1,"comparable":true,"comparisonKey":"sha256:6bda1acf8de08c166eed80e6f3ed1d48a2d37ef3d9848b44d2bc973178f5a144","findings":[],"ranking":[{"name":"fused","rank":1,"value":1600000,"unit":"ns","interval":[1571776,1628224],"ratio":1,"ratioUncertainty":null,"overlaps":false,"withinRounding":false},{"name":"eager","rank":2,"value":1900000,"unit":"ns","interval":[1871776,1928224],"ratio":1.1875,"ratioUncertainty":0.02781194057197207,"overlaps":false,"withinRounding":false}]}
+  {"version":1,"comparable":true,"comparisonKey":"sha256:6bda1acf8de08c166eed80e6f3ed1d48a2d37ef3d9848b44d2bc973178f5a144","findings":[],"ranking":[{"name":"fused","rank":1,"standing":"unverified","value":1600000,"unit":"ns","interval":[1571776,1628224],"ratio":1,"ratioUncertainty":null,"overlaps":false,"withinRounding":false},{"name":"eager","rank":2,"standing":"unverified","value":1900000,"unit":"ns","interval":[1871776,1928224],"ratio":1.1875,"ratioUncertainty":0.02781194057197207,"overlaps":false,"withinRounding":false}]}
   $ kicompare --cohorts runs --catalog regnet.json
   sha256:6bda1acf8de0  kernelbench-l3-27-regnet-case on NVIDIA H100 PCIe
-     1   1.6 ms  sha256:dd83d7d3012d  fused
-     1   1.6 ms  sha256:ec60d317b60d  kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet
-     2  1.61 ms  sha256:6c921fdce7dd  tiled
-     3   1.9 ms  sha256:b78206e8f2d7  eager
+     1   1.6 ms  unverified  sha256:dd83d7d3012d  fused
+     1   1.6 ms  unverified  sha256:ec60d317b60d  kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet
+     2  1.61 ms  unverified  sha256:6c921fdce7dd  tiled
+     3   1.9 ms  unverified  sha256:b78206e8f2d7  eager
 
   1 cohort.
   $ kicompare --cohorts regnet.json --format json
-  {"comparisonKey":"sha256:6bda1acf8de08c166eed80e6f3ed1d48a2d37ef3d9848b44d2bc973178f5a144","ranking":[{"digest":"sha256:ec60d317b60d866d845552c01100f975f53cac0d917105afc3df63695f644d6f","name":"kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet","rank":1,"value":1600000,"unit":"ns"}]}
+  {"comparisonKey":"sha256:6bda1acf8de08c166eed80e6f3ed1d48a2d37ef3d9848b44d2bc973178f5a144","ranking":[{"digest":"sha256:ec60d317b60d866d845552c01100f975f53cac0d917105afc3df63695f644d6f","name":"kernelbench-h100-pcie-lambdalabs-torch-compile-inductor-l3-27-regnet","rank":1,"standing":"unverified","value":1600000,"unit":"ns"}]}
 
 One key does not make one host.
 

@@ -49,6 +49,10 @@ VERIFY = example("docs/kiverify.md", "--selftest")
 RECORD = example("docs/recording.md", "--implementation")
 SOLUTION = example("docs/recording.md", "--problem")
 TRITON = example("docs/recording.md", "rmsnorm_triton.py")
+SIGNER = example("docs/reruns.md", ">> signers")
+NIGHT = example("docs/reruns.md", "--due")
+REPORT = example("docs/kireport.md", "kireport fixtures/records/regnet")
+PAGE = example("docs/kireport.md", "report.html")
 # These cannot run here.
 example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.
 example("docs/performance.md", "./dev bench")  # Nothing is timed in a test.
@@ -86,6 +90,18 @@ class Examples(Sandbox):
     def test_the_quick_start(self):
         self.as_checkout()
         self.assertEqual(self.shell(QUICK_START), example("README.md", "Checked 24"))
+
+    def test_reports(self):
+        self.as_checkout()
+        self.assertEqual(self.shell(REPORT), example("docs/kireport.md", "Not established"))
+        self.shell(PAGE)
+        self.assertIn("<!DOCTYPE html>", self.read("report.html"))
+
+    def test_the_verification(self):
+        self.write("run.yaml", self.sealed())
+        edits = (("sha256:…", self.run_digest("run.yaml")), ("412000", "1600000"))
+        self.write("rerun.yaml", edited(example("docs/reruns.md", "kind: Verification"), *edits))
+        self.assert_finds(["verification-untrusted"])
 
     def test_the_finding_in_the_readme(self):
         hardware = "{vendor: nvidia, product: NVIDIA H100, architecture: sm_90}"
@@ -219,7 +235,9 @@ class Examples(Sandbox):
             self.assertRegex(self.shell(script), r"No findings(.|\n)*reproduced")
         for script in (TRITON, ONE_COMMAND):
             self.assertIn("speed-up", self.shell(script))
+        self.write(".kilint.yaml", "records: [records/**]\nexclude: ['**/*.py']\n")
+        self.assertRegex(self.shell(SIGNER + NIGHT), r"Standings: \d reproduced")
 
 
 if __name__ == "__main__":
-    main("cmake")
+    main("cmake", "ssh-keygen")

@@ -5,10 +5,12 @@
 #include <map>
 
 #include "analysis/expression.h"
+#include "base/error.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "document/json.h"
 #include "fix/fix.h"
+#include "identity/signers.h"
 #include "lint/lint.h"
 #include "report/common/text.h"
 #include "report/kilint/lint_json.h"
@@ -64,6 +66,19 @@ void readReply(std::string_view text) {
   if (!parseJson(text, tree)) readRound(tree.root(), 1);
 }
 
+void readSignature(std::string_view text) {
+  const auto parsed = SshSignature::parse(text);
+  if (const auto* signature = std::get_if<SshSignature>(&parsed)) signature->fits("a verification");
+}
+
+void readSigners(std::string_view text) try {
+  const Signers signers("signers", text);
+  signers.notes();
+  require(std::holds_alternative<std::string>(signers.allow(SshKey(), 0)), "a key that is none is allowed");
+} catch (const Error& error) {
+  require(std::string_view(error.what()).starts_with("signers:"), "an error does not name its line");
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosenTarget() {
@@ -77,6 +92,8 @@ Target chosenTarget() {
       {"timings", [](std::string_view text) { kernelbench::readTimingFile(text); }},
       {"reply", readReply},
       {"fix", fixTwice},
+      {"signature", readSignature},
+      {"signers", readSigners},
   };
   const auto found = targets.find(environmentVariable("KITOOLS_FUZZ_TARGET").value_or(""));
   require(found != targets.end(), "KITOOLS_FUZZ_TARGET names no target");

@@ -5,7 +5,7 @@ function(ki_kiverify_test name suite driver)
 endfunction()
 
 foreach(suite verdicts refusals conditions record registry released nvcc audit solutions torch cheats authors
-    problems published)
+    problems published nightly)
   ki_kiverify_test(${suite} ${suite} new)
 endforeach()
 

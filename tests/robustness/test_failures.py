@@ -16,6 +16,7 @@ COMMANDS = [
     ["kilint", "--help"],
     ["kidigest", RECORDS],
     ["kicompare", "--cohorts", RECORDS],
+    ["kireport", RECORDS],
     ["kiimport", "bench-record", ROOT / "fixtures/bench-record.yaml", "--out=made.json", "--force"],
 ]
 

@@ -84,11 +84,11 @@ void checkCase(const Rule& rule, Node example) {
   EXPECT_EQ(countsOf(result, rule.name).findings, own.size());
 }
 
-/// The other rules need a git repository, and have tests that build one.
+/// The other rules need a git repository or keys, and have tests that make them.
 std::vector<std::string> rulesWithCases() {
   std::vector<std::string> names;
   for (const Topic& topic : topics()) {
-    if (contains(topic.title, "History") || contains(topic.title, "Source")) continue;
+    if (topic.title == "History" || topic.title == "Source" || topic.title == "Reruns") continue;
     for (const Rule* rule : topic.rules) {
       if (rule->name != "record-jump") names.emplace_back(rule->name);
     }

@@ -53,16 +53,15 @@ int compare(const Flags& flags, const CommandLine& command) {
   const ErrorsOfRuns errors = errorsOfRuns(result, runs);
   for (const std::string& error : errors.others)
     writeDiagnostics(fmt::format("kicompare: warning: {}; see kilint\n", error));
-  const Standings standings = compareRuns(runs, errors.obstacles);
-  if (!flags.plot.empty() && standings.ranking.empty()) {
+  const Placings placings = compareRuns(runs, errors.obstacles);
+  if (!flags.plot.empty() && placings.ranking.empty()) {
     writeDiagnostics(
         fmt::format("kicompare: {} was not written: there is no ranking to plot\n", printable(flags.plot)));
   } else if (!flags.plot.empty()) {
-    writeFileAtomically(flags.plot, renderIntervalSvg(standings.ranking));
+    writeFileAtomically(flags.plot, renderIntervalSvg(placings.ranking));
   }
-  writeOutput(command.json() ? renderStandingsJson(standings)
-                             : renderStandings(standings, command.palette()));
-  return standings.comparable() ? kExitFine : kExitFindings;
+  writeOutput(command.json() ? renderPlacingsJson(placings) : renderPlacings(placings, command.palette()));
+  return placings.comparable() ? kExitFine : kExitFindings;
 }
 
 int rankCohorts(const Flags& flags, const CommandLine& command) {
@@ -85,6 +84,9 @@ int rankCohorts(const Flags& flags, const CommandLine& command) {
     writeDiagnostics(
         fmt::format("kicompare: left out {}, which get no rank\n", counted(serving, "serving run")));
   }
+
+  if (const size_t refuted = result.summary.standings.at(static_cast<size_t>(Standing::refuted)); refuted > 0)
+    writeDiagnostics(fmt::format("kicompare: left out {}; see kireport\n", counted(refuted, "refuted run")));
 
   const std::vector<Cohort> cohorts = lintedCohortsOf(result.catalog);
   writeOutput(command.json() ? renderCohortsJson(cohorts) : renderCohorts(cohorts, command.palette()));

@@ -20,6 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   kiverify records/ --source KernelBench/            what would be run, or why not; runs no code
   kiverify records/ --source KernelBench/ --rerun    measure, and judge each run
   kiverify records/ --source KernelBench/ --rerun --device cpu --trials 2     rehearse without a GPU
+  kiverify records/ --source KernelBench/ --rerun --due 20 --out records/reruns/     a night's share
   kiverify --record --solution mine.py --problem softmax.py --out my-record/     audit, time and record
   kiverify --record --solution mine.py::rmsnorm --workload w.yaml --catalog operation.yaml \
            --source kernels/ --out my-record/
@@ -47,6 +48,21 @@ Verifications makePlan(const VerifyOptions& options, size_t jobs) {
                    options.workers.device == kHostDevice || options.measuring.anyGpu, jobs});
 }
 
+void keepEvidence(Verification& one, const VerifyOptions& options, Workers& workers) {
+  const bool isJudged = one.otherHardware.empty() && !rehearsalOutcome(workers, options.measuring);
+  // Code that fails must leave a trace under --due, or it would be first in line every night.
+  const bool isTried =
+      isJudged && (one.outcome.verdict == Verdict::refused ? options.due && isFaultOfCode(one.outcome.reason)
+                                                           : one.firstRound() != nullptr);
+  if (!isTried && one.firstRound() == nullptr) return;
+  one.directory = makeEvidenceFolder(options.out, *one.run);
+  EvidenceFiles files = renderEvidence(one, options.measuring.tolerance);
+  if (isTried)
+    addVerification(files, one, options.measuring.tolerance, std::get<Device>(workers.device()),
+                    std::time(nullptr));
+  writeEvidence(one.directory, files);
+}
+
 int verify(VerifyOptions& options, const CommandLine& command) {
   Verifications all = makePlan(options, command.jobs());
   if (!options.out.empty()) prepareOutputDirectory(options.out);
@@ -56,15 +72,13 @@ int verify(VerifyOptions& options, const CommandLine& command) {
     for (Verification& one : all.runs) checkHardware(one, workers, options.measuring);
   }
   if (options.sample) keepSample(all, *options.sample, options.seed);
+  if (options.due) keepDue(all, *options.due);
   keepShard(all, options.shard);
 
   RoundProgress progress(countOf(all.runs, Verdict::ready), options.measuring);
   const auto onRun = [&](Verification& one) {
     progress.clear();
-    if (!options.out.empty() && one.firstRound() != nullptr) {
-      one.directory = makeEvidenceFolder(options.out, *one.run);
-      writeEvidence(one.directory, renderEvidence(one, options.measuring.tolerance));
-    }
+    if (!options.out.empty()) keepEvidence(one, options, workers);
     if (!command.json()) writeOutput(renderVerification(one, command.palette()));
   };
   const auto onPair = [&](PairVerification& pair) {

@@ -38,11 +38,14 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.option("--nvcc", "EXE", options.workers.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
   command.option("--sample", "N", options.sample, "A seeded draw from the runs that can be rerun here");
   command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0)");
+  command.option("--due", "N", options.due, "The N runs that most need a rerun, and can have one here");
+  command.exclusive("--due", "--sample");
+  command.exclusive("--due", "--any-gpu");
   command.option("--shard", "I/N", raw.shard, "Part I of N, from 1");
   command.option("--budget", "SECONDS", raw.budget, "Stop measuring after this long in all");
   command.option("--timeout", "SECONDS", raw.timeout, "The limit for one round (default: 600)");
   command.option("--trials", "N", raw.trials, "Rehearse with one round of N trials");
-  command.option("--out", "DIR", options.out, "Keep samples, plots and attestations, or the new record");
+  command.option("--out", "DIR", options.out, "Keep the evidence and verifications, or the new record");
   RecordRequest& recording = options.recording;
   command.flag("--record", options.record, "Audit and measure code, and write a new record of it");
   command.option("--solution", "FILE[::SYMBOL]", recording.solution, "The code to record, in Python or CUDA");
@@ -79,6 +82,7 @@ void convertFlags(const RawFlags& raw, VerifyOptions& options) {
   if (raw.trials == 0U || raw.trials > uint64_t{kMostTrials})
     throw Error("--trials takes a number from 1 to {}", kMostTrials);
   if (options.sample == 0U) throw Error("--sample takes a number from 1");
+  if (options.due == 0U) throw Error("--due takes a number from 1");
   if (raw.seed && !options.sample) throw Error("--seed needs --sample");
 
   options.seed = raw.seed.value_or(0);
@@ -106,6 +110,7 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
                                                       {"--any-gpu", options.measuring.anyGpu},
                                                       {"--tolerance", raw.tolerance.has_value()},
                                                       {"--sample", options.sample.has_value()},
+                                                      {"--due", options.due.has_value()},
                                                       {"--shard", !raw.shard.empty()}});
   if (!options.selftest) return;
   reject("--selftest", {{"--record", options.record},

@@ -26,6 +26,7 @@ struct VerifyOptions {
   bool record = false;
   bool selftest = false;
   std::optional<uint64_t> sample;
+  std::optional<uint64_t> due;
   uint64_t seed = 0;
   Shard shard;
   WorkerSettings workers;

@@ -45,9 +45,11 @@ class PageClaims {
     } else {
       intake_.out().keyClaims.push_back({KeyClaim::Key::comparison, intake_.origin(""), spanOf(key),
                                          run_.digest, intake_.pool().store(key), true});
+      noteChecked("the comparison key", true);
     }
     const std::string_view digest = digestFrom(key.empty() ? 0 : spanOf(key).end);
     ++(digest.empty() ? counts().missingDigests : counts().digests);
+    if (!digest.empty()) noteChecked("the run's digest");
     if (digest.empty() ||
         (digest.size() >= Digest::kPrefix.size() + 8 && run_.digest.text().starts_with(digest)))
       return;
@@ -89,6 +91,10 @@ class PageClaims {
  private:
   ClaimCounts& counts() { return intake_.out().claims; }
 
+  void noteChecked(std::string_view line, bool needsKey = false) {
+    intake_.out().pageLines.push_back({run_.digest, line, needsKey});
+  }
+
   Span spanOf(std::string_view part) const {
     const auto begin = static_cast<size_t>(part.data() - prose_.data());
     return {begin, begin + part.size()};
@@ -115,6 +121,7 @@ class PageClaims {
 
   void checkShown(std::string_view shown, double unit, Figure actual, std::string_view what) {
     ++counts().values;
+    noteChecked(what);
     if (actual && !shown.empty() && roundsTo(*actual / unit, shown)) return;
     refute(shown, false,
            fmt::format("{} shows {}, but the manifest gives {}", what, formatTime(parseDecimal(shown) * unit),

@@ -82,6 +82,15 @@ std::string renderFindings(const std::vector<Finding>& findings, const Palette& 
   return out.append(out.size() > unfolded ? "Pass --show-all to see them.\n\n" : "");
 }
 
+std::string describeStandings(std::span<const size_t, kStandings.size()> counts) {
+  std::vector<std::string> parts;
+  for (const Standing standing : kStandings) {
+    if (const size_t count = counts[static_cast<size_t>(standing)]; count > 0)
+      parts.push_back(fmt::format("{} {}", grouped(static_cast<double>(count)), nameOf(standing)));
+  }
+  return listOf(parts);
+}
+
 std::string renderSummary(const Summary& summary, const Palette& palette) {
   std::string out =
       fmt::format("Checked {} in {}", counted(summary.manifests, "manifest"), counted(summary.files, "file"));
@@ -112,6 +121,8 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
     out += fmt::format("{} of {} rebuilt from the source, and the same.\n",
                        grouped(static_cast<double>(*summary.matchingSource)), counted(summary.runs, "run"));
   }
+  if (summary.standings[0] < summary.runs)
+    out += fmt::format("Reruns: {}.\n", describeStandings(summary.standings));
   if (summary.baselined > 0)
     out += fmt::format("The baseline hid {}.\n", counted(summary.baselined, "finding"));
   if (summary.inherited > 0)

@@ -13,39 +13,39 @@
 namespace ki {
 namespace {
 
-std::string renderObstacles(const Standings& standings, const Palette& palette) {
+std::string renderObstacles(const Placings& placings, const Palette& palette) {
   std::vector<TableRow> rows;
-  for (const AnyRun* run : standings.runs)
+  for (const AnyRun* run : placings.runs)
     rows.push_back({run->digest.brief(), std::string(run->name.view())});
   std::string out = renderTable(rows, "ll") + "\n";
-  for (const Obstacle& obstacle : standings.obstacles) {
+  for (const Obstacle& obstacle : placings.obstacles) {
     out += fmt::format("{}: {}\n", palette.red(fmt::format("error[{}]", ruleFor(obstacle.kind).name)),
                        replaceAll(printable(obstacle.message), "the other; ", "the other;\n    "));
   }
   return out + fmt::format("\n{}\n", palette.red("Not comparable, so there is no winner."));
 }
 
-std::string ratioInWords(const Standing& standing) {
-  if (!standing.ratio) return "";
-  const double uncertainty = *standing.ratioUncertainty;
-  if (!(uncertainty > 0) || std::isinf(uncertainty)) return fmt::format("{:.3f}×", *standing.ratio);
+std::string ratioInWords(const Placing& placing) {
+  if (!placing.ratio) return "";
+  const double uncertainty = *placing.ratioUncertainty;
+  if (!(uncertainty > 0) || std::isinf(uncertainty)) return fmt::format("{:.3f}×", *placing.ratio);
   const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(uncertainty))), 1, 6);
-  return fmt::format("{:.{}f}× ± {:.{}f}", *standing.ratio, decimals, uncertainty, decimals);
+  return fmt::format("{:.{}f}× ± {:.{}f}", *placing.ratio, decimals, uncertainty, decimals);
 }
 
-std::string renderRanking(const std::vector<Standing>& ranking) {
-  std::vector<TableRow> rows = {{"rank", "value", "95% interval", "to the best", "run"}};
-  for (const Standing& standing : ranking) {
+std::string renderRanking(const std::vector<Placing>& ranking) {
+  std::vector<TableRow> rows = {{"rank", "value", "95% interval", "to the best", "standing", "run"}};
+  for (const Placing& placing : ranking) {
     rows.push_back(
-        {fmt::format("{}{}{}", standing.overlaps ? "*" : "", standing.withinRounding ? "~" : "",
-                     standing.rank),
-         formatValue(standing),
-         standing.low ? "±" + formatValue((*standing.high - *standing.low) / 2, standing.unit) : "unknown",
-         &standing == ranking.data() ? "" : ratioInWords(standing), std::string(standing.run->name.view())});
+        {fmt::format("{}{}{}", placing.overlaps ? "*" : "", placing.withinRounding ? "~" : "", placing.rank),
+         formatValue(placing),
+         placing.low ? "±" + formatValue((*placing.high - *placing.low) / 2, placing.unit) : "unknown",
+         &placing == ranking.data() ? "" : ratioInWords(placing), std::string(nameOf(placing.run->standing)),
+         std::string(placing.run->name.view())});
   }
-  std::string out = renderTable(rows, "rrrrl") + "\n" + renderIntervalPlot(ranking);
-  const bool overlaps = std::ranges::any_of(ranking, &Standing::overlaps);
-  const bool rounding = std::ranges::any_of(ranking, &Standing::withinRounding);
+  std::string out = renderTable(rows, "rrrrll") + "\n" + renderIntervalPlot(ranking);
+  const bool overlaps = std::ranges::any_of(ranking, &Placing::overlaps);
+  const bool rounding = std::ranges::any_of(ranking, &Placing::withinRounding);
   if (overlaps || rounding || ranking.front().isRate) out += "\n";
   if (ranking.front().isRate)
     out += "This is a rate, so the highest is first. The registry would put the lowest first.\n";
@@ -72,19 +72,19 @@ std::string renderServingFigures(const std::vector<const AnyRun*>& runs) {
 
 }  // namespace
 
-std::string renderStandings(const Standings& standings, const Palette& palette) {
-  if (!standings.comparable()) return renderObstacles(standings, palette);
+std::string renderPlacings(const Placings& placings, const Palette& palette) {
+  if (!placings.comparable()) return renderObstacles(placings, palette);
   const std::string warning =
-      standings.unstatedHost.empty()
+      placings.unstatedHost.empty()
           ? ""
           : fmt::format("{}: {}\n", palette.yellow(fmt::format("warning[{}]", kHostUnstated.name)),
-                        printable(standings.unstatedHost));
-  const std::string key = standings.key
-                              ? fmt::format("the runs share the key {}", standings.key->brief())
+                        printable(placings.unstatedHost));
+  const std::string key = placings.key
+                              ? fmt::format("the runs share the key {}", placings.key->brief())
                               : "the runs agree in every part of their key; pass --catalog to compute it";
   return fmt::format(
       "{}{} {}.\n\n{}", warning, palette.green("Comparable:"), key,
-      standings.ranking.empty() ? renderServingFigures(standings.runs) : renderRanking(standings.ranking));
+      placings.ranking.empty() ? renderServingFigures(placings.runs) : renderRanking(placings.ranking));
 }
 
 std::string renderCohorts(const std::vector<Cohort>& cohorts, const Palette& palette) {
@@ -95,7 +95,8 @@ std::string renderCohorts(const std::vector<Cohort>& cohorts, const Palette& pal
     std::vector<TableRow> rows;
     for (const Ranked& ranked : cohort.ranking) {
       if (!ranked.run->host.empty()) hosts.insert(ranked.run->host);
-      rows.push_back({fmt::format("{:>4}", ranked.rank), formatValue(ranked), ranked.run->digest.brief(),
+      rows.push_back({fmt::format("{:>4}", ranked.rank), formatValue(ranked),
+                      std::string(nameOf(ranked.run->standing)), ranked.run->digest.brief(),
                       std::string(ranked.run->name.view())});
     }
     const std::string hardware =
@@ -105,7 +106,7 @@ std::string renderCohorts(const std::vector<Cohort>& cohorts, const Palette& pal
     out += fmt::format("{}  {}{}{}\n{}\n", palette.bold(cohort.key.brief()), best.workload()->name,
                        printable(hardware.substr(0, hardware.find_last_not_of(' ') + 1)),
                        hosts.size() > 1 ? palette.yellow(fmt::format(" (mixes {} hosts)", hosts.size())) : "",
-                       renderTable(rows, "rrll"));
+                       renderTable(rows, "rrlll"));
   }
   return out + counted(cohorts.size(), "cohort") + ".\n";
 }

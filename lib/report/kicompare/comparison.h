@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "analysis/standings.h"
+#include "analysis/placings.h"
 #include "report/common/palette.h"
 
 namespace ki {
 
 /// kicompare's answer on some runs.
-std::string renderStandings(const Standings& standings, const Palette& palette);
-std::string renderStandingsJson(const Standings& standings);
+std::string renderPlacings(const Placings& placings, const Palette& palette);
+std::string renderPlacingsJson(const Placings& placings);
 
 /// `kicompare --cohorts`.
 std::string renderCohorts(const std::vector<Cohort>& cohorts, const Palette& palette);

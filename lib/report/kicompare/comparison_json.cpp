@@ -13,7 +13,9 @@ JsonWriter& beginRanked(JsonWriter& out, const Ranked& ranked) {
       .key("name")
       .string(ranked.run->name)
       .key("rank")
-      .count(ranked.rank);
+      .count(ranked.rank)
+      .key("standing")
+      .string(nameOf(ranked.run->standing));
   return out.key("value")
       .number(ranked.value)
       .key("unit")
@@ -22,27 +24,23 @@ JsonWriter& beginRanked(JsonWriter& out, const Ranked& ranked) {
 
 }  // namespace
 
-std::string renderStandingsJson(const Standings& standings) {
+std::string renderPlacingsJson(const Placings& placings) {
   JsonWriter out(JsonWriter::Style::indented);
-  out.beginObject().key("version").count(1).key("comparable").boolean(standings.comparable());
-  standings.key ? out.key("comparisonKey").string(standings.key->text()) : out.key("comparisonKey").null();
+  out.beginObject().key("version").count(1).key("comparable").boolean(placings.comparable());
+  placings.key ? out.key("comparisonKey").string(placings.key->text()) : out.key("comparisonKey").null();
   out.key("findings").beginArray();
   const auto addFinding = [&](const Rule& rule, std::string_view message) {
     out.beginObject().key("rule").string(rule.name).key("severity").string(nameOf(rule.severity));
     out.key("message").string(message).end();
   };
-  for (const Obstacle& obstacle : standings.obstacles) addFinding(ruleFor(obstacle.kind), obstacle.message);
-  if (!standings.unstatedHost.empty()) addFinding(kHostUnstated, standings.unstatedHost);
+  for (const Obstacle& obstacle : placings.obstacles) addFinding(ruleFor(obstacle.kind), obstacle.message);
+  if (!placings.unstatedHost.empty()) addFinding(kHostUnstated, placings.unstatedHost);
   out.end().key("ranking").beginArray();
-  for (const Standing& standing : standings.ranking) {
-    beginRanked(out, standing).key("interval");
-    standing.low ? out.beginArray().number(standing.low).number(standing.high).end() : out.null();
-    out.key("ratio").number(standing.ratio).key("ratioUncertainty").number(standing.ratioUncertainty);
-    out.key("overlaps")
-        .boolean(standing.overlaps)
-        .key("withinRounding")
-        .boolean(standing.withinRounding)
-        .end();
+  for (const Placing& placing : placings.ranking) {
+    beginRanked(out, placing).key("interval");
+    placing.low ? out.beginArray().number(placing.low).number(placing.high).end() : out.null();
+    out.key("ratio").number(placing.ratio).key("ratioUncertainty").number(placing.ratioUncertainty);
+    out.key("overlaps").boolean(placing.overlaps).key("withinRounding").boolean(placing.withinRounding).end();
   }
   return out.finish();
 }

@@ -14,10 +14,10 @@ namespace {
 /// The range that holds every value and interval, with a margin.
 class PlotScale {
  public:
-  explicit PlotScale(const std::vector<Standing>& ranking) : unit_(ranking.front().unit) {
-    for (const Standing& standing : ranking) {
-      low_ = std::min({low_, standing.value, standing.low.orElse(standing.value)});
-      high_ = std::max({high_, standing.value, standing.high.orElse(standing.value)});
+  explicit PlotScale(const std::vector<Placing>& ranking) : unit_(ranking.front().unit) {
+    for (const Placing& placing : ranking) {
+      low_ = std::min({low_, placing.value, placing.low.orElse(placing.value)});
+      high_ = std::max({high_, placing.value, placing.high.orElse(placing.value)});
     }
     const double margin = high_ > low_ ? (high_ - low_) * 0.05 : std::max(std::abs(high_) * 0.01, 1e-300);
     low_ = low_ >= 0 ? std::max(0.0, low_ - margin) : low_ - margin;
@@ -52,11 +52,11 @@ size_t cellOf(const PlotScale& scale, double value) {
   return static_cast<size_t>(std::lround(scale.share(value) * (kPlotCells - 1)));
 }
 
-std::string plotRow(const PlotScale& scale, const Standing& standing) {
-  const size_t point = cellOf(scale, standing.value);
-  const size_t first = std::min(point, cellOf(scale, standing.low.orElse(standing.value)));
-  const size_t last = std::max(point, cellOf(scale, standing.high.orElse(standing.value)));
-  std::string row = fmt::format("{:>4}  {}", standing.rank, std::string(first, ' '));
+std::string plotRow(const PlotScale& scale, const Placing& placing) {
+  const size_t point = cellOf(scale, placing.value);
+  const size_t first = std::min(point, cellOf(scale, placing.low.orElse(placing.value)));
+  const size_t last = std::max(point, cellOf(scale, placing.high.orElse(placing.value)));
+  std::string row = fmt::format("{:>4}  {}", placing.rank, std::string(first, ' '));
   for (size_t cell = first; cell <= last; ++cell)
     row += cell == point ? "●" : cell == first ? "├" : cell == last ? "┤" : "─";
   return row.append("\n");
@@ -64,10 +64,10 @@ std::string plotRow(const PlotScale& scale, const Standing& standing) {
 
 }  // namespace
 
-std::string renderIntervalPlot(const std::vector<Standing>& ranking) {
+std::string renderIntervalPlot(const std::vector<Placing>& ranking) {
   const PlotScale scale(ranking);
   std::string out;
-  for (const Standing& standing : ranking) out += plotRow(scale, standing);
+  for (const Placing& placing : ranking) out += plotRow(scale, placing);
 
   constexpr size_t kIndent = 6;
   std::vector<std::string_view> axis(kPlotCells, "─");
@@ -83,12 +83,12 @@ std::string renderIntervalPlot(const std::vector<Standing>& ranking) {
   return out + fmt::format("{}{}\n{}\n", std::string(kIndent, ' '), fmt::join(axis, ""), labels);
 }
 
-std::string renderIntervalSvg(const std::vector<Standing>& ranking) {
+std::string renderIntervalSvg(const std::vector<Placing>& ranking) {
   constexpr double kWidth = 820;
   constexpr double kMargin = 48;
   constexpr double kTop = 44;
   constexpr double kRow = 52;
-  constexpr size_t kLongestName = 84;
+  constexpr size_t kLongestName = 72;
   const PlotScale scale(ranking);
   const auto xOf = [&](double value) { return kMargin + scale.share(value) * (kWidth - 2 * kMargin); };
   const double bottom = kTop + kRow * static_cast<double>(ranking.size());
@@ -105,19 +105,20 @@ std::string renderIntervalSvg(const std::vector<Standing>& ranking) {
   svg.line(kMargin, bottom, kWidth - kMargin, bottom, "#888");
 
   double y = kTop;
-  for (const Standing& standing : ranking) {
-    const char* colour = standing.rank == 1 ? "#0a7d4f" : "#2b5fad";
-    const std::string_view name = standing.run->name;
+  for (const Placing& placing : ranking) {
+    const char* colour = placing.rank == 1 ? "#0a7d4f" : "#2b5fad";
+    const std::string_view name = placing.run->name;
     svg.text(kMargin, y + 16,
-             fmt::format("{}. {}{}", standing.rank, name.substr(0, kLongestName),
+             fmt::format("{}. {}{}", placing.rank, name.substr(0, kLongestName),
                          name.size() > kLongestName ? "…" : ""));
-    svg.text(kWidth - kMargin, y + 16, formatValue(standing), "end", colour);
-    if (standing.low) {
-      svg.line(xOf(*standing.low), y + 33, xOf(*standing.high), y + 33, colour, 2);
-      for (const double end : {*standing.low, *standing.high})
+    svg.text(kWidth - kMargin, y + 16,
+             fmt::format("{}, {}", formatValue(placing), nameOf(placing.run->standing)), "end", colour);
+    if (placing.low) {
+      svg.line(xOf(*placing.low), y + 33, xOf(*placing.high), y + 33, colour, 2);
+      for (const double end : {*placing.low, *placing.high})
         svg.line(xOf(end), y + 27, xOf(end), y + 39, colour, 2);
     }
-    svg.dot(xOf(standing.value), y + 33, 4, colour);
+    svg.dot(xOf(placing.value), y + 33, 4, colour);
     y += kRow;
   }
   return svg.finish();

@@ -35,13 +35,13 @@ const TableRow& figureHeadings() {
 }
 
 TableRow figuresOf(const NewRun& added) {
-  const bool ranked = added.standing.rank > 0;
+  const bool ranked = added.placing.rank > 0;
   std::vector<std::string_view> proofs(added.proofs.size());
   std::ranges::transform(added.proofs, proofs.begin(), [](Proof proof) { return nameOf(proof); });
   const double percent = 100 * *added.shareOfLimit;
   return {std::string(added.run->name.view()),
-          ranked ? formatValue(added.standing) : "-",
-          ranked ? fmt::format("{} of {}", added.standing.rank, added.cohortSize) : "-",
+          ranked ? formatValue(added.placing) : "-",
+          ranked ? fmt::format("{} of {}", added.placing.rank, added.cohortSize) : "-",
           added.speedup ? formatFactor(*added.speedup) : "-",
           !added.shareOfLimit ? "-"
           : percent > 9999    ? ">9999%"
@@ -54,8 +54,9 @@ TableRow figuresOf(const NewRun& added) {
 std::vector<std::string> remarksOn(const NewRun& added) {
   std::vector<std::string> remarks;
   if (!added.rules.empty()) remarks.push_back(fmt::format("has {}", fmt::join(added.rules, ", ")));
-  if (added.standing.rank == 0)
-    remarks.push_back(added.unranked.empty() ? "is in no cohort" : added.unranked);
+  if (added.placing.rank > 0 && added.run->standing != Standing::unverified)
+    remarks.push_back(fmt::format("is {}", nameOf(added.run->standing)));
+  if (added.placing.rank == 0) remarks.push_back(added.unranked.empty() ? "is in no cohort" : added.unranked);
   std::vector<std::string> beaten;
   for (const Ranked& old : added.displaced) beaten.emplace_back(old.run->name.view());
   if (!beaten.empty()) {
@@ -108,14 +109,15 @@ std::string renderHiddenFiles(const std::vector<std::string>& files, size_t show
   return out + foldNote(files.size(), shown);
 }
 
-void writeStanding(JsonWriter& out, const AnyRun& run, const Ranked& standing) {
+void writePlacing(JsonWriter& out, const AnyRun& run, const Ranked& placing) {
   out.key("digest").string(run.digest.text()).key("name").string(run.name);
-  if (standing.rank == 0) {
+  out.key("standing").string(nameOf(run.standing));
+  if (placing.rank == 0) {
     out.key("rank").null().key("value").null().key("unit").null();
     return;
   }
-  out.key("rank").count(standing.rank).key("value").number(standing.value);
-  out.key("unit").string(standing.run->primary()->unit);
+  out.key("rank").count(placing.rank).key("value").number(placing.value);
+  out.key("unit").string(placing.run->primary()->unit);
 }
 
 }  // namespace
@@ -149,7 +151,7 @@ std::string renderChange(const Change& change, bool showAll) {
 void writeChange(JsonWriter& out, const Change& change) {
   out.key("base").string(change.baseCommit).key("newRuns").beginArray();
   for (const NewRun& added : change.newRuns) {
-    writeStanding(out.beginObject(), *added.run, added.standing);
+    writePlacing(out.beginObject(), *added.run, added.placing);
     out.key("path").string(added.path).key("comparisonKey");
     added.run->key ? out.string(added.run->key->text()) : out.null();
     out.key("cohortSize").count(added.cohortSize).key("displacedCount").count(added.displacedCount);
@@ -158,7 +160,7 @@ void writeChange(JsonWriter& out, const Change& change) {
     for (const Proof proof : added.proofs) out.string(nameOf(proof));
     out.end().key("displaces").beginArray();
     for (const Ranked& old : added.displaced) {
-      writeStanding(out.beginObject(), *old.run, old);
+      writePlacing(out.beginObject(), *old.run, old);
       out.end();
     }
     out.end().end();

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "base/wording.h"
+#include "report/common/markdown.h"
 #include "report/common/text.h"
 #include "report/kilint/change.h"
 #include "report/kilint/ci_findings.h"
@@ -20,38 +21,6 @@ std::string commandEscaped(std::string_view text, std::string_view special) {
     } else {
       out += c;
     }
-  }
-  return out;
-}
-
-/// Text that shows as it is. Character references, unlike backslashes, mean the same in and out of a table.
-std::string markdownEscaped(std::string_view text) {
-  constexpr std::string_view kMarkup = "\\`*_~[]<>&|#@$!";
-  const std::string plain = printable(text);
-  std::string out;
-  for (size_t at = 0; at < plain.size(); ++at) {
-    const char c = plain[at];
-    const bool startsLink = (c == ':' && plain[at + 1] == '/') ||
-                            (c == '.' && at >= 3 && lowercase(plain.substr(at - 3, 3)) == "www");
-    if (startsLink || kMarkup.find(c) != std::string_view::npos) {
-      out += fmt::format("&#{};", static_cast<int>(c));
-    } else {
-      out += c;
-    }
-  }
-  return out;
-}
-
-/// The first row is the header.
-std::string markdownTable(const std::vector<TableRow>& rows) {
-  std::string out = "\n";
-  for (size_t index = 0; index < rows.size(); ++index) {
-    std::string line = "|";
-    for (const std::string& cell : rows[index]) line += fmt::format(" {} |", markdownEscaped(cell));
-    if (out.size() + line.size() > kTableBudget)
-      return out + fmt::format("\n… and {}.\n", counted(rows.size() - index, "more row"));
-    out.append(line).append("\n");
-    if (index == 0) out += fmt::format("|{}|\n", fmt::join(TableRow(rows[0].size(), "---"), "|"));
   }
   return out;
 }
@@ -81,14 +50,14 @@ std::string renderStepSummary(const std::vector<Finding>& findings, const Summar
                       fmt::format("{}:{}", finding->path, finding->position.line), finding->statement(),
                       finding->help});
     }
-    out += "\n### Findings\n" + markdownTable(rows);
+    out += "\n### Findings\n" + markdownTable(kTableBudget, rows);
   }
   if (change != nullptr) out += fmt::format("\n### {}\n", changeHeading(*change));
-  if (change != nullptr && !change->newRuns.empty()) out += markdownTable(newRunRows(*change));
+  if (change != nullptr && !change->newRuns.empty()) out += markdownTable(kTableBudget, newRunRows(*change));
   if (change != nullptr && !change->hiddenFiles.empty()) {
     std::vector<TableRow> rows = {{"file"}};
     for (const std::string& file : change->hiddenFiles) rows.push_back({file});
-    out += "\n### New files that are excluded, and were not checked\n" + markdownTable(rows);
+    out += "\n### New files that are excluded, and were not checked\n" + markdownTable(kTableBudget, rows);
   }
   return out.append("\n");
 }

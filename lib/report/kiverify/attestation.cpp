@@ -13,12 +13,6 @@
 namespace ki {
 namespace {
 
-/// At most `limit` bytes, and so at most that many characters however they are counted.
-std::string_view cutToFit(std::string_view text, size_t limit) {
-  while (limit > 0 && limit < text.size() && isContinuationByte(text[limit])) --limit;
-  return text.substr(0, limit);
-}
-
 std::string describeTimes(const Verification& one) {
   if (!one.measuredNs) return "";
   return fmt::format(

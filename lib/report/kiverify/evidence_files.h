@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include "rerun/verify/evidence.h"
 
 namespace ki {
@@ -9,5 +10,9 @@ EvidenceFiles renderEvidence(const Verification& verification, double tolerance)
 
 /// A Comparison's result, which has the times of each turn.
 EvidenceFiles renderEvidence(const PairVerification& pair);
+
+/// Adds the Verification document, which a runner can sign. A refusal is `inconclusive` there.
+void addVerification(EvidenceFiles& files, const Verification& one, double tolerance, const Device& device,
+                     std::time_t now);
 
 }  // namespace ki

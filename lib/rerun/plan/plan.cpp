@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "analysis/cohorts.h"
 #include "base/error.h"
 #include "base/wording.h"
 #include "catalog/run_lookup.h"
@@ -146,6 +147,23 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
   return runs;
 }
 
+/// Where signers are configured, a verification that anyone could have written must not put a rerun off.
+void notePast(const CheckedRecords& records, std::vector<Verification>& plan) {
+  std::unordered_map<Digest, size_t> ranks;
+  for (const Cohort& cohort : cohortsOf(records.catalog())) {
+    for (const Ranked& ranked : cohort.ranking) ranks.emplace(ranked.run->digest, ranked.rank);
+  }
+  const Reruns& reruns = records.evidence().reruns;
+  for (Verification& one : plan) {
+    if (!one.run) continue;
+    one.rank = ranks[*one.run];
+    for (const SignedCopy* copy : reruns.of(*one.run)) {
+      if (!one.triedAt && (copy->signer != nullptr || !reruns.hasSigners()))
+        one.triedAt = copy->verification->observedAt;
+    }
+  }
+}
+
 PairVerification planPair(const CheckedRecords& records, const RunLookup& lookup,
                           const Comparison& comparison, const SourceFiles& sources, bool anyHardware) {
   PairVerification pair{.comparison = comparison.digest,
@@ -216,6 +234,7 @@ Verifications planRuns(const CheckedRecords& records, const SourceFiles& sources
       plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
   }
   for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, request.anyHardware));
+  notePast(records, plan);
   std::vector<PairVerification> pairs = planPairs(records, sources, request, runs);
   if (plan.empty() && pairs.empty() && request.base.empty())
     throw Error("found no runs in {}", listOf(request.paths));

@@ -66,6 +66,18 @@ void keepSample(Verifications& all, size_t count, uint64_t seed) {
   keepOnly(all, drawn, false);
 }
 
+void keepDue(Verifications& all, size_t count) {
+  if (countOf(all.runs, Verdict::ready) == 0) return;
+  std::ranges::stable_sort(all.runs, std::less(), [](const Verification& one) {
+    return std::tuple(one.triedAt, one.rank == 0, one.rank, one.run.value_or(Digest()).bytes);
+  });
+  std::set<Digest> due;
+  for (const Verification& one : all.runs) {
+    if (one.isReady() && due.size() < count) due.insert(*one.run);
+  }
+  keepOnly(all, due, false);
+}
+
 void keepShard(Verifications& all, const Shard& shard) {
   std::set<Digest> deck;
   for (const Verification& one : all.runs) {

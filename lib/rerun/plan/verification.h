@@ -17,6 +17,9 @@ struct Verification {
   /// `ready` for as long as there is more to do.
   Outcome outcome;
   std::vector<std::string> notes;
+  /// Its rank, or 0, and when a rerun that counts was last tried, in milliseconds since 1970.
+  size_t rank = 0;
+  std::optional<int64_t> triedAt;
 
   /// These are known once the run has been `ready`.
   std::optional<Job> job;

@@ -1,6 +1,5 @@
 #include "rerun/record/run_manifest.h"
 
-#include <fmt/chrono.h>
 #include <sys/utsname.h>
 
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "model/slug.h"
 #include "model/statistics.h"
 #include "rerun/measure/conditions.h"
+#include "schema/instant.h"
 
 namespace ki {
 namespace {
@@ -116,7 +116,7 @@ RecordedRun recordRun(const RunManifests& parts, const RunEvidence& evidence) {
   if (evidence.errors) writeCorrectness(json, comparator, *evidence.errors);
   run.primaryNs = writeTiming(json, protocol.at("/spec/measurement/primaryStatistic").text(), evidence,
                               sha256(run.rawSamples));
-  json.key("observedAt").string(fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(std::time(nullptr))));
+  json.key("observedAt").string(formatInstant(std::time(nullptr)));
   run.manifest = sealManifest(json.finish());
   return run;
 }

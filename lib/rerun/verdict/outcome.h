@@ -77,6 +77,12 @@ struct Outcome {
 template <typename Value>
 using OrOutcome = std::variant<Value, Outcome>;
 
+/// Whether a refusal came of running the record's code, and not of its manifests or of this machine.
+inline bool isFaultOfCode(Reason reason) {
+  return reason == Reason::workerFailed || reason == Reason::workloadMismatch ||
+         reason == Reason::escapedWork || reason == Reason::referenceFailed;
+}
+
 /// 1 for `not-reproduced`, 3 for `inconclusive`, 4 for `refused`, else 0.
 int exitCodeOf(Verdict verdict);
 

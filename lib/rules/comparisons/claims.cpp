@@ -53,7 +53,7 @@ void StatedComparisons::addDocuments(Context& context) {
       ++incomplete;
       continue;
     }
-    stated.obstacles = findObstacles(stated.runs);
+    stated.obstacles = findObstacles(stated.runs, Hindsight::withoutReruns);
     resolved.push_back(std::move(stated));
   }
 }
@@ -73,7 +73,7 @@ void StatedComparisons::addEvents(Context& context) {
     if (stated.runs[0] == nullptr || (previous == nullptr && !event.previous.empty())) ++incomplete;
     if (stated.runs[0] == nullptr) continue;
     if (previous != nullptr) stated.runs.push_back(previous);
-    if (stated.runs.size() > 1) stated.obstacles = findObstacles(stated.runs, true);
+    if (stated.runs.size() > 1) stated.obstacles = findObstacles(stated.runs, Hindsight::none);
     resolved.push_back(std::move(stated));
   }
 }

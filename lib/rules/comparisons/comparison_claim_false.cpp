@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/standings.h"
 #include "base/number.h"
 #include "rules/comparisons/claims.h"
 
@@ -14,17 +13,21 @@ Figure primaryValueOf(const AnyRun& run) {
 }
 
 void checkFastest(Context& context, const StatedComparison& stated) {
-  const std::vector<Standing> ranking = compareRuns(stated.runs).ranking;
+  std::vector<const Run*> timed;
+  for (const AnyRun* run : stated.runs) {
+    if (run->as<Run>() != nullptr) timed.push_back(run->as<Run>());
+  }
+  const std::vector<Ranked> ranking = rankRuns(timed, Refutations::ignored);
   const auto report = [&](std::string_view why) {
     context.report(*stated.document, "/spec/fastest",
                    fmt::format("{} is not the fastest: {}", stated.fastest->name, why),
                    "name the run that is alone at rank 1, or leave the claim out");
   };
   const auto own =
-      std::ranges::find_if(ranking, [&](const Standing& standing) { return standing.run == stated.fastest; });
+      std::ranges::find_if(ranking, [&](const Ranked& ranked) { return ranked.run == stated.fastest; });
   if (ranking.empty()) return report("serving runs have no single rank");
   if (own == ranking.end()) return report("it is not one of the compared runs");
-  const Standing& rival = ranking[own == ranking.begin() ? 1 : 0];
+  const Ranked& rival = ranking[own == ranking.begin() ? 1 : 0];
   if (rival.rank > 1) return;
   report(fmt::format("at {} it {} {}, at {}", formatValue(*own), own->rank == 1 ? "ties with" : "is behind",
                      rival.run->name, formatValue(rival)));

@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "analysis/standings.h"
 #include "base/finding.h"
 #include "catalog/catalog.h"
 
@@ -11,7 +12,7 @@ namespace ki {
 
 /// A file of the gate that a change adds, edits or removes.
 struct GateChange {
-  /// "configuration", "baseline", "table of GPUs" or "catalog".
+  /// "configuration", "baseline", "table of GPUs", "list of signers" or "catalog".
   std::string_view noun;
   /// "adds", "edits", "replaces" or "removes".
   std::string_view verb;
@@ -30,6 +31,7 @@ struct BaselineEntry {
 struct HistoryEvidence {
   /// The same paths as they are at the merge base. Null without `--base`.
   const Catalog* base = nullptr;
+  const Reruns* baseReruns = nullptr;
   std::vector<GateChange> gateChanges;
   std::unordered_set<Digest> retracted;
 

@@ -37,7 +37,8 @@ extern const Rule kGateChanged = {
     "gate-changed",
     Severity::warning,
     "With --base: the configuration, or a file that it names, differs from the base's",
-    "A change must not loosen the gate that judges it. With --base, the configuration, the baseline and the "
+    "A change must not loosen the gate that judges it. With --base, the configuration, the baseline, the "
+    "signers and the "
     "table of GPUs are read from the merge base, and this warning draws a reviewer's eye to an edit. It does "
     "so for the configuration's catalog too: the base's copy decides which runs are withdrawn, and a "
     "manifest that is new there is checked if a new run names it. And it does so for a new name that changes "

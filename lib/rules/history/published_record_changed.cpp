@@ -72,10 +72,38 @@ void compareWithdrawals(Context& context, const HistoryEvidence& history) {
   }
 }
 
+void compareVerifications(Context& context, const HistoryEvidence& history) {
+  // Only what lies under "records" is read with every run, so a move out of there would hide a verdict.
+  std::map<std::pair<Digest, std::string_view>, bool> isAmongRecords;
+  for (const SignedCopy& copy : context.evidence().reruns.copies()) {
+    if (copy.signer != nullptr && context.catalog().isLinted(copy.origin.file))
+      isAmongRecords[{copy.verification->digest, copy.signer->key.blob}] |=
+          context.catalog().files()[copy.origin.file].input.named;
+  }
+  for (const SignedCopy& copy : history.baseReruns->copies()) {
+    const VerificationRecord& before = *copy.verification;
+    if (copy.signer == nullptr || !history.base->isLinted(copy.origin.file)) continue;
+    context.checked();
+    const Input& file = history.base->files()[copy.origin.file].input;
+    const auto [now, isGone] = isAmongRecords.try_emplace({before.digest, copy.signer->key.blob}, true);
+    if (history.retracted.contains(before.runDigest()) || (!isGone && (now->second || !file.named))) continue;
+    const char* fate = !isGone                                            ? "was moved out of the records"
+                       : context.catalog().find(before.digest) != nullptr ? "has lost its signature"
+                                                                          : "was edited or removed";
+    context
+        .report(
+            Place{}, before.digest,
+            fmt::format("the trusted verification {} {}: {}", quote(before.name), fate, describeRerun(copy)),
+            "restore the file and its .sig, byte for byte; a newer verdict of its signer takes its place")
+        .path = file.name;
+  }
+}
+
 void checkPublishedRecordChanged(Context& context) {
   const HistoryEvidence* history = context.evidence().history.get();
   if (history == nullptr || history->base == nullptr) return context.skipped(context.linted<AnyRun>().size());
   compareWithdrawals(context, *history);
+  compareVerifications(context, *history);
   auto successors = successorsByName(context, *history->base);
   for (const AnyRun* run : history->base->all<AnyRun>(true)) {
     context.checked();
@@ -95,12 +123,13 @@ void checkPublishedRecordChanged(Context& context) {
 extern const Rule kPublishedRecordChanged = {
     "published-record-changed",
     Severity::error,
-    "With --base: a published run was edited, removed or withdrawn",
+    "With --base: a published run or a trusted verification was edited, removed or withdrawn",
     "Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each "
     "run at the merge base must still be there, unless the base's configuration lists it as retracted, and "
     "must keep its host label. No new export row or API response may call it retracted, superseded or "
     "unpublished, and one that does so at the base must stay. Moving it, reformatting it and other edits to "
-    "its metadata are fine.",
+    "its metadata are fine. A trusted verification must stay too, with its signature, unless its run is "
+    "retracted.",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
     checkPublishedRecordChanged,
     {.baselinable = false}};

@@ -87,8 +87,12 @@ void checkArtifactMismatch(Context& context) {
   for (size_t index = 0; index < artifacts.size(); ++index) {
     const LocalArtifact& artifact = artifacts[index];
     const ArtifactFile& file = context.evidence().artifacts->files[index];
+    // A verdict stands without the rounds' samples, which are bulky.
+    const bool isPruned = file.state == ArtifactFile::State::missing &&
+                          context.catalog().find(artifact.subject)->kind == Kind::verification;
     if (reported.contains({artifact.subject, artifact.pointer}) ||
-        !context.canCheck(file.state != ArtifactFile::State::noDirectory && !file.isUnreadSamples(artifact)))
+        !context.canCheck(!isPruned && file.state != ArtifactFile::State::noDirectory &&
+                          !file.isUnreadSamples(artifact)))
       continue;
     const size_t before = context.findings().size();
     judgeArtifact(context, artifact, file);
@@ -111,7 +115,7 @@ extern const Rule kArtifactMismatch = {
     "in "
     "another shape count as skipped, and the summary says so. Nothing is downloaded, and a manifest on "
     "standard "
-    "input is skipped.",
+    "input is skipped. The samples of a verification may be left out.",
     "The slowest samples were dropped from the mean, and are still in samples.json.",
     checkArtifactMismatch,
     {.needs = RuleTraits::Needs::artifacts}};

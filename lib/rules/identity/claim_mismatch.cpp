@@ -31,6 +31,15 @@ void checkClaimMismatch(Context& context) {
                                quote(claim.claimed), *actual),
                    kHelp);
   }
+  for (const VerificationRecord* verification : context.linted<VerificationRecord>()) {
+    const Run* run = verification->run();
+    if (!context.canCheck(run != nullptr) || !verification->misquotesRun()) continue;
+    context.report(
+        *verification, "/spec/reportedNs",
+        fmt::format("reportedNs is {}, but the run {} states {}", grouped(verification->reportedNs),
+                    run->name, run->primaryNs() ? grouped(*run->primaryNs()) : "no time"),
+        "rerun it with kiverify, which writes the verification");
+  }
 }
 
 }  // namespace
@@ -42,7 +51,7 @@ extern const Rule kClaimMismatch = {
     "People read a page's headline and sort by an export's columns, and no digest covers either. The rule "
     "compares the columns of "
     "an export row and the fields of an API response that repeat the manifest, and a page's headline value "
-    "and ± to the digits shown.",
+    "and ± to the digits shown. It also compares a verification's reportedNs with its run.",
     "A page's headline reads 9.9ms, and the manifest below it has a mean of 10900000 ns.",
     checkClaimMismatch};
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/wording.h"
+#include "rules/history/evidence.h"
 
 namespace ki {
 namespace {
@@ -58,7 +59,9 @@ BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
   if (broken.cause == Cause::wrongKind) return broken;
   const bool sameFileRejected =
       broken.cause == Cause::rejected && context.shared<RejectedByFile>().overlaps(at.origin.file, kinds);
-  if (const Occurrence* orphan = sameFileRejected ? nullptr : manifests.onlyOrphan(kinds)) {
+  // A verdict on one run must never be mended into a verdict on another.
+  const bool mayBeMended = !sameFileRejected && at.record->kind != Kind::verification;
+  if (const Occurrence* orphan = mayBeMended ? manifests.onlyOrphan(kinds) : nullptr) {
     return {Cause::mismatch, at.record, at.origin, slot, orphan->record, orphan->origin};
   }
   if (broken.cause == Cause::missing && context.evidence().alone && byItself &&
@@ -66,6 +69,14 @@ BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
     broken.cause = Cause::unverified;
   }
   return broken;
+}
+
+/// A retracted run may be removed, and its verifications may stay.
+bool isSettled(const Context& context, const Record& from, size_t slot) {
+  const HistoryEvidence* history = context.evidence().history.get();
+  return from.references[slot].target != nullptr ||
+         (from.kind == Kind::verification && history != nullptr &&
+          history->retracted.contains(from.references[slot].digest));
 }
 
 /// Keeps one entry a reference. Of its occurrences, the one that says the most wins, and then the first.
@@ -102,7 +113,7 @@ References::References(Context& context) {
     std::unique_ptr<FileManifests> manifests;
     for (const Occurrence& occurrence : file) {
       for (size_t slot = 0; slot < occurrence.record->references.size(); ++slot) {
-        if (occurrence.record->references[slot].target != nullptr) continue;
+        if (isSettled(context, *occurrence.record, slot)) continue;
         if (!manifests) manifests = std::make_unique<FileManifests>(file, bundled);
         keep(classify(context, occurrence, slot, *manifests), indexes, broken);
       }

@@ -33,7 +33,8 @@ extern const Rule kUnresolvedReference = {"unresolved-reference",
                                           "A run cannot be judged or ranked without what it names. Each "
                                           "missing digest is reported once, and is the finding's subject. "
                                           "A run reference of a Comparison that matches no run, or several, "
-                                          "is reported too. A reference that may name a manifest with "
+                                          "is reported too. A verification may name a run that is retracted "
+                                          "and gone. A reference that may name a manifest with "
                                           "errors of its own is counted as skipped.",
                                           "A workload's file is deleted, and a run still names its digest.",
                                           checkUnresolvedReference,

@@ -23,6 +23,8 @@ struct SourceDifference {
 struct RunSource {
   Rebuilt rebuilt;
   std::vector<SourceDifference> differences;
+  /// Which of `--source` it was rebuilt from.
+  std::string folder;
 };
 
 /// What `--source` found for each linted run of the sources that it names.

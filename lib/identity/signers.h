@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "identity/ssh_signature.h"
+
+namespace ki {
+
+/// The namespace in which verifications are signed.
+constexpr std::string_view kSigningNamespace = "kitools";
+
+/// One line of an allowed-signers file.
+struct Signer {
+  size_t line = 0;
+  std::string principals;
+  SshKey key;
+  std::optional<std::string> namespaces;
+  /// Seconds since 1970. Both ends are valid.
+  int64_t validAfter = INT64_MIN;
+  int64_t validBefore = INT64_MAX;
+  /// What it has that kitools cannot honour, if anything: `the option "cert-authority"`.
+  std::string unsupported;
+  /// Lines that share a key or a principal are one party, and have one number.
+  size_t party = 0;
+};
+
+/// An allowed-signers file, as ssh-keygen(1) describes it.
+class Signers {
+ public:
+  /// `name` is what messages call the text. A malformed line is an Error.
+  Signers(std::string name, std::string_view text);
+
+  /// The line that lets a key sign for kitools at an instant, in milliseconds. Or else why none does.
+  std::variant<const Signer*, std::string> allow(const SshKey& key, int64_t instant) const;
+
+  /// One for each line that is never trusted.
+  std::vector<std::string> notes() const;
+
+ private:
+  void joinParties();
+
+  std::string name_;
+  std::vector<Signer> lines_;
+};
+
+}  // namespace ki

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/placings.h"
+#include "lint/lint.h"
+
+namespace ki {
+
+struct SurveyedRun {
+  const AnyRun* run = nullptr;
+  /// That of its key, whether or not the run is ranked there. Null if no run is.
+  const Cohort* cohort = nullptr;
+  /// Its rank is 0 if it has none, and its run is null if it has no primary value.
+  Placing placing;
+  /// Those about the run, about what it names, and about its cohort.
+  std::vector<const Finding*> findings;
+  /// When the newest verdict that counts was given, if there is one.
+  std::string_view verifiedAt;
+
+  /// The rules of its findings, each once and in order.
+  std::vector<std::string_view> rules() const;
+};
+
+using SurveyedRuns = std::vector<const SurveyedRun*>;
+
+/// The checked runs of a lint, each with what was found about it. It points into the lint's result.
+class Survey {
+ public:
+  explicit Survey(const LintResult& result);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+
+  const LintResult& lint() const { return lint_; }
+  /// Those with a checked run.
+  const std::vector<Cohort>& cohorts() const { return cohorts_; }
+  /// In path order.
+  SurveyedRuns runs() const;
+  /// Null for any other digest, such as that of a run in a catalog.
+  const SurveyedRun* find(const Digest& run) const;
+
+ private:
+  const LintResult& lint_;
+  std::vector<Cohort> cohorts_;
+  std::vector<SurveyedRun> runs_;
+  std::unordered_map<Digest, size_t> indexes_;
+};
+
+/// "NVIDIA H100 PCIe".
+std::string gpuOf(const AnyRun& run);
+/// The name of its source, or "own" for a run that its author measured.
+std::string originOf(const AnyRun& run);
+
+/// How well some runs are supported.
+struct Tally {
+  void add(const SurveyedRun& one);
+
+  std::string label;
+  size_t runs = 0;
+  size_t withFindings = 0;
+  std::array<size_t, kStandings.size()> standings{};
+  std::array<size_t, kProofs.size()> proofs{};
+};
+
+/// A tally for each label that the runs have, the largest first.
+std::vector<Tally> tallyBy(const SurveyedRuns& runs, std::string (*labelOf)(const AnyRun&));
+
+}  // namespace ki

@@ -1,0 +1,38 @@
+"""A repository with years of nightly verifications should cost little more than their cryptography."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from measure import report_ratio
+
+RECORD = Path(__file__).parents[2] / "fixtures/records/regnet.json"
+COUNT = 10_000
+
+
+def run(tools):
+    with tempfile.TemporaryDirectory() as directory:
+        top = Path(directory)
+        (top / "records").mkdir()
+        shutil.copy(RECORD, top / "records")
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", top / "key"], check=True)
+        (top / "signers").write_text("nightly " + (top / "key.pub").read_text())
+        (top / ".kilint.yaml").write_text("records: [records/**]\nsigners: signers\n")
+        report = [tools / "kireport", "--format=json", "--config", top / ".kilint.yaml", top / "records"]
+        (record,) = json.loads(subprocess.check_output(report))["runs"]
+        names = [f"records/{index}.json" for index in range(COUNT)]
+        for index, name in enumerate(names):
+            spec = {"runDigest": record["digest"], "verdict": "reproduced", "reportedNs": record["value"]}
+            spec |= {"observedAt": "2026-09-01T02:17:00Z", "rounds": index, "tolerancePercent": 5}
+            spec |= {"audit": "passed", "device": {"name": "NVIDIA H100 PCIe"}, "kiverifyVersion": "0.2.0"}
+            document = {"apiVersion": "kitools/v1", "kind": "Verification", "metadata": {"name": "rerun"}}
+            (top / name).write_text(json.dumps(document | {"spec": spec}, indent=2))
+        sign = ["ssh-keygen", "-q", "-Y", "sign", "-f", "key", "-n", "kitools"]
+        subprocess.run([*sign, *names], cwd=top, check=True)
+
+        kilint = ["env", "-C", top, tools.resolve() / "kilint", "--jobs=1"]
+        assert b"1 reproduced" in subprocess.check_output([*kilint, "--strict"])
+        floor = [tools / "signature_floor", str(COUNT)]
+        report_ratio("10,000 signatures, one thread / OpenSSL alone", kilint, floor, rounds=5, at_most=2)

@@ -4,9 +4,9 @@ find_package(fmt REQUIRED)
 
 # Static archives, where the system has them, let the programs run on a machine with no library but the C and
 # C++ runtimes. lib/base/fmt_runtime.cpp stands in for fmt's.
-option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libyaml and zstd" ON)
+option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libcsv, libyaml and zstd" ON)
 if(NOT "${KITOOLS_STATIC_LIBRARIES}" STREQUAL "${KITOOLS_FOUND_AS_STATIC}")
-  foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY yaml_LIBRARY zstd_LIBRARY)
+  foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY csv_LIBRARY yaml_LIBRARY zstd_LIBRARY)
     if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt")
       unset(${found} CACHE)
     endif()
@@ -37,6 +37,7 @@ endfunction()
 
 ki_system_library(boost boost/math/distributions/students_t.hpp libboost-dev)
 ki_system_library(cli11 CLI/CLI.hpp libcli11-dev)
+ki_system_library(csv csv.h libcsv-dev csv)
 ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
 ki_system_library(valijson valijson/validator.hpp libvalijson-dev)
 ki_system_library(yaml yaml.h libyaml-dev yaml)

@@ -27,7 +27,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOC
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
 # The notices of the libraries that are compiled into the programs, where the system has them.
-foreach(package IN ITEMS libboost-dev libcli11-dev libfmt-dev libssl-dev libvalijson-dev libyaml-dev libzstd-dev rapidjson-dev)
+foreach(package IN ITEMS libboost-dev libcli11-dev libcsv-dev libfmt-dev libssl-dev libvalijson-dev libyaml-dev libzstd-dev rapidjson-dev)
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party"
     RENAME ${package} OPTIONAL)
 endforeach()

@@ -1,6 +1,6 @@
 # A folder uses only the folders above it. timer/ needs the CUDA Toolkit, and is added with kiverify.
 ki_library(base PUBLIC fmt::fmt Threads::Threads)
-ki_library(document PUBLIC ki_base system::rapidjson PRIVATE system::yaml system::zstd)
+ki_library(document PUBLIC ki_base system::rapidjson PRIVATE system::csv system::yaml system::zstd)
 ki_library(schema PUBLIC ki_document PRIVATE system::valijson)
 ki_library(identity PUBLIC ki_schema PRIVATE OpenSSL::Crypto)
 # OpenSSL 3 prefers EVP to these functions, which run the same code. But EVP loads its configuration and
@@ -26,6 +26,6 @@ ki_library(report/kireport PUBLIC ki_report_common ki_survey)
 ki_library(report/kiverify PUBLIC ki_report_common ki_rerun)
 
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*"
-  "${PROJECT_SOURCE_DIR}/docs/workflows/records.yml" sources/*/*.json report/kireport/page/*)
+  "${PROJECT_SOURCE_DIR}/docs/workflows/records.yml" sources/*/*.json sources/*/*.tsv report/kireport/page/*)
 ki_embed_files(ki_base ${embedded})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS "KITOOLS_VERSION=\"${PROJECT_VERSION}\"")

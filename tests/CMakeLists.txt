@@ -13,6 +13,18 @@ ki_unit_tests(rerun_tests rerun)
 target_link_libraries(rerun_tests PRIVATE ki_rerun)
 target_compile_definitions(rerun_tests PRIVATE "KIVERIFY_METHOD_PAGE=\"${PROJECT_SOURCE_DIR}/docs/kiverify-method.md\"")
 ki_script_test(sources.published sources/kernelbench/published.py)
+file(GLOB imports RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS sources/*/test_*.py)
+foreach(script IN LISTS imports)
+  string(REGEX REPLACE "sources/(.*)/.*" "sources.\\1" name ${script})
+  ki_script_test(${name} ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/repository:${CMAKE_CURRENT_SOURCE_DIR}/sources")
+endforeach()
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(timed_program sources/gbench/timed_program.cpp)
+  target_link_libraries(timed_program PRIVATE benchmark::benchmark)
+endif()
 
 # One test for each transcript of commands and their output.
 file(GLOB transcripts CONFIGURE_DEPENDS cli/*.t)

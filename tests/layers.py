@@ -59,7 +59,7 @@ class Layers(unittest.TestCase):
     def test_a_source_or_a_runner_is_known_only_through_its_table(self):
         for name, text in code_in(LIB, ROOT / "tools"):
             for path in includes(text):
-                own = re.match(r"(sources|rerun/runners)/\w+/", path)
+                own = re.match(r"(sources|rerun/runners)/(?!timing_files/)\w+/", path)
                 # The native worker makes the CUDA runner's tensors.
                 if own and not name.startswith("lib/rerun/worker/"):
                     self.assertTrue(name.startswith(f"lib/{own[0]}"), f"{name} includes {path}")

@@ -3,8 +3,6 @@
 namespace ki {
 namespace {
 
-constexpr std::string_view kNoComparator = "not_asserted";
-
 std::string lackOfOutputs(const Run& run) {
   const Workload* workload = run.workload();
   const bool asked = workload != nullptr && !waivesOutputs(run);

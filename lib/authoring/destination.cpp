@@ -7,8 +7,11 @@
 #include <filesystem>
 #include <vector>
 
+#include <sys/wait.h>
+#include <csignal>
 #include "base/error.h"
 #include "base/file.h"
+#include "base/paths.h"
 
 namespace ki {
 namespace {
@@ -26,76 +29,135 @@ void checkFree(const fs::path& path, bool force) {
   if (!force) throw Error("{} exists; --force overwrites it", path.string());
 }
 
-/// A hidden directory, which no walk takes for records, that is removed with whatever is left in it.
+/// A hidden directory, which neither git nor a walk takes for records, that is removed with whatever is left
+/// in it. While there is one, the signals that ask a process to end must wait.
 class Staging {
  public:
-  Staging(const fs::path& parent, const std::string& shownAs) : path_(parent / ".kitools-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr) throw systemError("write", shownAs);
+  Staging(const fs::path& parent, const std::string& shownAs)
+      : path_(parent / fmt::format("{}XXXXXX", kStagingPrefix)) {
+    sigset_t endings;
+    sigemptyset(&endings);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, signal);
+    ::pthread_sigmask(SIG_BLOCK, &endings, &signals_);
+    if (::mkdtemp(path_.data()) != nullptr) return;
+    const int cause = errno;
+    ::pthread_sigmask(SIG_SETMASK, &signals_, nullptr);
+    throw systemError("write", shownAs, cause);
   }
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
   ~Staging() {
     std::error_code ignored;
     fs::remove_all(path_, ignored);
+    ::pthread_sigmask(SIG_SETMASK, &signals_, nullptr);
   }
 
-  fs::path makeFolder(std::string_view name) const {
-    fs::path folder = fs::path(path_) / name;
-    if (std::error_code error; !fs::create_directory(folder, error))
-      throw systemError("write", path_, error.value());
-    return folder;
+  fs::path path() const { return path_; }
+
+  void write(const fs::path& name, std::string_view content, const std::string& shownAs) const {
+    fs::create_directories((path() / name).parent_path());
+    const File file(::open((path() / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), name);
+    if (file.descriptor() < 0) throw systemError("write", shownAs);
+    writeAll(file.descriptor(), content, shownAs);
   }
 
  private:
   std::string path_;
+  sigset_t signals_{};
 };
 
-/// Makes all of the moves, or undoes those that it made.
-void moveAll(const std::vector<std::pair<fs::path, fs::path>>& moves, const std::string& shownAs) {
-  for (size_t done = 0; done < moves.size(); ++done) {
-    if (::rename(moves[done].first.c_str(), moves[done].second.c_str()) == 0) continue;
-    const int cause = errno;
-    while (done-- > 0) ::rename(moves[done].second.c_str(), moves[done].first.c_str());
-    throw systemError("write", shownAs, cause);
+struct Move {
+  fs::path from;
+  fs::path to;
+  /// It fails with EEXIST rather than replace a file.
+  bool isExclusive = false;
+};
+
+/// Gives 0, or the cause of a failure.
+int makeMove(const Move& move) {
+  if (move.isExclusive) {
+    const int reserved = ::open(move.to.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (reserved < 0) return errno;
+    ::close(reserved);
   }
+  const int cause = ::rename(move.from.c_str(), move.to.c_str()) == 0 ? 0 : errno;
+  if (cause != 0 && move.isExclusive) ::unlink(move.to.c_str());
+  return cause;
 }
 
-}  // namespace
-
-void writeNewFile(const std::string& path, std::string_view content, bool force) {
-  checkFree(path, force);
-  writeFileAtomically(path, content);
+/// Makes all of the moves, or undoes those that it made and gives the cause. A process in a session of its
+/// own does that, and so finishes even if this one is killed.
+int moveAll(const std::vector<Move>& moves) {
+  const pid_t mover = ::fork();
+  if (mover == 0) {
+    ::setsid();
+    for (size_t done = 0; done < moves.size(); ++done) {
+      const int cause = makeMove(moves[done]);
+      if (cause == 0) continue;
+      while (done-- > 0) ::rename(moves[done].to.c_str(), moves[done].from.c_str());
+      ::_exit(cause);
+    }
+    ::_exit(0);
+  }
+  int status = 0;
+  while (mover < 0 || ::waitpid(mover, &status, 0) < 0) {
+    if (errno != EINTR) return errno;
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
 }
 
-void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force) {
-  const fs::path target = directory.substr(0, std::max<size_t>(directory.find_last_not_of('/') + 1, 1));
+/// Gives 0, or the cause of a failure of the moves.
+int tryToWrite(const fs::path& target, std::map<std::string, std::string>& files, bool force,
+               const std::string& shownAs) {
   const bool exists = isTaken(target);
-  if (exists && !fs::is_directory(target)) throw systemError("write", directory, ENOTDIR);
+  if (exists && !fs::is_directory(target)) throw systemError("write", shownAs, ENOTDIR);
   // Two imports share manifests. One that is there already is in nobody's way, if something else is new.
   const auto isThere = [&](const auto& file) {
     return fs::is_regular_file(target / file.first) && readFile(target / file.first) == file.second;
   };
   if (!std::all_of(files.begin(), files.end(), isThere)) std::erase_if(files, isThere);
-  for (const auto& [name, content] : files) checkFree(target / name, force);
+  for (const auto& [name, content] : files) checkFree((target / name).lexically_normal(), force);
 
-  const Staging staging(exists ? target : target.parent_path(), directory);
-  const fs::path drafts = staging.makeFolder("new");
-  for (const auto& [name, content] : files) {
-    fs::create_directories((drafts / name).parent_path());
-    const File file(::open((drafts / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), name);
-    if (file.descriptor() < 0) throw systemError("write", (target / name).string());
-    writeAll(file.descriptor(), content, (target / name).string());
-  }
-  if (!exists) return moveAll({{drafts, target}}, directory);
+  const Staging staging(exists ? target : target.parent_path(), shownAs);
+  staging.write(".gitignore", "*\n", shownAs);
+  for (const auto& [name, content] : files)
+    staging.write("new/" + name, content, (target / name).lexically_normal());
+  const fs::path drafts = staging.path() / "new";
+  if (!exists) return moveAll({{drafts, target}});
 
-  const fs::path replaced = staging.makeFolder("old");
-  std::vector<std::pair<fs::path, fs::path>> moves;
+  const fs::path replaced = staging.path() / "old";
+  std::vector<Move> moves;
   for (const auto& [name, content] : files) {
     for (const fs::path& folder : {target, replaced}) fs::create_directories((folder / name).parent_path());
-    if (isTaken(target / name)) moves.emplace_back(target / name, replaced / name);
-    moves.emplace_back(drafts / name, target / name);
+    if (force && isTaken(target / name)) moves.push_back({target / name, replaced / name});
+    moves.push_back({drafts / name, target / name, true});
   }
-  moveAll(moves, directory);
+  return moveAll(moves);
+}
+
+void writeInto(const fs::path& target, std::map<std::string, std::string> files, bool force,
+               const std::string& shownAs) {
+  int cause = tryToWrite(target, files, force, shownAs);
+  // Another import came first. A second look finds what the two share, or names the file that is in the way.
+  if (cause == EEXIST || cause == ENOTEMPTY) cause = tryToWrite(target, files, force, shownAs);
+  if (cause != 0) throw systemError("write", shownAs, cause);
+}
+
+}  // namespace
+
+void writeNewFile(const std::string& path, std::string content, std::map<std::string, std::string> beside,
+                  bool force) {
+  checkFree(path, force);
+  if (beside.empty() && force) return writeFileAtomically(path, content);
+  const fs::path folder = fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".";
+  if (!isTaken(folder)) throw systemError("write", path, ENOENT);
+  beside[fs::path(path).filename()] = std::move(content);
+  writeInto(folder, std::move(beside), force, path);
+}
+
+void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force) {
+  const size_t size = std::max<size_t>(directory.find_last_not_of('/') + 1, 1);
+  writeInto(directory.substr(0, size), std::move(files), force, directory);
 }
 
 }  // namespace ki

@@ -17,14 +17,18 @@ namespace {
 /// Each part is cut on its own, so that a long one does not cost the ending that tells two names apart.
 std::string fittedName(const std::vector<std::string_view>& parts) {
   std::string name;
-  for (const std::string_view part : parts) name += (name.empty() ? "" : "-") + slugOf(lowercase(part));
+  for (const std::string_view part : parts) {
+    if (const std::string slug = slugOf(lowercase(part)); !slug.empty())
+      name += (name.empty() ? "" : "-") + slug;
+  }
+  if (name.empty()) return "unnamed";
   return name.substr(0, 200);
 }
 
 }  // namespace
 
 JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
-                         std::string_view host) {
+                         Labels labels) {
   JsonWriter json;
   json.beginObject()
       .key("apiVersion")
@@ -33,19 +37,19 @@ JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view fiel
       .string(nameOf(kind));
   json.key("metadata").beginObject().key("name").string(name);
   json.key(field).string(text);
-  if (!host.empty()) json.key("labels").beginObject().key("host").string(host).end();
+  std::erase_if(labels, [](const auto& label) { return label.second.empty(); });
+  if (!labels.empty()) {
+    json.key("labels").beginObject();
+    for (const auto& [key, value] : labels) json.key(key).string(cutToFit(value, 200));
+    json.end();
+  }
   json.end().key("spec").beginObject();
   return json;
 }
 
-JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title) {
-  return beginManifest(kind, fittedName(nameParts), "title", cutToFit(title, 200));
-}
-
-void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
-                      std::string_view statistic, double value) {
-  json.beginObject().key("metric").string(metric).key("unit").string(unit);
-  json.key("statistic").string(statistic).key("value").number(value).end();
+JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title,
+                         Labels labels) {
+  return beginManifest(kind, fittedName(nameParts), "title", cutToFit(title, 200), std::move(labels));
 }
 
 ManifestRef sealManifest(std::string json) {
@@ -86,8 +90,9 @@ ManifestRef withDigestInName(const ManifestRef& manifest) {
 
 std::vector<ManifestRef> Submission::projects() const {
   std::vector<ManifestRef> all = {project};
+  std::set<Digest> seen = {project->digest};
   for (const auto& [implementation, other] : otherProjects) {
-    if (std::ranges::count(all, other->digest, &MadeManifest::digest) == 0) all.push_back(other);
+    if (seen.insert(other->digest).second) all.push_back(other);
   }
   return all;
 }

@@ -29,16 +29,16 @@ struct MadeManifest {
 
 using ManifestRef = std::shared_ptr<const MadeManifest>;
 
-/// Writes a manifest up to the inside of its `spec`. Its metadata has its name, one more field, and the label
-/// of a host if there is one.
-JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
-                         std::string_view host = {});
-/// The same with a title. The parts of the name and the title may be any text.
-JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title);
+/// Those without a value are left out.
+using Labels = std::map<std::string_view, std::string_view>;
 
-/// Writes an entry of a run's `measurements`.
-void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
-                      std::string_view statistic, double value);
+/// Writes a manifest up to the inside of its `spec`. Its metadata has its name, one more field, and its
+/// labels.
+JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
+                         Labels labels = {});
+/// The same with a title. The parts of the name and the title may be any text.
+JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title,
+                         Labels labels = {});
 
 /// Validates a manifest's JSON, and takes its digest.
 ManifestRef sealManifest(std::string json);
@@ -72,6 +72,8 @@ struct Submission {
   std::vector<Bundle> runs;
   /// The project of each implementation that is not `project`'s, by its digest.
   std::map<Digest, ManifestRef> otherProjects;
+  /// What its manifests cite, by their relative URIs.
+  std::map<std::string, std::string> artifacts;
 
   std::vector<ManifestRef> projects() const;
   /// Each distinct manifest, after all that it refers to.

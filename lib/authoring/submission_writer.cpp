@@ -77,19 +77,23 @@ std::string submissionText(const Submission& submission, Extension extension) {
   return laidOut(submissionJson(submission), extension);
 }
 
-void writeSubmission(const Submission& submission, const std::string& path, bool force) {
+size_t writeSubmission(const Submission& submission, const std::string& path, bool force) {
   if (path.empty() || path == "-" || lowercase(path).ends_with(".zst")) {
     throw Error("--out takes a directory, or a file that ends in .jsonl, .json or .yaml, and not \"{}\"",
                 path);
   }
   const Extension extension = extensionOf(path);
-  if (extension == Extension::jsonLines) {
-    writeNewFile(path, streamOf(submission), force);
-  } else if (extension == Extension::json || extension == Extension::yaml) {
-    writeNewFile(path, submissionText(submission, extension), force);
-  } else {
-    writeNewFiles(path, filesOf(submission), force);
+  std::map<std::string, std::string> files = submission.artifacts;
+  if (extension == Extension::other || extension == Extension::text) {
+    files.merge(filesOf(submission));
+    writeNewFiles(path, std::move(files), force);
+    return 0;
   }
+  const bool isStream = extension == Extension::jsonLines;
+  std::string text = isStream ? streamOf(submission) : submissionText(submission, extension);
+  const size_t size = isStream ? 0 : text.size();
+  writeNewFile(path, std::move(text), std::move(files), force);
+  return size;
 }
 
 }  // namespace ki

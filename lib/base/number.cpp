@@ -51,6 +51,12 @@ double parseDecimal(std::string_view text) {
   return text.starts_with('-') ? -size : size;
 }
 
+Figure readNumber(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : Figure();
+}
+
 bool isSafeInteger(double value) {
   return std::abs(value) <= kMaxSafeInteger && static_cast<double>(static_cast<int64_t>(value)) == value;
 }

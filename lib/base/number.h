@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include "base/figure.h"
 
 namespace ki {
 
@@ -10,6 +11,9 @@ constexpr double kMaxSafeInteger = 9007199254740991.0;
 
 /// The double nearest to a well-formed decimal number. Underflow gives 0, and overflow infinity.
 double parseDecimal(std::string_view text);
+
+/// A finite number in decimal or scientific notation, with nothing else around it.
+Figure readNumber(std::string_view text);
 
 bool isSafeInteger(double value);
 

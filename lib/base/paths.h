@@ -13,6 +13,9 @@ using Path = std::filesystem::path;
 /// How many links in a row are followed, as in Linux.
 constexpr int kMostLinks = 40;
 
+/// How the name starts of a folder in which files are prepared. One that is left behind holds no records.
+constexpr std::string_view kStagingPrefix = ".kitools-";
+
 /// An absolute path with no ".", ".." or final slash. Links are not followed.
 Path absolutePath(const Path& path);
 

@@ -29,6 +29,13 @@ class JsonWriter {
   JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& null() { return raw("null"); }
   JsonWriter& value(Node node);
+  /// A field that is left out if it has no value.
+  JsonWriter& optional(std::string_view name, std::string_view text) {
+    return text.empty() ? *this : key(name).string(text);
+  }
+  JsonWriter& optional(std::string_view name, Figure value) {
+    return value ? key(name).number(value) : *this;
+  }
   /// Text that is JSON already.
   JsonWriter& raw(std::string_view json);
 

@@ -45,7 +45,8 @@ Scope::Role Scope::roleOf(const Path& file) const {
 }
 
 bool Scope::enters(const Path& directory) const {
-  if (directory.filename() == ".git" || isSetApart(directory) || coveredBy(config_->exclude, directory))
+  if (directory.filename() == ".git" || directory.filename().native().starts_with(kStagingPrefix) ||
+      isSetApart(directory) || coveredBy(config_->exclude, directory))
     return false;
   return !directory.filename().native().starts_with('.') ||
          (!config_->records.empty() && directory.parent_path() != config_->directory);

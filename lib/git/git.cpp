@@ -66,6 +66,10 @@ void Git::fail(const GitCall& call, const ProcessResult& result) const {
               result.describe(), reason.empty() ? "" : ": ", reason);
 }
 
+bool isCommitId(std::string_view text) {
+  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
+}
+
 std::string Git::run(const GitCall& call) const {
   ProcessResult result = attempt(call);
   if (!result.succeeded()) fail(call, result);
@@ -129,10 +133,14 @@ std::vector<DatedCommit> Git::history(const std::string& commit, int limit) cons
   return commits;
 }
 
-std::optional<std::string> Git::lastChange(const std::string& commit, const std::string& path) const {
-  const std::string output = run({{"rev-list", "--max-count=1"}, {commit}, {path}});
-  if (output.empty()) return {};
-  return std::string(trim(output));
+std::vector<std::string> Git::lastChange(const std::string& commit, const std::string& path) const {
+  // --parents would give the commits that last changed the file, and not the real ones.
+  const std::string output = run({{"rev-list", "--max-count=1", "--format=%H %P"}, {commit}, {path}});
+  std::string_view rest = output;
+  takeLine(rest);
+  if (rest.empty()) return {};
+  const std::vector<std::string_view> ids = split(trim(rest), ' ');
+  return {ids.begin(), ids.end()};
 }
 
 }  // namespace ki

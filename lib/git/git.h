@@ -33,6 +33,9 @@ struct DatedCommit {
   std::string instant;
 };
 
+/// Whether text is the full id of a commit.
+bool isCommitId(std::string_view text);
+
 /// Reads a repository through the git program. It never writes to it, and never fetches.
 /// A failure of git is an Error that quotes its reason.
 class Git {
@@ -57,8 +60,8 @@ class Git {
 
   /// A commit and its ancestors, at most `limit` of them unless that is negative.
   std::vector<DatedCommit> history(const std::string& commit, int limit = -1) const;
-  /// The latest commit, from `commit` back, that changed a file.
-  std::optional<std::string> lastChange(const std::string& commit, const std::string& path) const;
+  /// The latest commit, from `commit` back, that changed a file, and then its parents. Empty if none did.
+  std::vector<std::string> lastChange(const std::string& commit, const std::string& path) const;
 
  private:
   ProcessResult attempt(const GitCall& call) const;

@@ -95,6 +95,7 @@ class Extractor {
     implementation.architectures = words(spec_["support"]["hardwareArchitectures"]);
     implementation.dtypes = words(spec_["support"]["dtypes"]);
     const Node revision = spec_["projectRevision"];
+    implementation.commit = word(revision["commit"]);
     implementation.hasSource = spec_["source"] || revision["commit"];
     implementation.pinsCode = implementation.hasSource || revision["treeDigest"] || revision["version"];
   }

@@ -85,6 +85,7 @@ struct Implementation : Record {
 
   std::vector<Symbol> architectures;
   std::vector<Symbol> dtypes;
+  Symbol commit;
   /// It has a content digest or a commit.
   bool hasSource = false;
   /// It has one of those, a tree digest or a version.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <cmath>
 #include "model/kernel_records.h"
 
 namespace ki {
@@ -35,5 +36,10 @@ class Latency {
  private:
   std::vector<LatencyFigure> figures_;
 };
+
+/// Whole nanoseconds, rounded half up, as the registry's importers give them.
+inline double toNanoseconds(double milliseconds) {
+  return std::round(milliseconds * 1e6);
+}
 
 }  // namespace ki

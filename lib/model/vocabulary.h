@@ -40,6 +40,11 @@ Figure percentOf(std::string_view statistic);
 /// "gemm" for "matmul".
 std::string_view canonicalFamily(std::string_view family);
 
+/// The comparator of a workload that asks for no check of the outputs.
+constexpr std::string_view kNoComparator = "not_asserted";
+/// The scalar of a workload whose dtype says what a module's weights and inputs are cast to.
+constexpr std::string_view kPrecisionScalar = "module_precision";
+
 /// The labels that name a run's machine. The first that is not empty counts.
 constexpr std::array<std::string_view, 3> kHostLabels = {"host", "worker", "hostname"};
 

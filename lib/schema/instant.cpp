@@ -47,6 +47,25 @@ std::optional<int64_t> parseInstant(std::string_view text) {
   return (((days * 24 + hour) * 60 + minute) * 60 + second) * 1000 + millisecond;
 }
 
+std::optional<ToolTime> ToolTime::parse(std::string_view text) {
+  constexpr size_t kDateSize = 10;
+  if (text.size() <= kDateSize) return {};
+  const size_t zoneStart = std::min(text.find_first_of("Z+-", kDateSize), text.size());
+  std::string local(text.substr(0, zoneStart));
+  if (local[kDateSize] == ' ') local[kDateSize] = 'T';
+  std::optional<int64_t> instant = parseInstant(local + "Z");
+  const std::string zone = replaceAll(text.substr(zoneStart), ":", "");
+  if (instant && !zone.empty() && zone != "Z") {
+    std::string_view rest = std::string_view(zone).substr(1);
+    const int64_t offset = takeDatePart(rest, "", 4);
+    if (zone[0] == 'Z' || offset < 0 || !rest.empty()) return {};
+    *instant += (zone[0] == '+' ? -1 : 1) * (offset / 100 * 60 + offset % 100) * 60000;
+  }
+  if (!instant || *instant < 0) return {};
+  return ToolTime{fmt::format("{:.20}{:03}Z", formatInstant(*instant / 1000), *instant % 1000),
+                  !zone.empty()};
+}
+
 std::string formatInstant(std::time_t seconds) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(seconds));
 }

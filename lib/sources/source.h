@@ -11,17 +11,41 @@
 
 namespace ki {
 
+/// What an author says of the timings in a file. A flag that was not given is empty.
+struct AuthorFlags {
+  std::string code;
+  /// Each is a file, or a name or digest in the catalog.
+  std::string workload;
+  std::string operation;
+  std::string protocol;
+  std::string environment;
+  std::vector<std::string> only;
+  /// "AXIS=PARAMETER"
+  std::vector<std::string> axes;
+  std::string unit;
+  std::string statistic;
+  std::string gpu;
+  std::string timer;
+  std::string name;
+};
+
 struct ImportRequest {
   /// The file or folder to import.
   std::string path;
   /// A revision to read and cite in place of HEAD. For a plain folder, the full id of the commit to cite.
   std::optional<std::string> commit;
   std::optional<std::string> observedAt;
-  /// Only the timings of these machines. Empty for all.
+  /// Only the timings of these machines, or else the one machine that they are of.
   std::vector<std::string> hosts;
+  /// Only the problems with one of these in their names. Empty for all.
+  std::vector<std::string> problems;
+  std::string precision;
+  AuthorFlags author;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
-  /// Loads a file of manifests and keeps them as written. Nothing means that the user was shown its errors.
-  std::function<std::optional<Catalog>(const std::string& path)> readManifests;
+  /// Loads files of manifests, with the user's catalogs if asked, and keeps them as written. Nothing means
+  /// that the user was shown their errors.
+  std::function<std::optional<Catalog>(const std::vector<std::string>& paths, bool withCatalogs)>
+      readManifests;
 };
 
 /// Why a part of a source gives no run.
@@ -52,8 +76,12 @@ struct Rebuilt {
   std::string commit;
   /// Why the folder gives no such run, if it gives none. Nothing below is set then.
   std::string failure;
-  /// With the run's own `observedAt`, so the digests are equal if all else is. Only `run` is always set.
+  /// Only `run` is always set.
   RunManifests manifests;
+  /// The source states no date, so that is the run's own, and the digests are equal if all else is.
+  bool trustsDate = false;
+  /// Where the source has the run that is most like it, for a source whose runs have no id.
+  std::string nearest;
   /// Some of the run's digests were taken on trust, so it can be found wrong, but not right.
   bool partial = false;
   /// The commit at which the run was timed. Empty where history cannot tell.
@@ -127,6 +155,9 @@ std::optional<std::string_view> nativeHostOf(const Run& run);
 const Source& requireSource(std::string_view name, const std::vector<std::string>& givenFlags);
 /// "a FILE or b FOLDER": how to name each source to kiimport.
 std::string sourceUsage();
+
+/// How to split a submission of a source that has too many bytes for the registry.
+std::string splittingAdvice(size_t size, std::string_view sourceName);
 
 /// Finds each run among those of an import: by its digest, or else by its externalId.
 Auditor matchImport(const Import& import);

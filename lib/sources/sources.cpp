@@ -4,14 +4,16 @@
 
 #include "base/wording.h"
 #include "document/json.h"
+#include "document/limits.h"
 #include "sources/source.h"
 
 namespace ki {
 
-extern const Source kKernelBench, kBenchRecord;
+extern const Source kKernelBench, kLiger, kFlashInfer, kNvbench, kGoogleBenchmark, kSampleList, kBenchRecord;
 
 std::span<const Source* const> allSources() {
-  static const std::array kSources = {&kKernelBench, &kBenchRecord};
+  static const std::array kSources = {&kNvbench, &kGoogleBenchmark, &kSampleList, &kKernelBench,
+                                      &kLiger,   &kFlashInfer,      &kBenchRecord};
   return kSources;
 }
 
@@ -47,11 +49,12 @@ const Source& requireSource(std::string_view name, const std::vector<std::string
     throw Error("the source is {}, not {}", listOf(names, "or"), quote(name));
   }
   for (const std::string_view flag : givenFlags) {
+    std::vector<std::string> takers;
     for (const Source* other : sources) {
-      if (std::ranges::count(other->flags, flag) > std::ranges::count((*found)->flags, flag))
-        throw Error("{} are for kiimport {}", listOf({other->flags.begin(), other->flags.end()}),
-                    other->name);
+      if (std::ranges::count(other->flags, flag) > 0) takers.emplace_back(other->name);
     }
+    if (!takers.empty() && std::ranges::count(takers, name) == 0)
+      throw Error("{} is for kiimport {}", flag, listOf(takers, "or"));
   }
   return **found;
 }
@@ -63,13 +66,44 @@ std::string sourceUsage() {
   return listOf(usages, "or");
 }
 
+std::string splittingAdvice(size_t size, std::string_view sourceName) {
+  std::vector<std::string> filters;
+  for (const std::string_view flag : requireSource(sourceName, {}).flags) {
+    if (flag == "--only" || flag == "--problem") filters.emplace_back(flag);
+  }
+  return fmt::format(
+      "this submission has {}, and the registry takes {} at once; {}give --out a folder, which has a small "
+      "file for each manifest",
+      counted(size, "byte"), grouped(kMostSubmittedBytes),
+      filters.empty() ? ""
+                      : fmt::format("import it in {} or more parts with {}, or ",
+                                    size / kMostSubmittedBytes + 1, listOf(filters, "or")));
+}
+
 Auditor matchImport(const Import& import) {
+  const Submission& submission = import.submission;
+  std::map<std::string, ManifestRef, std::less<>> named;
+  for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
+    for (const ManifestRef& manifest : *group) named[manifest->digest.text()] = manifest;
+  }
   std::map<std::string, RunManifests> runs;
   Tree tree;
-  for (const auto& [run, protocol, environment] : import.submission.runs) {
+  const auto namedBy = [&](const ManifestRef& manifest, std::string_view pointer) {
+    const auto found =
+        manifest ? named.find(parseTrustedJson(manifest->json, tree).at(pointer).text()) : named.end();
+    return found == named.end() ? nullptr : found->second;
+  };
+  for (const auto& [run, protocol, environment] : submission.runs) {
     tree.clear();
-    const std::string id(parseTrustedJson(run->json, tree).at("/spec/sourceNative/externalId").text());
-    runs[run->digest.text()] = {.protocol = protocol, .environment = environment, .run = run};
+    const Node spec = parseTrustedJson(run->json, tree)["spec"];
+    const std::string id(spec.at("/sourceNative/externalId").text());
+    const ManifestRef workload = named[std::string(spec["workloadDigest"].text())];
+    runs[run->digest.text()] = {namedBy(workload, "/spec/operationSpecDigest"),
+                                workload,
+                                named[std::string(spec["implementationDigest"].text())],
+                                protocol,
+                                environment,
+                                run};
     if (!id.empty()) runs.try_emplace("id:" + id, runs[run->digest.text()]);
   }
   return [runs = std::move(runs), commit = import.commit](const Run& run,

@@ -90,8 +90,9 @@ Fact FactFinder::ofSource(const SurveyedRun& one, const Run& run) const {
     return leftOpen(
         "source", fmt::format("It agrees with {}, but some of its digests had to be taken on trust.", title));
   const std::string& commit = source->rebuilt.commit;
-  return established("source", fmt::format("{}{} gives the same run, in every field but its date.", title,
-                                           commit.empty() ? "" : " at " + commit.substr(0, 8)));
+  return established("source", fmt::format("{}{} gives the same run, in every field{}.", title,
+                                           commit.empty() ? "" : " at " + commit.substr(0, 8),
+                                           source->rebuilt.trustsDate ? " but its date" : ""));
 }
 
 std::optional<Fact> FactFinder::ofCode(const SurveyedRun& one, const Run& run) const {

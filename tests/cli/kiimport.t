@@ -5,6 +5,7 @@ kiimport on a repository with one module for each point of the grammar.
   skipped KernelBench/level2/2_Semicolons.py: line 9: "height" is not a constant: no unindented line without ";" gives it a value within the grammar
   skipped KernelBench/level2/3_Shape_of_a_tensor.py: line 10: a size is taken from ".shape", which only a running module knows
   skipped KernelBench/level2/4_Letter_case.py: the constants "N" and "n" differ only in case
+  note: the timings of Lab state no precision, so fp32 is assumed; --precision gives another
   Wrote 9 runs (37 manifests) to all.json, citing commit FIRST; skipped 3 timings.
   $ python3 -c '
   > import json
@@ -103,6 +104,7 @@ A new host needs no commit. What is wrong in its files is named, and the rest go
   skipped KernelBench/level1/../../README.py: there is no such file
   skipped KernelBench/level1/5_MSELoss_numbering.py: it is not the cited commit's, so an uncommitted timing would cite code that was not timed
   skipped results/timing/Mine/baseline_time_torch_compile_cudagraphs.json: only baseline_time_torch.json and baseline_time_torch_compile_inductor_default.json are read
+  note: the timings of Mine state no precision, so fp32 is assumed; --precision gives another
   note: results/timing/Mine/baseline_time_torch.json is newer than the commit, whose time its runs carry; --observed-at gives their own
   Wrote 4 runs (19 manifests) to mine.yaml, citing commit FIRST; skipped 7 timings.
   $ grep -A3 -m1 hardware: mine.yaml; findings mine.yaml --source kb
@@ -124,6 +126,7 @@ The committed timings still get the committed module. --commit reads an earlier 
   $ sed -i 's/"max": 2.1,/"max": 2.2,/' kb/results/timing/Lab/baseline_time_torch.json
   $ tagged kiimport kernelbench kb --host Lab --out edited.json --observed-at 2026-03-03T00:00Z | grep -v ^skipped
   note: results/timing/Lab/baseline_time_torch.json was read with its uncommitted changes; kilint --source holds its runs against the commit
+  note: the timings of Lab state no precision, so fp32 is assumed; --precision gives another
   Wrote 9 runs (37 manifests) to edited.json, citing commit SECOND; skipped 3 timings.
 
 A plain folder must be told its commit and time, even inside another repository.
@@ -158,4 +161,4 @@ Bad usage.
   kiimport: error: say where to write with --out; see kiimport --help
   [2]
   $ kiimport mlperf kb --out x; test ! -e x
-  kiimport: error: the source is kernelbench or bench-record, not "mlperf"
+  kiimport: error: the source is nvbench, gbench, samples, kernelbench, liger, flashinfer or bench-record, not "mlperf"

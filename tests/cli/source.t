@@ -44,15 +44,15 @@ A run that the checkout does not give. An externalId is never a path or an optio
   source-mismatch /run/spec/sourceNative/externalId: this run cannot be rebuilt from KernelBench at FIRST: results/timing/../baseline_time_torch.json: there is no such file
   source-mismatch /run/spec/sourceNative/externalId: this run cannot be rebuilt from KernelBench at FIRST: results/timing/--output=x/baseline_time_torch.json: there is no such file
   source-mismatch /run/spec/sourceNative/externalId: this run cannot be rebuilt from the checkout: its externalId "Lab/torch/level1/../../a.py" is not <host>/<torch or torch-compile-inductor>/level<1-3>/<problem>.py
-  source-mismatch /run/spec/sourceNative/externalId: this run cannot be rebuilt from the checkout: it has no externalId
+  source-mismatch /run/spec/sourceNative: this run cannot be rebuilt from the checkout: it has no externalId
   $ sed 's/"source":"kernelbench"/"source":"another"/' forged.json | findings - --source kb --select source-mismatch
 
 When a module changes after it was timed, runs that cite the new code are stale. Earlier ones still hold.
 
   $ unset COUNTED; sed -i 's/^M = 8/M = 9/' kb/KernelBench/level1/1_Matmul_named_inputs.py; commit 02 EDITED
   $ kiimport kernelbench kb --out edited.jsonl > /dev/null; findings edited.jsonl --source kb
-  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of EDITED, but the module was another at FIRST, where its timing file last changed
-  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of EDITED, but the module was another at FIRST, where its timing file last changed
+  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of EDITED, but the module was another at FIRST, where its figures last changed
+  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of EDITED, but the module was another at FIRST, where its figures last changed
   source-mismatch checked 9, skipped 0
   stale-source checked 9, skipped 0
   $ findings all.jsonl --source kb
@@ -72,7 +72,7 @@ Timing one mode again clears that mode.
 
   $ sed -i 's/"std": 0.02/"std": 0.021/' kb/results/timing/Lab/baseline_time_torch.json; commit 03 TIMED
   $ kiimport kernelbench kb --out timed.jsonl > /dev/null; findings timed.jsonl --source kb
-  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of TIMED, but the module was another at FIRST, where its timing file last changed
+  stale-source /run/spec/implementationDigest: this run cites KernelBench/level1/1_Matmul_named_inputs.py as of TIMED, but the module was another at FIRST, where its figures last changed
   source-mismatch checked 9, skipped 0
   stale-source checked 9, skipped 0
 
@@ -127,5 +127,5 @@ The number of git processes does not grow with the runs.
   $ PATH=$PWD/bin:$PATH kilint all.jsonl --source kb > /dev/null; wc -l < calls
   8
   $ kilint run.json --source bin
-  kilint: error: bin is not a KernelBench checkout: it has no KernelBench/level<1-3>/<problem>.py
+  kilint: error: bin is not a KernelBench checkout: it has no KernelBench/level<1-3>/<problem>.py; bin is not a Liger-Kernel checkout: it has no benchmark/data/all_benchmark_data.csv; bin is not FlashInfer-Bench's dataset: it has no definitions/
   [2]

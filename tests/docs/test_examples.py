@@ -51,7 +51,7 @@ SOLUTION = example("docs/recording.md", "--problem")
 TRITON = example("docs/recording.md", "rmsnorm_triton.py")
 SIGNER = example("docs/reruns.md", ">> signers")
 NIGHT = example("docs/reruns.md", "--due")
-REPORT = example("docs/kireport.md", "kireport fixtures/records/regnet")
+REPORT = example("docs/kireport.md", "kireport fixtures/records/regnet.json\n")
 PAGE = example("docs/kireport.md", "report.html")
 # These cannot run here.
 example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.

@@ -18,8 +18,13 @@
 #include "schema/duration.h"
 #include "schema/instant.h"
 #include "schema/url.h"
+#include "sources/flashinfer/dataset.h"
+#include "sources/gbench/reader.h"
 #include "sources/kernelbench/module.h"
 #include "sources/kernelbench/timings.h"
+#include "sources/liger/import.h"
+#include "sources/nvbench/reader.h"
+#include "sources/samples/reader.h"
 
 namespace ki {
 namespace {
@@ -79,6 +84,17 @@ void readSigners(std::string_view text) try {
   require(std::string_view(error.what()).starts_with("signers:"), "an error does not name its line");
 }
 
+/// A definition, a solution, and traces, with a form feed between them.
+void readDataset(std::string_view text) {
+  std::vector<std::string_view> parts = split(text, '\f');
+  parts.resize(3);
+  Collector collector;
+  flashinfer::Dataset dataset(std::string(40, 'a'), collector);
+  dataset.addDefinition("definition", parts[0]);
+  dataset.addSolution("solution", parts[1]);
+  dataset.addTraces("traces", parts[2]);
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosenTarget() {
@@ -94,6 +110,11 @@ Target chosenTarget() {
       {"fix", fixTwice},
       {"signature", readSignature},
       {"signers", readSigners},
+      {"nvbench", [](std::string_view text) { nvbench::readResults(text, "a.json"); }},
+      {"gbench", [](std::string_view text) { gbench::readResults(text); }},
+      {"samples", [](std::string_view text) { samples::readList(text, "ms"); }},
+      {"liger", [](std::string_view text) { liger::importCsv(text, "a.csv"); }},
+      {"flashinfer", readDataset},
   };
   const auto found = targets.find(environmentVariable("KITOOLS_FUZZ_TARGET").value_or(""));
   require(found != targets.end(), "KITOOLS_FUZZ_TARGET names no target");

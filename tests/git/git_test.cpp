@@ -68,9 +68,9 @@ TEST_F(GitTest, TakesPathsLiterally) {
   const std::string star = commit("*", "1");
   const std::string option = commit("--all", "1");
   const std::string head = commit("b", "1");
-  EXPECT_EQ(repository().lastChange(head, "*"), star);
-  EXPECT_EQ(repository().lastChange(head, "--all"), option);
-  EXPECT_EQ(repository().lastChange(head, ":/b"), std::nullopt);
+  EXPECT_EQ(repository().lastChange(head, "*").at(0), star);
+  EXPECT_EQ(repository().lastChange(head, "--all").at(0), option);
+  EXPECT_TRUE(repository().lastChange(head, ":/b").empty());
 }
 
 TEST_F(GitTest, TakesNoFolderForTheRepositoryAroundIt) {

@@ -83,7 +83,8 @@ class Nightly(KiverifyTest):
                 body = f"/* {cohort} */ standinWork(arguments->stream, {place}e6);"
                 record = self.add(f"{cohort}{place}", kernel(body), place * 1e6)
                 record.operation["metadata"]["name"] = cohort
-                record.operation["spec"]["inputs"][0]["tensor"]["layout"] = cohort
+                record.operation["spec"]["inputs"][0]["name"] = cohort
+                record.workload["spec"]["tensors"] = {cohort: record.workload["spec"]["tensors"]["x"]}
                 record.run["metadata"]["labels"] = {"host": "bench"}
         self.commit()
         names = {digest: name for name, digest in self.runs("digest").items()}

@@ -224,7 +224,8 @@ class Evidence(KiverifyTest):
         second = self.home / self.rerun(3, "--out", "out", processes=3)["run"]["directory"]
         self.assertTrue((first / "attestation.json").exists())
         self.assertEqual(
-            sorted(path.name for path in second.iterdir()), ["plot.svg", "result.json", "samples.json"]
+            sorted(path.name for path in second.iterdir()),
+            ["plot.svg", "result.json", "samples.json", "verification.json"],
         )
 
     def test_an_attestation_fits_the_registrys_form(self):

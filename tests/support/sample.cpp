@@ -30,7 +30,8 @@ std::string sealed(std::string submission) {
 
 std::string manifestOf(std::string_view kind, std::string_view spec, std::string_view name) {
   return fmt::format(R"({{"apiVersion":"{}","kind":"{}","metadata":{{"name":"{}"}},"spec":{}}})",
-                     kind == "Comparison" ? "kitools/v1" : kApiVersion, kind, name, spec);
+                     kind == "Comparison" || kind == "Verification" ? "kitools/v1" : kApiVersion, kind, name,
+                     spec);
 }
 
 std::string yamlEnvironment(std::string_view lines) {

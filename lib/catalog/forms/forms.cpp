@@ -4,6 +4,7 @@
 
 #include "base/wording.h"
 #include "catalog/forms/bench_record.h"
+#include "document/limits.h"
 #include "document/pointer.h"
 #include "schema/violation.h"
 
@@ -37,7 +38,6 @@ bool findUnread(Node node, Node read, const Trail& trail, std::string& pointer) 
 }
 
 void checkSubmittedSize(Intake& intake) {
-  constexpr size_t kMostSubmittedBytes = 262144;
   const size_t size = intake.document().text.size();
   if (size <= kMostSubmittedBytes) return;
   intake.refuse(

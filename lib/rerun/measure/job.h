@@ -7,6 +7,7 @@
 #include <map>
 #include "base/digest.h"
 #include "document/node.h"
+#include "model/vocabulary.h"
 #include "rerun/measure/conditions.h"
 #include "rerun/measure/timing_plan.h"
 #include "rerun/measure/variables.h"
@@ -14,9 +15,6 @@
 #include "rerun/verdict/outcome.h"
 
 namespace ki {
-
-/// The scalar of a workload whose dtype says what a module's weights and inputs are cast to.
-constexpr std::string_view kPrecisionScalar = "module_precision";
 
 /// Who makes a call's arguments: kiverify from the workload, or get_inputs() of the reference or of the
 /// code's own file.

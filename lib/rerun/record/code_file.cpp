@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "base/strings.h"
-#include "identity/sha256.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
@@ -79,25 +78,9 @@ CodeFile readSolution(const std::string& argument, bool isOfProblem) {
 }
 
 ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation) {
-  JsonWriter json = beginManifest(Kind::implementation, {name}, name);
-  json.key("projectRevision").raw("{}");
-  json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
-  json.key("callable")
-      .beginObject()
-      .key("language")
-      .string(code.interface == kCudaInterface ? "cuda" : "python");
-  json.key("symbol").string(code.symbol).key("interface").string(code.interface).end();
-  json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
-  json.key("source").beginObject().key("contentDigest").string(sha256(code.bytes).text());
-  json.key("fileName").string(code.fileName).key("sizeBytes").count(code.bytes.size()).end();
-  json.key("licensing").raw("{}");
-  return withDigestInName(sealManifest(json.finish()));
-}
-
-ManifestRef projectNamed(std::string_view name) {
-  JsonWriter json = beginManifest(Kind::project, {name}, name);
-  json.key("name").string(name).key("kind").string("individual");
-  return sealManifest(json.finish());
+  const std::string_view language = code.interface == kCudaInterface ? "cuda" : "python";
+  return implementationOf(CodeDescription{code.fileName, code.bytes, language, code.symbol, code.interface},
+                          name, operation);
 }
 
 }  // namespace ki

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "authoring/submission.h"
+#include "authoring/parts.h"
 
 namespace ki {
 
@@ -28,8 +28,5 @@ CodeFile readCodeFile(const std::string& path);
 CodeFile readSolution(const std::string& argument, bool isOfProblem);
 
 ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation);
-
-/// For code whose author names no project.
-ManifestRef projectNamed(std::string_view name);
 
 }  // namespace ki

@@ -99,13 +99,10 @@ ManifestRef workloadOf(const CodeFile& problem, const Operands& operands, std::s
   json.key("operationSpecDigest").string(operation.text()).key("axes").raw("{}").key("tensors").beginObject();
   for (const TensorSpec& tensor : operands.tensors()) writeForm(json.key(tensor.name), tensor);
   json.end().key("scalars").beginObject();
-  const auto writeScalar = [&](std::string_view name, std::string_view dtype, double value) {
-    json.key(name).beginObject().key("dtype").string(dtype).key("value").number(value).end();
-  };
   for (const auto& [scalar, value] : operands.inputs) {
-    if (value) writeScalar(scalar.name, scalar.dtype, *value);
+    if (value) writeScalar(json, scalar.name, scalar.dtype, *value);
   }
-  if (!precision.empty()) writeScalar(kPrecisionScalar, precision, 1);
+  if (!precision.empty()) writeScalar(json, kPrecisionScalar, precision, 1);
   json.end().key("correctness").raw(R"({"comparator":"allclose"})");
   return withDigestInName(sealManifest(json.finish()));
 }

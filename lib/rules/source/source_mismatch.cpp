@@ -4,7 +4,9 @@ namespace ki {
 namespace {
 
 std::string describeCheckout(const Source& origin, const Rebuilt& rebuilt) {
-  return rebuilt.commit.empty() ? "the checkout" : fmt::format("{} at {:.8}", origin.title, rebuilt.commit);
+  return !rebuilt.nearest.empty() ? fmt::format("the nearest trace, {},", rebuilt.nearest)
+         : rebuilt.commit.empty() ? "the checkout"
+                                  : fmt::format("{} at {:.8}", origin.title, rebuilt.commit);
 }
 
 std::string describeSourceDifference(const SourceDifference& difference) {
@@ -24,7 +26,7 @@ void checkSourceMismatch(Context& context) {
     const Source& origin = *sourceNamedBy(*run);
     if (!rebuilt.failure.empty()) {
       context.report(
-          *run, "/spec/sourceNative/externalId",
+          *run, run->externalId.empty() ? "/spec/sourceNative" : "/spec/sourceNative/externalId",
           fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(origin, rebuilt),
                       rebuilt.failure),
           "give --source an up-to-date clone of the repository that the run came from, or correct the run");
@@ -38,9 +40,10 @@ void checkSourceMismatch(Context& context) {
                      fmt::format("this run is not what {} gives: {}", describeCheckout(origin, rebuilt),
                                  fmt::join(clauses, "; ")),
                      fmt::format("import it again with kiimport {}{}", origin.name,
-                                 cited ? ""
-                                       : "; if it is from another commit, check that one out, or give its "
-                                         "operation with --catalog"));
+                                 cited || !rebuilt.trustsDate
+                                     ? ""
+                                     : "; if it is from another commit, check that one out, or give its "
+                                       "operation with --catalog"));
     }
   }
 }
@@ -50,11 +53,12 @@ void checkSourceMismatch(Context& context) {
 extern const Rule kSourceMismatch = {
     "source-mismatch",
     Severity::error,
-    "A KernelBench run is not what the checkout given to --source makes of it",
-    "A forged record can agree with itself in every digest and figure. The run is rebuilt from its "
-    "externalId, at "
-    "the commit that its operation cites if that is loaded, else at HEAD. Every field but observedAt must be "
-    "equal, and a run that the checkout does not give at all is reported too.",
+    "A run is not what the folder given to --source makes of it",
+    "A forged record can agree with itself in every digest and figure. So a run that names KernelBench, "
+    "Liger-Kernel or FlashInfer-Bench is rebuilt from that source's files. Every field must be equal, except "
+    "for the date of a KernelBench run, and a run that the source does not give at all is reported too. A "
+    "run "
+    "whose source was not given counts as skipped.",
     "The maximum is lowered in both timing and sourceNative.metrics.",
     checkSourceMismatch,
     {.needs = RuleTraits::Needs::source, .verifies = RuleTraits::Verifies::source}};

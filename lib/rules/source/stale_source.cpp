@@ -24,8 +24,8 @@ extern const Rule kStaleSource = {
     "The figures then describe other code than the record names, and no rerun can verify them. With "
     "--source, "
     "the module at the cited commit is compared with the module in the last commit that changed the run's "
-    "timing "
-    "file. A shallow clone, a plain folder and an uncommitted timing file cannot tell, and count as skipped.",
+    "figures, through moves and copies. A shallow clone, a plain folder and an uncommitted timing file "
+    "cannot tell, and count as skipped.",
     "A problem's batch size is doubled, and the baseline timings are not taken again.",
     checkStaleSource,
     {.needs = RuleTraits::Needs::source}};

@@ -10,7 +10,7 @@ namespace {
 Import importBenchRecord(const ImportRequest& request) {
   if (request.path != "-" && std::filesystem::is_directory(request.path))
     throw systemError("read", request.path, EISDIR);
-  const std::optional<Catalog> catalog = request.readManifests(request.path);
+  const std::optional<Catalog> catalog = request.readManifests({request.path}, false);
   if (!catalog) return {};
   std::map<Kind, ManifestRef> made;
   for (const Occurrence& at : catalog->contents().occurrences) {

@@ -108,10 +108,10 @@ SourceFile Checkout::readFromDisk(const std::string& path) const {
   return {std::make_shared<const std::string>(readFile(full))};
 }
 
-const std::string& Checkout::lastChange(const std::string& commit, const std::string& path) {
-  std::string& last = lastChanges_[{commit, path}];
-  if (last.empty()) last = git_->lastChange(commit, path).value_or(commit);
-  return last;
+const std::string& Checkout::blob(const std::string& id) {
+  std::shared_ptr<const std::string>& content = blobs_[id];
+  if (!content) content = std::make_shared<const std::string>(std::move(git_->readBlobs({id})[0]));
+  return *content;
 }
 
 std::string Checkout::blobAt(const std::string& commit, const std::string& path) {

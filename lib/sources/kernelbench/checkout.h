@@ -40,16 +40,16 @@ class Checkout {
   SourceFiles filesAt(const std::string& commit);
   /// The files in the folder now.
   SourceFiles filesOnDisk() const;
+  SourceFile readFromDisk(const std::string& path) const;
 
-  /// The last commit, from `commit` back, that changed a file of that commit.
-  const std::string& lastChange(const std::string& commit, const std::string& path);
+  /// The modules and timing files of a commit.
+  const std::map<std::string, TreeEntry>& tree(const std::string& commit);
+  const std::string& blob(const std::string& id);
   /// The id of a file's content in a commit. Empty where the commit has no such file.
   std::string blobAt(const std::string& commit, const std::string& path);
 
  private:
-  const std::map<std::string, TreeEntry>& tree(const std::string& commit);
   std::vector<std::string> pathsOnDisk(std::string_view folder) const;
-  SourceFile readFromDisk(const std::string& path) const;
 
   std::string directory_;
   std::optional<Git> git_;
@@ -57,7 +57,6 @@ class Checkout {
   bool hasHistory_ = false;
   std::map<std::string, std::map<std::string, TreeEntry>> trees_;
   std::map<std::string, std::shared_ptr<const std::string>> blobs_;
-  std::map<std::pair<std::string, std::string>, std::string> lastChanges_;
 };
 
 }  // namespace ki::kernelbench

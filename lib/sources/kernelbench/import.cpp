@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "sources/collector.h"
 
 namespace ki::kernelbench {
 namespace {
@@ -30,6 +31,22 @@ bool sameText(const SourceFile& left, const SourceFile& right) {
          replaceAll(*left.content, "\r\n", "\n") == replaceAll(*right.content, "\r\n", "\n");
 }
 
+constexpr const char* kTimingScript = "scripts/generate_baseline_time.py";
+
+/// A precision other than fp32 that KernelBench's timing script passes, if it passes one.
+std::string_view scriptedPrecision(const Checkout& checkout) {
+  const SourceFile script = checkout.readFromDisk(kTimingScript);
+  for (std::string_view rest = script.content ? std::string_view(*script.content) : ""; !rest.empty();) {
+    std::string_view line = takeLine(rest);
+    line = line.substr(0, line.find('#'));
+    line.remove_prefix(std::min(line.find("precision"), line.size()));
+    for (const std::string_view precision : std::span(kPrecisions).subspan(1)) {
+      if (contains(line.substr(std::min(line.find('='), line.size())), precision)) return precision;
+    }
+  }
+  return "";
+}
+
 class Importer {
  public:
   Importer(Checkout& checkout, const ImportRequest& options) : checkout_(checkout), options_(options) {}
@@ -40,16 +57,18 @@ class Importer {
                                              : checkout_.git()->history(result_.commit, 1).at(0).instant;
     Snapshot snapshot(gatherFiles(), result_.commit, *options_.gpus);
     checkHosts(snapshot.files());
-    result_.submission.project = projectManifest();
     for (const auto& [path, file] : snapshot.files()) {
       const auto id = TimingFileId::parse(path);
       if (!id || !isWanted(id->host)) continue;
       if (id->mode == nullptr) {
-        skip({path, "", fmt::format("only {} and {} are read", kModes[0].fileName, kModes[1].fileName)}, 0);
+        collector_.skip(
+            {path, "", fmt::format("only {} and {} are read", kModes[0].fileName, kModes[1].fileName)}, 0);
       } else {
         importTimings(snapshot, *id, file.committed);
       }
     }
+    if (!options_.problems.empty() && !hasProblem_)
+      throw Error("no timed problem has {} in its name", listOf(options_.problems, "or"));
     return std::move(result_);
   }
 
@@ -78,10 +97,12 @@ class Importer {
     return files;
   }
 
-  void checkHosts(const SourceFiles& files) const {
+  void checkHosts(const SourceFiles& files) {
     std::set<std::string> hosts;
     for (const auto& [path, file] : files) {
-      if (const auto id = TimingFileId::parse(path)) hosts.insert(id->host);
+      const auto id = TimingFileId::parse(path);
+      if (id) hosts.insert(id->host);
+      hasOwnHost_ = hasOwnHost_ || (id && !id->isPublished() && isWanted(id->host));
     }
     if (hosts.empty()) {
       throw Error("{} has no timings in {}/<host>/ at commit {:.8}", checkout_.directory(), kTimingFolder,
@@ -96,20 +117,24 @@ class Importer {
 
   void importTimings(Snapshot& snapshot, const TimingFileId& id, bool committed) {
     const TimingFile& file = snapshot.timings(id);
-    for (const std::string& fault : file.faults) skip({id.path(), "", fault}, 0);
+    for (const std::string& fault : file.faults) collector_.skip({id.path(), "", fault}, 0);
     const size_t runsBefore = result_.submission.runs.size();
     for (const TimingEntry& entry : file.entries) {
+      const auto isInName = [&](const std::string& text) { return contains(entry.problem.path(), text); };
+      if (!options_.problems.empty() && std::ranges::none_of(options_.problems, isInName)) continue;
+      hasProblem_ = true;
       if (!committed && editedModules_.contains(entry.problem.path())) {
-        skip({entry.problem.path(), "",
-              "it is not the cited commit's, so an uncommitted timing would cite code that was not timed"},
-             1);
+        collector_.skip(
+            {entry.problem.path(), "",
+             "it is not the cited commit's, so an uncommitted timing would cite code that was not timed"},
+            1);
         continue;
       }
-      const auto built = snapshot.build({id, entry.problem}, result_.observedAt);
+      const auto built = snapshot.build({id, entry.problem}, result_.observedAt, precisionOf(id, entry));
       if (const auto* parts = std::get_if<RunManifests>(&built)) {
-        add(*parts);
+        collector_.add(*parts, project_);
       } else {
-        skip(std::get<Skip>(built), 1);
+        collector_.skip(std::get<Skip>(built), 1);
       }
     }
     if (!committed && !options_.observedAt && result_.submission.runs.size() > runsBefore) {
@@ -119,32 +144,50 @@ class Importer {
     }
   }
 
-  void add(const RunManifests& parts) {
-    Submission& submission = result_.submission;
-    if (added_.insert(parts.operation->digest).second) submission.operations.push_back(parts.operation);
-    if (added_.insert(parts.workload->digest).second) submission.workloads.push_back(parts.workload);
-    if (added_.insert(parts.implementation->digest).second)
-      submission.implementations.push_back(parts.implementation);
-    submission.runs.push_back({parts.run, parts.protocol, parts.environment});
-  }
-
-  void skip(const Skip& cause, size_t entries) {
-    const auto [known, added] = skipIndex_.emplace(cause.describe(), result_.skips.size());
-    if (added) result_.skips.emplace_back(cause, 0);
-    result_.skips[known->second].second += entries;
+  std::string_view precisionOf(const TimingFileId& id, const TimingEntry& entry) {
+    const std::string_view asked = precisionNamed(options_.precision);
+    const std::string_view stated = entry.timing.precision;
+    if (!entry.fault.empty()) return kPrecisions[0];
+    if (!stated.empty() && !asked.empty() && stated != asked)
+      throw Error("{} states the precision {}, and --precision says {}", id.path(), stated, asked);
+    if (!stated.empty()) return stated;
+    if (id.isPublished()) {
+      if (asked.empty() || asked == kPrecisions[0]) return kPrecisions[0];
+      collector_.note(fmt::format(
+          "the published timings of {} are of fp32{}", id.host,
+          hasOwnHost_ ? ", whatever --precision says"
+                      : "; unless their file states another precision, --source holds them to that"));
+      return hasOwnHost_ ? kPrecisions[0] : asked;
+    }
+    if (!asked.empty()) return asked;
+    if (!scripted_.empty()) {
+      throw Error(
+          "{} does not state its precision, and {} passes {}; say what was timed with --precision fp32, fp16 "
+          "or bf16",
+          id.path(), kTimingScript, scripted_);
+    }
+    collector_.note(fmt::format(
+        "the timings of {} state no precision, so fp32 is assumed; --precision gives another", id.host));
+    return kPrecisions[0];
   }
 
   Checkout& checkout_;
   const ImportRequest& options_;
-  Import result_;
+  Collector collector_;
+  Import& result_ = collector_.import;
+  ManifestRef project_ = projectManifest();
+  std::string_view scripted_ = scriptedPrecision(checkout_);
   std::set<std::string> editedModules_;
-  std::set<Digest> added_;
-  std::map<std::string, size_t> skipIndex_;
+  /// Whether a host that is not published, and a problem, are among those asked for.
+  bool hasOwnHost_ = false;
+  bool hasProblem_ = false;
 };
 
 }  // namespace
 
 Import importCheckout(const ImportRequest& request) {
+  if (!request.precision.empty() && precisionNamed(request.precision).empty())
+    throw Error("--precision takes fp32, fp16 or bf16, not {}", quote(request.precision));
   Checkout checkout(request.path);
   return Importer(checkout, request).run();
 }

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/strings.h"
+#include "git/git.h"
 
 namespace ki::kernelbench {
 namespace {
@@ -22,10 +21,6 @@ const Mode* findMode(std::string_view Mode::*field, std::string_view value) {
 
 bool isLevel(std::string_view name) {
   return name == "level1" || name == "level2" || name == "level3";
-}
-
-bool isCommitId(std::string_view text) {
-  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
 }
 
 std::string ProblemId::path() const {

@@ -11,6 +11,8 @@ namespace ki::kernelbench {
 constexpr std::string_view kSourceName = "kernelbench";
 constexpr std::string_view kModuleFolder = "KernelBench";
 constexpr std::string_view kTimingFolder = "results/timing";
+constexpr std::string_view kOldHost = "H100_PCIe_LambdaLabs";
+constexpr std::string_view kNewHost = "H100_Modal";
 
 /// A way to run a module, with a timing file of its own on each host.
 struct Mode {
@@ -27,7 +29,6 @@ inline constexpr std::array<Mode, 2> kModes = {{
 }};
 
 bool isLevel(std::string_view name);
-bool isCommitId(std::string_view text);
 
 struct ProblemId {
   /// "level1"
@@ -51,6 +52,8 @@ struct TimingFileId {
   /// Takes `results/timing/<host>/<name>.json`, and no other path.
   static std::optional<TimingFileId> parse(std::string_view path);
   std::string path() const;
+  /// Whether it is of a host whose timings KernelBench publishes. Those are of fp32.
+  bool isPublished() const { return host == kOldHost || host == kNewHost; }
 };
 
 struct RunId {

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "authoring/parts.h"
+#include "authoring/run_fields.h"
 #include "base/embedded.h"
+#include "base/number.h"
 #include "base/strings.h"
 #include "document/json.h"
+#include "model/latency.h"
 #include "model/statistics.h"
 #include "sources/kernelbench/family.h"
 
@@ -23,6 +27,11 @@ std::string shortName(const ProblemId& problem) {
   return fmt::format("l{}-{}", problem.level.back(), stemOf(problem));
 }
 
+/// A problem that was cast is another operation, and needs another name.
+std::string_view castOf(const ProblemSource& problem) {
+  return problem.precision == kPrecisions[0] ? "" : problem.precision;
+}
+
 /// The file's name without its number.
 std::string titleOf(const ProblemId& problem) {
   std::string_view stem = stemOf(problem);
@@ -30,7 +39,7 @@ std::string titleOf(const ProblemId& problem) {
   return std::string(trim(replaceAll(stem, "_", " ")));
 }
 
-void writeTensor(JsonWriter& json, const InputTensor& input, bool withAxes) {
+void writeTensor(JsonWriter& json, const InputTensor& input, std::string_view cast, bool withAxes) {
   json.beginObject().key("shape").beginArray();
   for (const Dimension& dimension : input.shape) {
     if (withAxes && !dimension.axis.empty()) {
@@ -39,15 +48,15 @@ void writeTensor(JsonWriter& json, const InputTensor& input, bool withAxes) {
       json.count(dimension.size);
     }
   }
-  json.end().key("dtype").string(input.dtype).end();
+  json.end().key("dtype").string(!cast.empty() && dtypeFits("float", input.dtype) ? cast : input.dtype).end();
 }
 
-void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars) {
+void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars, std::string_view cast) {
+  if (scalars.empty() && cast.empty()) return;
   json.key("scalars").beginObject();
-  for (const auto& [name, value] : scalars) {
-    json.key(name).beginObject().key("dtype").string(value == std::floor(value) ? "int32" : "fp32");
-    json.key("value").number(value).end();
-  }
+  for (const auto& [name, value] : scalars)
+    writeScalar(json, name, value == std::floor(value) ? "int32" : "fp32", value);
+  if (!cast.empty()) writeScalar(json, kPrecisionScalar, cast, 1);
   json.end();
 }
 
@@ -82,41 +91,34 @@ void writeSourceNative(JsonWriter& json, const RunId& id, const Timing& timing) 
 }  // namespace
 
 ManifestRef projectManifest() {
-  JsonWriter json = beginManifest(Kind::project, {"pytorch"}, "PyTorch");
-  json.key("name").string("PyTorch").key("kind").string("library");
-  json.key("repository").string("https://github.com/pytorch/pytorch");
-  json.key("host").beginObject().key("kind").string("github").key("id").string("pytorch/pytorch");
-  return sealManifest(json.finish());
+  return libraryProject("pytorch", "PyTorch", "pytorch/pytorch");
 }
 
-ManifestRef protocolManifest() {
+ManifestRef protocolManifest(double trials) {
+  std::string text(embeddedFile("lib/sources/kernelbench/protocol.json"));
+  if (trials != 100) {
+    text = replaceAll(text, "Mean of 100", "Mean of " + formatNumber(trials));
+    text = replaceAll(text, "timing-v1", "timing-v1-of-" + formatNumber(trials));
+  }
   Tree tree;
-  return sealManifest(parseTrustedJson(embeddedFile("lib/sources/kernelbench/protocol.json"), tree));
+  return sealManifest(parseTrustedJson(text, tree));
 }
 
 ManifestRef environmentManifest(std::string_view host, const Gpu& device) {
-  JsonWriter json = beginManifest(Kind::environment, {kSourceName, host},
-                                  fmt::format("{} on KernelBench host {}", device.name, host));
-  json.key("hardware")
-      .beginObject()
-      .key("vendor")
-      .string(device.vendor)
-      .key("product")
-      .string(device.product);
-  json.key("architecture").string(device.architecture);
-  if (!device.formFactor.empty()) json.key("formFactor").string(device.formFactor);
-  json.end().key("software").beginObject();
-  return sealManifest(json.finish());
+  return environmentOf(device, {kSourceName, host},
+                       fmt::format("{} on KernelBench host {}", device.name, host));
 }
 
 ManifestRef operationManifest(const ProblemSource& problem, const Module& module) {
   constexpr std::string_view kVariable = R"({"role":"variable","type":"integer"})";
-  JsonWriter json = beginManifest(Kind::operation, {kSourceName, shortName(problem.id)}, titleOf(problem.id));
+  JsonWriter json = beginManifest(Kind::operation, {kSourceName, shortName(problem.id), castOf(problem)},
+                                  titleOf(problem.id));
   json.key("family").string(familyOf(problem.id.level, problem.id.fileName)).key("axes").beginObject();
   for (const Dimension& dimension : module.axes) json.key(dimension.axis).raw(kVariable);
   json.key("out").raw(kVariable).end().key("inputs").beginArray();
   for (const InputTensor& input : module.inputs) {
-    writeTensor(json.beginObject().key("name").string(input.name).key("tensor"), input, true);
+    writeTensor(json.beginObject().key("name").string(input.name).key("tensor"), input, castOf(problem),
+                true);
     json.end();
   }
   json.end().key("outputs").raw(R"([{"name":"out","tensor":{"shape":["out"],"dtype":"float"}}])");
@@ -126,22 +128,24 @@ ManifestRef operationManifest(const ProblemSource& problem, const Module& module
   return sealManifest(json.finish());
 }
 
-ManifestRef workloadManifest(const ProblemId& problem, const Module& module, const Digest& operation) {
-  JsonWriter json =
-      beginManifest(Kind::workloadCase, {kSourceName, shortName(problem), "case"}, titleOf(problem));
+ManifestRef workloadManifest(const ProblemSource& problem, const Module& module, const Digest& operation) {
+  JsonWriter json = beginManifest(
+      Kind::workloadCase, {kSourceName, shortName(problem.id), castOf(problem), "case"}, titleOf(problem.id));
   json.key("operationSpecDigest").string(operation.text()).key("axes").beginObject();
   for (const Dimension& dimension : module.axes) json.key(dimension.axis).count(dimension.size);
   json.end().key("tensors").beginObject();
-  for (const InputTensor& input : module.inputs) writeTensor(json.key(input.name), input, false);
+  for (const InputTensor& input : module.inputs)
+    writeTensor(json.key(input.name), input, castOf(problem), false);
   json.end();
-  if (!module.scalars.empty()) writeScalars(json, module.scalars);
+  writeScalars(json, module.scalars, castOf(problem));
   json.key("correctness").raw(R"({"comparator":"not_asserted"})");
   return sealManifest(json.finish());
 }
 
 ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation) {
-  JsonWriter json = beginManifest(Kind::implementation, {kSourceName, shortName(problem.id), mode.name},
-                                  fmt::format("{}, {}", titleOf(problem.id), mode.title));
+  JsonWriter json =
+      beginManifest(Kind::implementation, {kSourceName, shortName(problem.id), castOf(problem), mode.name},
+                    fmt::format("{}, {}", titleOf(problem.id), mode.title));
   json.key("projectRevision").raw("{}");
   json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
   json.key("callable").beginObject().key("language").string("python").key("symbol").string("Model.forward");
@@ -158,10 +162,7 @@ ManifestRef runManifest(const RunId& id, const Timing& timing, const RunManifest
   const auto& [host, mode] = id.timings;
   JsonWriter json = beginManifest(Kind::run, {kSourceName, host, mode->name, shortName(id.problem)},
                                   fmt::format("{}, {}, on {}", titleOf(id.problem), mode->title, host));
-  json.key("implementationDigest").string(parts.implementation->digest.text());
-  json.key("workloadDigest").string(parts.workload->digest.text());
-  json.key("protocolDigest").string(parts.protocol->digest.text());
-  json.key("environmentDigest").string(parts.environment->digest.text());
+  writeDigests(json, parts);
   json.key("status").string("passed");
   writeTiming(json, timing);
   writeSourceNative(json, id, timing);

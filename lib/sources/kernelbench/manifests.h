@@ -16,13 +16,14 @@ struct ProblemSource {
   std::string_view commit;
   Digest contentDigest;
   size_t sizeBytes = 0;
+  std::string_view precision = kPrecisions[0];
 };
 
 ManifestRef projectManifest();
-ManifestRef protocolManifest();
+ManifestRef protocolManifest(double trials);
 ManifestRef environmentManifest(std::string_view host, const Gpu& device);
 ManifestRef operationManifest(const ProblemSource& problem, const Module& module);
-ManifestRef workloadManifest(const ProblemId& problem, const Module& module, const Digest& operation);
+ManifestRef workloadManifest(const ProblemSource& problem, const Module& module, const Digest& operation);
 ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation);
 /// `parts` has all but the run.
 ManifestRef runManifest(const RunId& id, const Timing& timing, const RunManifests& parts,

@@ -29,14 +29,17 @@ Rebuilt Rebuilder::rebuild(const RunClaim& claim) {
   if (rebuilt.failure.empty() && checkout_.hasHistory() &&
       !checkout_.blobAt(rebuilt.commit, timingPath).empty()) {
     const std::string modulePath = id->problem.path();
-    rebuilt.timedAt = checkout_.lastChange(rebuilt.commit, timingPath);
-    if (checkout_.blobAt(rebuilt.timedAt, modulePath) != checkout_.blobAt(rebuilt.commit, modulePath)) {
+    const EntryAt timed = history_.origin({rebuilt.commit, timingPath, id->problem});
+    rebuilt.timedAt = timed.commit;
+    if (checkout_.blobAt(timed.commit, timed.problem.path()) !=
+        checkout_.blobAt(rebuilt.commit, modulePath)) {
       rebuilt.staleness = fmt::format(
-          "this run cites {} as of {:.8}, but the module was another at {:.8}, where its timing file last "
+          "this run cites {} as of {:.8}, but the module was another at {:.8}, where its figures last "
           "changed",
           modulePath, rebuilt.commit, rebuilt.timedAt);
     }
   }
+  rebuilt.trustsDate = true;
   return rebuilt;
 }
 
@@ -74,7 +77,17 @@ Rebuilt Rebuilder::buildFrom(const std::string& read, const std::string& cited, 
         snapshots_.try_emplace(cited, read.empty() ? *filesOnDisk_ : checkout_.filesAt(read), cited, gpus_)
             .first;
   }
-  auto built = snapshot->second.build(id, claim.observedAt);
+  auto built = snapshot->second.build(id, claim.observedAt, kPrecisions[0]);
+  // Where a host's file states no precision, the run's own is taken at its word.
+  const auto isClaimed = [&](const std::variant<RunManifests, Skip>& one) {
+    const auto* parts = std::get_if<RunManifests>(&one);
+    return parts != nullptr && parts->workload->digest == claim.workload;
+  };
+  for (const std::string_view precision : std::span(kPrecisions).subspan(1)) {
+    if (id.timings.isPublished() || isClaimed(built)) break;
+    if (auto cast = snapshot->second.build(id, claim.observedAt, precision); isClaimed(cast))
+      built = std::move(cast);
+  }
   if (const auto* skip = std::get_if<Skip>(&built)) return {.commit = read, .failure = skip->describe()};
   return {.commit = read, .manifests = std::get<RunManifests>(std::move(built))};
 }

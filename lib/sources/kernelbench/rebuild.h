@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "sources/kernelbench/history.h"
 #include "sources/kernelbench/snapshot.h"
 
 namespace ki::kernelbench {
@@ -35,6 +36,7 @@ class Rebuilder {
   std::vector<std::string> commitsMadeAt(std::string_view instant);
 
   Checkout checkout_;
+  TimingHistory history_{checkout_};
   const GpuTable& gpus_;
   /// By the commit that they cite.
   std::map<std::string, Snapshot> snapshots_;

@@ -16,31 +16,28 @@ class Snapshot {
   Snapshot(SourceFiles files, std::string commit, const GpuTable& gpus);
 
   const SourceFiles& files() const { return files_; }
-  const TimingFile& timings(const TimingFileId& id) { return indexed(id).file; }
+  const TimingFile& timings(const TimingFileId& id);
 
-  std::variant<RunManifests, Skip> build(const RunId& id, std::string_view observedAt);
+  /// `precision` holds where the timing states none.
+  std::variant<RunManifests, Skip> build(const RunId& id, std::string_view observedAt,
+                                         std::string_view precision);
 
  private:
-  struct IndexedTimings {
-    TimingFile file;
-    std::map<std::string, size_t> entryByModule;
-  };
   struct ProblemManifests {
     ManifestRef operation;
     ManifestRef workload;
     std::map<const Mode*, ManifestRef> implementations;
   };
 
-  const IndexedTimings& indexed(const TimingFileId& id);
   std::variant<const Timing*, Skip> findTiming(const RunId& id);
-  std::variant<ProblemManifests, Skip> describeProblem(const ProblemId& id) const;
+  std::variant<ProblemManifests, Skip> describeProblem(const ProblemId& id, std::string_view precision) const;
 
   SourceFiles files_;
   std::string commit_;
   const GpuTable& gpus_;
-  ManifestRef protocol_;
-  std::map<std::string, IndexedTimings> timings_;
-  std::map<std::string, std::variant<ProblemManifests, Skip>> problems_;
+  std::map<double, ManifestRef> protocols_;
+  std::map<std::string, TimingFile> timings_;
+  std::map<std::pair<std::string, std::string_view>, std::variant<ProblemManifests, Skip>> problems_;
   std::map<std::pair<std::string, const Gpu*>, ManifestRef> environments_;
 };
 

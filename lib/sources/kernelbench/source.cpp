@@ -9,7 +9,8 @@
 namespace ki::kernelbench {
 namespace {
 
-constexpr std::array<std::string_view, 3> kFlags{"--commit", "--observed-at", "--host"};
+constexpr std::array<std::string_view, 5> kFlags{"--commit", "--observed-at", "--host", "--problem",
+                                                 "--precision"};
 
 /// The commit in the operation that a run's workload, or else its implementation, names.
 std::optional<std::string> citedCommit(const Run& run, const Catalog& catalog) {
@@ -39,8 +40,9 @@ std::optional<std::string_view> hostOf(const Run& run) {
 /// KernelBench's protocol states no counts. These are inferred from the history of its timing scripts.
 TimingProfile timingProfile(const Run& run, std::string_view interface) {
   const std::string_view host = hostOf(run).value_or("");
-  if (host == "H100_PCIe_LambdaLabs") return {.name = std::string(host), .torch = "2.5"};
-  TimingProfile profile{.name = "H100_Modal", .emptiesCache = true, .flushesL2 = true, .discarded = 1};
+  if (host == kOldHost) return {.name = std::string(host), .torch = "2.5"};
+  TimingProfile profile{
+      .name = std::string(kNewHost), .emptiesCache = true, .flushesL2 = true, .discarded = 1};
   if (host != profile.name) {
     profile.note = fmt::format("how the host {} was timed is not known, so the newest profile, {}, is used",
                                quote(host), profile.name);
@@ -69,7 +71,7 @@ std::optional<ProblemManifests> describeCommitted(const std::string& path, std::
   const ProblemSource source{id, *commit, sha256(bytes), bytes.size()};
   const ManifestRef operation = operationManifest(source, std::get<Module>(module));
   return ProblemManifests{projectManifest(), operation,
-                          workloadManifest(id, std::get<Module>(module), operation->digest),
+                          workloadManifest(source, std::get<Module>(module), operation->digest),
                           implementationManifest(source, kModes[0], operation->digest)};
 }
 

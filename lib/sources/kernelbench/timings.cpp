@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
+#include <algorithm>
 #include "base/number.h"
-#include "base/strings.h"
-#include "base/unicode.h"
 #include "base/wording.h"
-#include "document/json.h"
-#include "document/locate.h"
-#include "document/parse.h"
+#include "document/tool_json.h"
+#include "model/latency.h"
+#include "model/vocabulary.h"
 
 namespace ki::kernelbench {
 namespace {
@@ -21,7 +18,7 @@ std::string fieldFault(Node entry, std::string_view key, std::string_view wanted
 }
 
 /// Fills in `timing`, or says why not.
-std::string readTiming(Node entry, Timing& timing) {
+std::string readTiming(Node entry, Node meta, Timing& timing) {
   if (entry.isNull())
     return "its entry is null, which is how KernelBench records a problem that failed to run";
   if (!entry.isObject()) return fmt::format("its entry is {}, not an object", describe(entry));
@@ -38,6 +35,10 @@ std::string readTiming(Node entry, Timing& timing) {
   if (timing.trials < 1 || !isSafeInteger(timing.trials)) return fieldFault(entry, "num_trials", "a count");
   timing.device = entry["hardware"].text();
   if (timing.device.empty()) return fieldFault(entry, "hardware", "the name of a device");
+  if (const Node stating = entry["precision"] ? entry : meta; stating["precision"]) {
+    timing.precision = precisionNamed(stating["precision"].text());
+    if (timing.precision.empty()) return fieldFault(stating, "precision", "fp32, fp16 or bf16");
+  }
   if (toNanoseconds(timing.mean) == 0) return fieldFault(entry, "mean", "a time of 1 ns or more");
   if (timing.mean < timing.minimum || timing.mean > timing.maximum) {
     return fmt::format("its mean of {} is not between its min of {} and its max of {}", timing.mean,
@@ -46,7 +47,8 @@ std::string readTiming(Node entry, Timing& timing) {
   return "";
 }
 
-void readLevel(Field level, TimingFile& file) {
+void readLevel(Field level, Node meta, TimingFile& file) {
+  if (level.key == "meta") return;
   if (!isLevel(level.key)) {
     file.faults.push_back(fmt::format("{} is not level1, level2 or level3", quote(level.key)));
     return;
@@ -57,44 +59,34 @@ void readLevel(Field level, TimingFile& file) {
   for (const Field problem : level.value.fields()) {
     TimingEntry& entry = file.entries.emplace_back();
     entry.problem = {std::string(level.key), std::string(problem.key)};
-    entry.fault = readTiming(problem.value, entry.timing);
+    entry.fault = readTiming(problem.value, meta, entry.timing);
+    file.indexByModule[entry.problem.path()] = file.entries.size() - 1;
   }
-}
-
-/// Python writes NaN and Infinity, which JSON lacks. Read as YAML, they spoil one entry and not the file.
-std::optional<Problem> fatalProblem(const Parsed& parsed, std::string_view text) {
-  if (parsed.failure) return parsed.failure;
-  for (const Problem& problem : parsed.problems) {
-    if (problem.rule != InputRule::nonStandardJson) return problem;
-    Tree tree;  // The stand-ins are as long as the words, so an error keeps its place.
-    const auto failure = parseJson(replaceAll(replaceAll(text, "NaN", "111"), "Infinity", "11111111"), tree);
-    if (failure) return failure->problem;
-  }
-  return {};
 }
 
 }  // namespace
 
+const TimingEntry* TimingFile::find(const ProblemId& problem) const {
+  const auto found = indexByModule.find(problem.path());
+  return found == indexByModule.end() ? nullptr : &entries[found->second];
+}
+
 TimingFile readTimingFile(std::string_view text) {
-  takePrefix(text, kUtf8Bom);
   Tree tree;
-  const Parsed parsed = parseText(text, Extension::json, tree);
   TimingFile file;
-  if (const auto problem = fatalProblem(parsed, text)) {
-    Position position;
-    locate(Input::fromText("timings.json", std::string(text)), parsed.syntax, {{&problem->place, &position}});
-    file.faults.push_back(
-        fmt::format("line {}, column {}: {}", position.line, position.column, problem->message));
+  if (std::string fault = parseToolJson(text, tree); !fault.empty()) {
+    file.faults.push_back(std::move(fault));
   } else if (tree.root().fields().empty()) {
     file.faults.emplace_back("it is not an object that holds level1, level2 or level3");
   } else {
-    for (const Field level : tree.root().fields()) readLevel(level, file);
+    for (const Field level : tree.root().fields()) readLevel(level, tree.root()["meta"], file);
   }
   return file;
 }
 
-double toNanoseconds(double milliseconds) {
-  return std::round(milliseconds * 1e6);
+std::string_view precisionNamed(std::string_view name) {
+  const auto* const found = std::ranges::find(kPrecisions, canonicalDtype(name.substr(name.rfind('.') + 1)));
+  return found == kPrecisions.end() ? "" : *found;
 }
 
 }  // namespace ki::kernelbench

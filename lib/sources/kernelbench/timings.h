@@ -4,9 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "sources/kernelbench/layout.h"
 
 namespace ki::kernelbench {
+
+/// What KernelBench can cast a module and its inputs to. The first is no cast.
+inline constexpr std::array<std::string_view, 3> kPrecisions = {"fp32", "fp16", "bf16"};
 
 /// One problem's figures, in milliseconds.
 struct Timing {
@@ -16,6 +20,8 @@ struct Timing {
   double maximum = 0;
   double trials = 0;
   std::string device;
+  /// Empty unless the entry or its file states it.
+  std::string_view precision;
 };
 
 struct TimingEntry {
@@ -26,16 +32,19 @@ struct TimingEntry {
 };
 
 struct TimingFile {
+  const TimingEntry* find(const ProblemId& problem) const;
+
   /// In the file's order.
   std::vector<TimingEntry> entries;
   /// What is wrong with the file, or with a whole level of it.
   std::vector<std::string> faults;
+  std::map<std::string, size_t> indexByModule;
 };
 
 /// Reads a timing file from any bytes. What it cannot use, it gives a reason for.
 TimingFile readTimingFile(std::string_view text);
 
-/// Whole nanoseconds, rounded half up.
-double toNanoseconds(double milliseconds);
+/// One of kPrecisions, for any spelling of it. Otherwise it is empty.
+std::string_view precisionNamed(std::string_view name);
 
 }  // namespace ki::kernelbench

@@ -1,4 +1,5 @@
 #include "sources/kernelbench/module.h"
+#include "model/latency.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -1,0 +1,57 @@
+#include "authoring/parts.h"
+
+#include "identity/sha256.h"
+
+namespace ki {
+
+ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation) {
+  JsonWriter json = beginManifest(Kind::implementation, {name}, name);
+  json.key("projectRevision").raw("{}");
+  json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
+  json.key("callable").beginObject().key("language").string(code.language);
+  json.optional("symbol", code.symbol).optional("interface", code.interface).end();
+  json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
+  json.key("source").beginObject().key("contentDigest").string(sha256(code.bytes).text());
+  json.key("fileName").string(code.fileName).key("sizeBytes").count(code.bytes.size()).end();
+  json.key("licensing").raw("{}");
+  return withDigestInName(sealManifest(json.finish()));
+}
+
+ManifestRef projectNamed(std::string_view name) {
+  JsonWriter json = beginManifest(Kind::project, {name}, name);
+  json.key("name").string(name).key("kind").string("individual");
+  return sealManifest(json.finish());
+}
+
+ManifestRef libraryProject(std::string_view slug, std::string_view name, std::string_view repository) {
+  JsonWriter json = beginManifest(Kind::project, {slug}, name);
+  json.key("name").string(name).key("kind").string("library");
+  json.key("repository").string("https://github.com/" + std::string(repository));
+  json.key("host").beginObject().key("kind").string("github").key("id").string(repository);
+  return sealManifest(json.finish());
+}
+
+void writeHardware(JsonWriter& json, const Gpu& gpu) {
+  json.key("hardware").beginObject().key("vendor").string(gpu.vendor).key("product").string(gpu.product);
+  json.key("architecture").string(gpu.architecture).optional("formFactor", gpu.formFactor).end();
+}
+
+ManifestRef environmentOf(const Gpu& gpu, const std::vector<std::string_view>& nameParts,
+                          std::string_view title) {
+  JsonWriter json = beginManifest(Kind::environment, nameParts, title);
+  writeHardware(json, gpu);
+  json.key("software").beginObject();
+  return sealManifest(json.finish());
+}
+
+void writeScalar(JsonWriter& json, std::string_view name, std::string_view dtype, double value) {
+  json.key(name).beginObject().key("dtype").string(dtype).key("value").number(value).end();
+}
+
+void writeShape(JsonWriter& json, const std::vector<int64_t>& shape, std::string_view dtype) {
+  json.key("shape").beginArray();
+  for (const int64_t size : shape) json.number(static_cast<double>(size));
+  json.end().key("dtype").string(dtype);
+}
+
+}  // namespace ki

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "authoring/submission.h"
+#include "model/gpus.h"
+
+// The plain manifests that several sources and kiverify make alike.
+
+namespace ki {
+
+/// A source file that no manifest describes yet.
+struct CodeDescription {
+  std::string_view fileName;
+  std::string_view bytes;
+  std::string_view language;
+  /// These two may be empty.
+  std::string_view symbol;
+  std::string_view interface;
+};
+
+ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation);
+
+/// For code whose author names no project.
+ManifestRef projectNamed(std::string_view name);
+/// A library on GitHub. `repository` is "owner/name".
+ManifestRef libraryProject(std::string_view slug, std::string_view name, std::string_view repository);
+
+/// Writes an environment's `hardware`.
+void writeHardware(JsonWriter& json, const Gpu& gpu);
+/// An environment that states its GPU and nothing else.
+ManifestRef environmentOf(const Gpu& gpu, const std::vector<std::string_view>& nameParts,
+                          std::string_view title);
+
+/// Writes the field `name` of a workload's `scalars`.
+void writeScalar(JsonWriter& json, std::string_view name, std::string_view dtype, double value);
+/// Writes the `shape` and the `dtype` of one of a workload's tensors.
+void writeShape(JsonWriter& json, const std::vector<int64_t>& shape, std::string_view dtype);
+
+}  // namespace ki

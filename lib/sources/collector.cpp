@@ -1,0 +1,52 @@
+#include "sources/collector.h"
+
+namespace ki {
+
+bool Collector::add(const RunManifests& parts, const ManifestRef& project) {
+  const auto isNew = [&](const ManifestRef& manifest) {
+    return manifest && added_.insert(manifest->digest).second;
+  };
+  if (!isNew(parts.run)) return false;
+  Submission& submission = import.submission;
+  if (!submission.project) submission.project = project;
+  if (parts.operation) addOperation(parts.operation);
+  if (isNew(parts.workload)) submission.workloads.push_back(parts.workload);
+  if (isNew(parts.implementation)) {
+    submission.implementations.push_back(parts.implementation);
+    if (project != submission.project) submission.otherProjects[parts.implementation->digest] = project;
+  }
+  submission.runs.push_back({parts.run, parts.protocol, parts.environment});
+  return true;
+}
+
+void Collector::addOperation(const ManifestRef& operation) {
+  if (added_.insert(operation->digest).second) import.submission.operations.push_back(operation);
+}
+
+void Collector::count(const std::string& key, const Skip& cause, size_t timings) {
+  const auto [known, isNew] = skipIndexes_.emplace(key, import.skips.size());
+  if (isNew) import.skips.emplace_back(cause, 0);
+  import.skips[known->second].second += timings;
+}
+
+void Collector::skip(const Skip& cause, size_t timings) {
+  count(cause.describe(), cause, timings);
+}
+
+void Collector::skipLine(const std::string& path, size_t line, const std::string& reason) {
+  count(path + '\n' + reason, {path, fmt::format("line {}", line), reason}, 1);
+}
+
+void Collector::note(const std::string& text) {
+  if (noted_.insert(text).second) import.notes.push_back(text);
+}
+
+std::string faultOf(const RunManifests& parts) {
+  for (const ManifestRef& part : {parts.operation, parts.workload, parts.implementation, parts.protocol,
+                                  parts.environment, parts.run}) {
+    if (part && !part->fault.empty()) return part->fault;
+  }
+  return "";
+}
+
+}  // namespace ki

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <variant>
+
+#include "authoring/submission.h"
+
+// The registry's manifests of FlashInfer-Bench's definitions, solutions and traces. Any JSON may be given.
+
+namespace ki::flashinfer {
+
+/// The `sourceNative.source` of its runs.
+constexpr std::string_view kSourceName = "flashinfer-bench";
+
+/// What is kept of a solution, whose code is only hashed.
+struct Solution {
+  explicit Solution(Node solution);
+
+  ManifestRef implementation(std::string_view revision, Node definition, const Digest& operation) const;
+
+  std::string name;
+  std::string definitionName;
+  std::string author;
+  std::string language;
+  std::string symbol;
+  std::vector<std::string> targets;
+  /// Of its main file.
+  std::string path;
+  Digest content;
+  size_t size = 0;
+};
+
+ManifestRef projectManifest(std::string_view author);
+ManifestRef protocolManifest();
+ManifestRef operationManifest(Node definition);
+/// Or else why the workload's shapes cannot be worked out.
+std::variant<ManifestRef, std::string> workloadManifest(Node workload, Node definition,
+                                                        const Digest& operation);
+ManifestRef environmentManifest(Node environment);
+/// Why a trace's evaluation gives no run. Empty if it gives one.
+std::string evaluationFault(Node evaluation);
+/// `parts` has all but the run, and the trace's evaluation has no fault.
+ManifestRef runManifest(Node trace, const RunManifests& parts);
+
+}  // namespace ki::flashinfer

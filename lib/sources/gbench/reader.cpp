@@ -1,0 +1,166 @@
+#include "sources/gbench/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "base/number.h"
+#include "base/strings.h"
+#include "base/wording.h"
+#include "document/tool_json.h"
+#include "model/vocabulary.h"
+#include "schema/instant.h"
+
+namespace ki::gbench {
+namespace {
+
+constexpr TimingMethod kMethod = {"Google Benchmark", "https://github.com/google/benchmark",
+                                  "google_benchmark",
+                                  "Each sample is one repetition, which is itself the mean of many "
+                                  "iterations. The spread is that of those means, and "
+                                  "not of single launches."};
+
+/// The parts of a name that say how a benchmark was run.
+constexpr std::array<std::string_view, 8> kSettings = {"min_time",  "min_warmup_time", "iterations",
+                                                       "repeats",   "process_time",    "manual_time",
+                                                       "real_time", "threads"};
+
+/// The rows of one benchmark.
+struct Rows {
+  std::string_view name;
+  std::vector<Node> repetitions;
+  std::map<std::string_view, Node> aggregates;
+};
+
+/// The benchmark that a row is of, and the name of the aggregate if it is one. Old files say so only by an
+/// ending, which is an aggregate's only where a standard deviation goes with it.
+std::pair<std::string_view, std::string_view> placeOf(Node row, const std::set<std::string_view>& names) {
+  const std::string_view name = row["name"].text();
+  if (row["run_name"])
+    return {row["run_name"].text(),
+            row["run_type"].text() == "aggregate" ? row["aggregate_name"].text("other") : ""};
+  const size_t mark = std::min(name.rfind('_'), name.size());
+  const std::string_view ending = name.substr(mark);
+  const bool isAggregate = ending == "_BigO" || ending == "_RMS" ||
+                           ((ending == "_mean" || ending == "_median" || ending == "_stddev") &&
+                            names.contains(fmt::format("{}_stddev", name.substr(0, mark))));
+  if (!isAggregate) return {name, ""};
+  return {name.substr(0, mark), ending.substr(1)};
+}
+
+std::vector<Rows> groupRows(Node rows) {
+  std::set<std::string_view> names;
+  for (const Node row : rows.items()) names.insert(row["name"].text());
+  std::vector<Rows> groups;
+  // Two registrations may share a name.
+  std::map<std::tuple<std::string_view, double, double>, size_t> indexes;
+  for (const Node row : rows.items()) {
+    const auto [name, aggregate] = placeOf(row, names);
+    if (aggregate == "BigO" || aggregate == "RMS") continue;
+    const auto [known, isNew] = indexes.try_emplace(
+        {name, row["family_index"].figure().orElse(0), row["per_family_instance_index"].figure().orElse(0)},
+        groups.size());
+    if (isNew) groups.push_back({name});
+    if (aggregate.empty()) {
+      groups[known->second].repetitions.push_back(row);
+    } else {
+      groups[known->second].aggregates[aggregate] = row;
+    }
+  }
+  return groups;
+}
+
+void readName(Benchmark& benchmark) {
+  const std::vector<std::string_view> parts = split(benchmark.name, '/');
+  benchmark.function = parts[0];
+  bool isManual = false;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    const size_t mark = part.rfind(':');
+    const std::string_view key = part.substr(0, mark);
+    const std::string value(part.substr(mark + 1));
+    isManual = isManual || part == "manual_time";
+    if (key == "threads" && value != "1")
+      benchmark.fault = "it ran on several threads, and versions differ in what its time then means";
+    if (std::ranges::count(kSettings, key) > 0) continue;
+    if (!readNumber(value)) {
+      benchmark.function += fmt::format("/{}", part);
+    } else {
+      benchmark.parameters.push_back({mark == std::string_view::npos
+                                          ? fmt::format("arg{}", benchmark.parameters.size())
+                                          : std::string(key),
+                                      value});
+    }
+  }
+  if (isManual) return;
+  benchmark.timer = "host_clock";
+  benchmark.notes.emplace_back(
+      "without UseManualTime() the time is the host's, and covers only the launch unless the code waits for "
+      "the GPU");
+}
+
+Figure nanosecondsOf(Node row) {
+  return *row["real_time"].figure() * nanosecondsPer(row["time_unit"].text()).value_or(*Figure());
+}
+
+std::string rowFault(Node row) {
+  if (row["error_occurred"].isTrue()) return "it failed: " + quote(row["error_message"].text());
+  if (row["skipped"].isTrue()) return "it was skipped: " + quote(row["skip_message"].text());
+  if (!nanosecondsPer(row["time_unit"].text()))
+    return fmt::format("its time_unit is {}", describe(row["time_unit"]));
+  return *nanosecondsOf(row) > 0 ? ""
+                                 : fmt::format("its real_time is {}, not a time", describe(row["real_time"]));
+}
+
+/// Says why the rows give no figures, if they give none.
+std::string readFigures(Rows& rows, Benchmark& benchmark) {
+  std::vector<double> samples;
+  // To leave out the repetitions that failed would flatter the rest.
+  for (const Node row : rows.repetitions) {
+    if (std::string fault = rowFault(row); !fault.empty()) return fault;
+    samples.push_back(*nanosecondsOf(row));
+  }
+  if (!samples.empty()) {
+    benchmark.takeSamples(std::move(samples));
+    return "";
+  }
+  const Node mean = rows.aggregates["mean"];
+  if (std::string fault = mean ? rowFault(mean) : "it has neither repetitions nor a mean"; !fault.empty())
+    return fault;
+  benchmark.figures.mean = nanosecondsOf(mean);
+  benchmark.figures.median = nanosecondsOf(rows.aggregates["median"]);
+  benchmark.figures.deviation = nanosecondsOf(rows.aggregates["stddev"]);
+  // In older files, an aggregate's iterations are those inside one repetition.
+  if (mean["aggregate_name"]) benchmark.figures.count = mean["iterations"].figure();
+  return "";
+}
+
+}  // namespace
+
+BenchmarkFile readResults(std::string_view text) {
+  Tree tree;
+  BenchmarkFile file{kMethod, parseToolJson(text, tree)};
+  const Node root = tree.root();
+  if (file.fault.empty()) file.fault = foreignTool(root, "gbench");
+  if (file.fault.empty() && (!root["context"].isObject() || !root["benchmarks"].isArray()))
+    file.fault = "it has no context and benchmarks";
+  if (!file.fault.empty()) {
+    if (!contains(file.fault, "kiimport"))
+      file.fault += "; Google Benchmark writes its JSON with --benchmark_out=FILE";
+    return file;
+  }
+  if (const auto date = ToolTime::parse(root["context"]["date"].text()); date && date->hasZone)
+    file.observedAt = date->instant;
+  file.toolVersion = root["context"]["library_version"].text();
+  for (Rows& rows : groupRows(root["benchmarks"])) {
+    Benchmark& benchmark = file.benchmarks.emplace_back();
+    benchmark.name = rows.name;
+    readName(benchmark);
+    if (benchmark.fault.empty()) benchmark.fault = readFigures(rows, benchmark);
+  }
+  return file;
+}
+
+}  // namespace ki::gbench

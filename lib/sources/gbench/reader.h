@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sources/timing_files/benchmark.h"
+
+namespace ki::gbench {
+
+/// Reads Google Benchmark's JSON, from any bytes.
+BenchmarkFile readResults(std::string_view text);
+
+}  // namespace ki::gbench

@@ -1,0 +1,211 @@
+#include "sources/timing_files/sweep.h"
+
+#include <algorithm>
+#include <set>
+
+#include "authoring/parts.h"
+#include "base/error.h"
+#include "base/number.h"
+#include "base/strings.h"
+#include "base/wording.h"
+
+namespace ki {
+namespace {
+
+/// nvbench's axes may end in {io} or {ct}.
+std::string plainName(std::string_view name) {
+  return lowercase(name.substr(0, name.find('{')));
+}
+
+std::optional<int64_t> integerIn(const BenchmarkParameter& parameter) {
+  const Figure value = readNumber(parameter.value);
+  return value && isSafeInteger(*value) ? std::optional(static_cast<int64_t>(*value)) : std::nullopt;
+}
+
+/// "fp32" for F32 or torch.float32. Empty for a value that is no type.
+std::string dtypeIn(const BenchmarkParameter& parameter) {
+  const std::string word = lowercase(parameter.value.substr(parameter.value.rfind('.') + 1));
+  const std::string dtype(canonicalDtype(word));
+  std::string_view width = dtype;
+  const bool isType = std::ranges::any_of(std::array{"fp", "bf", "int", "uint", "u"},
+                                          [&](const char* kind) { return takePrefix(width, kind); });
+  return isType && !takeDigits(width).empty() ? dtype : "";
+}
+
+}  // namespace
+
+Sweep::Sweep(const Operation& operation, const std::vector<std::string>& flags,
+             const std::vector<const Benchmark*>& benchmarks)
+    : operation_(operation), solver_(operation) {
+  std::set<std::string_view> free;
+  for (const Operation::Axis& axis : operation.axes) free.insert(axis.name);
+  for (const Operation::Argument& input : operation.inputs) {
+    if (input.shape.empty()) free.insert(input.name);
+  }
+  std::set<std::string> names;
+  for (const Benchmark* benchmark : benchmarks) {
+    for (const BenchmarkParameter& parameter : benchmark->parameters) {
+      if (names.insert(parameter.name).second) parameters_.push_back(parameter.name);
+      if (typeParameter_.empty() && hasDtype(dtypeIn(parameter))) typeParameter_ = parameter.name;
+    }
+  }
+  for (const std::string& flag : flags) {
+    const size_t mark = flag.find('=');
+    if (mark == std::string::npos) throw Error("--axis takes AXIS=PARAMETER, not {}", quote(flag));
+    const auto axis = free.find(lowercase(flag.substr(0, mark)));
+    if (axis == free.end())
+      throw Error("--axis {}: the operation's axes that are left are {}", flag,
+                  free.empty() ? "none" : listOf({free.begin(), free.end()}));
+    const auto parameter = std::ranges::find(parameters_, plainName(flag.substr(mark + 1)), plainName);
+    if (parameter == parameters_.end())
+      throw Error("--axis {}: the benchmarks' parameters are {}", flag,
+                  parameters_.empty() ? "none" : listOf(parameters_));
+    targets_.emplace(*parameter, *axis);
+    free.erase(axis);
+  }
+  for (const std::string& parameter : parameters_) {
+    if (const auto axis = free.find(plainName(parameter)); axis != free.end())
+      targets_.emplace(parameter, *axis);
+  }
+}
+
+std::vector<std::string_view> Sweep::targetsOf(const BenchmarkParameter& parameter) const {
+  std::vector<std::string_view> targets;
+  for (auto [entry, end] = targets_.equal_range(parameter.name); entry != end; ++entry)
+    targets.push_back(entry->second);
+  return targets;
+}
+
+bool Sweep::hasDtype(std::string_view dtype) const {
+  return !dtype.empty() && std::ranges::any_of(operation_.inputs, [&](const Operation::Argument& input) {
+    return !input.shape.empty() && dtypeFits(input.dtype, dtype);
+  });
+}
+
+std::vector<std::string> Sweep::needs() const {
+  std::vector<std::string> needs;
+  for (const Operation::Axis& axis : operation_.axes) {
+    const auto givesIt = [&](const auto& target) { return axis.name == target.second; };
+    const auto usesIt = [&](const Operation::Argument& input) {
+      return std::ranges::count(input.shape, axis.name, &Operation::Dimension::axis) > 0;
+    };
+    if (axis.role != "variable" || std::ranges::any_of(targets_, givesIt) ||
+        std::ranges::none_of(operation_.inputs, usesIt))
+      continue;
+    needs.push_back(parameters_.empty()
+                        ? fmt::format("--workload, since no parameter can give the axis {}", axis.name)
+                        : fmt::format("--axis {}=PARAMETER, with {}", axis.name, listOf(parameters_, "or")));
+  }
+  const auto isOpen = [](const Operation::Argument& input) {
+    return !input.shape.empty() && input.dtype == "float";
+  };
+  if (typeParameter_.empty() && std::ranges::any_of(operation_.inputs, isOpen))
+    needs.emplace_back(
+        "--workload, since neither the operation nor a parameter says which floating type was timed");
+  return needs;
+}
+
+std::variant<ManifestRef, std::string> Sweep::derive(const Benchmark& benchmark) const {
+  Workload::Case sizes;
+  std::map<std::string_view, double> scalars;
+  std::string floatType;
+  for (const BenchmarkParameter& parameter : benchmark.parameters) {
+    if (parameter.name == typeParameter_) floatType = dtypeIn(parameter);
+    if (parameter.name == typeParameter_ && !hasDtype(floatType))
+      return fmt::format("its {} is {}, and the operation has no input of that type", parameter.name,
+                         parameter.value);
+    for (const std::string_view target : targetsOf(parameter)) {
+      const std::optional<int64_t> size = integerIn(parameter);
+      if (solver_.find(target) ? !size : !readNumber(parameter.value))
+        return fmt::format("its {} is {}, which cannot be the value of {}", parameter.name,
+                           quote(parameter.value), target);
+      if (const std::optional<size_t> axis = solver_.find(target)) {
+        sizes.axes.push_back({operation_.axes[*axis].name, size.value_or(0)});
+      } else {
+        scalars[target] = *readNumber(parameter.value);
+      }
+    }
+  }
+  const AxisValues solved = solver_.solve(sizes);
+  if (!solved.faults.empty()) return solved.faults[0].message;
+
+  JsonWriter json;
+  std::string name(operation_.name.view().substr(0, 60));
+  json.beginObject();
+  for (size_t index = 0; index < operation_.axes.size(); ++index) {
+    const Operation::Axis& axis = operation_.axes[index];
+    const std::optional<int64_t>& value = solved.values[index];
+    if (axis.role != "variable" || !value) continue;
+    json.key(axis.name).number(static_cast<double>(*value));
+    name += fmt::format(" {}{}", axis.name, *value);
+  }
+  const std::string axes = json.finish();
+  json = beginManifest(Kind::workloadCase, {name}, name);
+  json.key("operationSpecDigest").string(operation_.digest.text()).key("axes").raw(trim(axes));
+  if (std::string fault = writeTensors(json, solved, floatType); !fault.empty()) return fault;
+  if (!scalars.empty()) {
+    json.key("scalars").beginObject();
+    for (const Operation::Argument& input : operation_.inputs) {
+      if (scalars.contains(input.name)) writeScalar(json, input.name, input.dtype, scalars[input.name]);
+    }
+    json.end();
+  }
+  json.key("correctness").beginObject().key("comparator").string(kNoComparator);
+  return withDigestInName(sealManifest(json.finish()));
+}
+
+std::string Sweep::writeTensors(JsonWriter& json, const AxisValues& solved,
+                                std::string_view floatType) const {
+  json.key("tensors").beginObject();
+  for (const Operation::Argument& input : operation_.inputs) {
+    std::vector<int64_t> shape;
+    for (const Operation::Dimension& dimension : input.shape) {
+      const std::optional<int64_t> size = solver_.sizeOf(dimension, solved);
+      if (!size) return fmt::format("none of its parameters gives the axis {}", dimension.axis);
+      shape.push_back(*size);
+    }
+    if (shape.empty()) continue;
+    if (input.dtype == "float" && !dtypeFits("float", floatType))
+      return "none of its parameters names a floating type";
+    writeShape(json.key(input.name).beginObject(), shape,
+               input.dtype == "float" ? floatType : input.dtype.view());
+    json.end();
+  }
+  json.end();
+  return "";
+}
+
+std::string Sweep::contradiction(const Benchmark& benchmark, const Workload& workload) const {
+  const AxisValues solved = solver_.solve(workload.cases.at(0));
+  for (const BenchmarkParameter& parameter : benchmark.parameters) {
+    for (const std::string_view target : targetsOf(parameter)) {
+      const std::optional<size_t> axis = solver_.find(target);
+      const std::optional<int64_t> size = axis ? solved.values[*axis] : std::nullopt;
+      if (size && size != integerIn(parameter))
+        return fmt::format("its {} is {}, but the workload's {} is {}", parameter.name, parameter.value,
+                           target, *size);
+    }
+  }
+  return "";
+}
+
+std::string Sweep::doubt(const Benchmark& benchmark) const {
+  for (const BenchmarkParameter& parameter : benchmark.parameters) {
+    if (const std::string dtype = dtypeIn(parameter); !dtype.empty() && !hasDtype(dtype)) {
+      return fmt::format(
+          "{} is {}, a type that no input of the operation has; is it the operation that was timed?",
+          parameter.name, parameter.value);
+    }
+  }
+  return "";
+}
+
+std::string Sweep::variantOf(const Benchmark& benchmark) const {
+  std::string variant = benchmark.function;
+  for (const BenchmarkParameter& parameter : benchmark.parameters) {
+    if (!targets_.contains(parameter.name)) variant += fmt::format(" {}={}", parameter.name, parameter.value);
+  }
+  return variant;
+}
+
+}  // namespace ki

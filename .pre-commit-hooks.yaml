@@ -2,9 +2,9 @@
 # take no file names, and always run. They name no stage, as no one spelling suits pre-commit 3.0 and 4.
 - id: kilint
   name: kilint
-  description: Checks the benchmark records that git tracks. Builds kilint on first use.
+  description: Checks the benchmark records that git tracks. On first use it downloads the release's kilint, or else builds one.
   language: script
-  entry: integrations/pre-commit-hook built
+  entry: integrations/pre-commit-hook own
   pass_filenames: false
   always_run: true
 

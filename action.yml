@@ -24,8 +24,8 @@ inputs:
     default: .
   release:
     description: >-
-      The release to download, such as v0.1.0. It defaults to the action's own tag. With neither, kilint is
-      built from the action's sources.
+      The release to download, such as v0.2.0. By default it is the one whose tag or commit the action is pinned to.
+      Where there is none, kilint is built from the action's sources.
     default: ""
   kilint:
     description: An installed kilint to use, in place of a download or a build.

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # Static archives, where the system has them, let the programs run on a machine with no library but the C and
-# C++ runtimes. lib/base/fmt_runtime.cpp stands in for fmt's.
+# C++ runtimes. Debian has none of fmt, which is then compiled in from its headers.
 option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libcsv, libyaml and zstd" ON)
 if(NOT "${KITOOLS_STATIC_LIBRARIES}" STREQUAL "${KITOOLS_FOUND_AS_STATIC}")
   foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY csv_LIBRARY yaml_LIBRARY zstd_LIBRARY)
@@ -16,7 +16,13 @@ endif()
 set(usual_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
 if(KITOOLS_STATIC_LIBRARIES)
   list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
-  add_link_options(LINKER:--as-needed)
+  set(KITOOLS_FMT fmt::fmt-header-only)
+  # This also drops what the static C++ runtime needs of a newer C library than Ubuntu 22.04's.
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+  endif()
+else()
+  set(KITOOLS_FMT fmt::fmt)
 endif()
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 
@@ -39,11 +45,22 @@ ki_system_library(boost boost/math/distributions/students_t.hpp libboost-dev)
 ki_system_library(cli11 CLI/CLI.hpp libcli11-dev)
 ki_system_library(csv csv.h libcsv-dev csv)
 ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
-ki_system_library(valijson valijson/validator.hpp libvalijson-dev)
 ki_system_library(yaml yaml.h libyaml-dev yaml)
 ki_system_library(zstd zstd.h libzstd-dev zstd)
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${usual_suffixes})
 
+# valijson is only headers. Where the system has none, release 1.1.3 is fetched by the hash of its commit.
+find_path(valijson_INCLUDE_DIR valijson/validator.hpp)
+if(NOT valijson_INCLUDE_DIR)
+  message(NOTICE "valijson is not installed, so it is fetched. -Dvalijson_INCLUDE_DIR=DIR names a copy of your own.")
+  include(FetchContent)
+  FetchContent_Declare(valijson GIT_REPOSITORY https://github.com/tristanpenman/valijson.git
+    GIT_TAG 5eac4b66f20b2c189ae40281c29e71cf39a958ec GIT_SUBMODULES "" SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(valijson)
+  set(valijson_INCLUDE_DIR "${valijson_SOURCE_DIR}/include")
+endif()
+add_library(system::valijson INTERFACE IMPORTED)
+target_include_directories(system::valijson INTERFACE "${valijson_INCLUDE_DIR}")
 target_compile_definitions(system::valijson INTERFACE VALIJSON_USE_EXCEPTIONS=1)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(system::rapidjson INTERFACE RAPIDJSON_SSE2)

@@ -27,10 +27,12 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOC
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
 # The notices of the libraries that are compiled into the programs, where the system has them.
-foreach(package IN ITEMS libboost-dev libcli11-dev libcsv-dev libfmt-dev libssl-dev libvalijson-dev libyaml-dev libzstd-dev rapidjson-dev)
+foreach(package IN ITEMS libboost-dev libcli11-dev libcsv-dev libfmt-dev libssl-dev libyaml-dev libzstd-dev rapidjson-dev)
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party"
     RENAME ${package} OPTIONAL)
 endforeach()
+install(FILES "${valijson_INCLUDE_DIR}/../share/doc/libvalijson-dev/copyright" "${valijson_INCLUDE_DIR}/../LICENSE"
+  DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party/valijson" OPTIONAL)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The kitools maintainers" CACHE STRING "The Maintainer field of the .deb")

@@ -64,6 +64,14 @@ class Layers(unittest.TestCase):
                 if own and not name.startswith("lib/rerun/worker/"):
                     self.assertTrue(name.startswith(f"lib/{own[0]}"), f"{name} includes {path}")
 
+    def test_only_kiverify_needs_more_than_posix(self):
+        linux = r"\b(prctl|memfd_create|sched_[gs]etaffinity|flock|pipe2|execvpe|mkostemp|renameat2|jthread)\b|/proc/"
+        for name, text in code_in(LIB, ROOT / "tools"):
+            if not re.search("/(rerun|timer|kiverify)/", name):
+                self.assertNotRegex(text, linux, name)
+        for script in ROOT.glob("integrations/*"):
+            self.assertNotRegex(script.read_text(), r"\b(flock|nproc)\b", script.name)
+
     def test_only_tables_and_help_texts_name_kernelbench(self):
         for name, text in code_in(LIB, ROOT / "tools"):
             if name.startswith(("lib/sources/kernelbench/", "lib/sources/sources.cpp")):

@@ -30,3 +30,45 @@ jobs:
         run: build/bin/kiverify --version
       - run: ./dev sanitize
       - run: ./dev lint
+
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        image: ["ubuntu:22.04", "ubuntu:24.04", "debian:13", "fedora:latest"]
+    runs-on: ubuntu-latest
+    container: ${{ matrix.image }}
+    timeout-minutes: 60
+    steps:
+      - name: Install git, and on Fedora all that ./dev installs elsewhere
+        run: |
+          if command -v dnf; then
+            dnf install -y git gcc-c++ cmake ninja-build boost-devel cli11-devel libcsv-devel fmt-devel openssl-devel \
+              libyaml-devel libzstd-devel rapidjson-devel valijson-devel gtest-devel gmock-devel python3 zstd \
+              openssh-clients pre-commit which diffutils
+          else
+            apt-get update -qq
+            apt-get install -y -qq --no-install-recommends ca-certificates git
+          fi
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      # The tests need Python 3.11, and Ubuntu 22.04 has 3.10.
+      - if: matrix.image == 'ubuntu:22.04'
+        uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # A newer compiler's new warnings are no failure.
+      - run: CI=OFF ./dev test
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: brew install ninja boost cli11 libcsv fmt openssl@3 libyaml zstd rapidjson valijson googletest pre-commit flock
+      # The other tests use GNU's tools, Debian's packaging or Linux's limits.
+      - run: CI=OFF ./dev test -R '^[A-Z]|^sources|repository.(base|change|hook|hook_build|standings|tracked)$'

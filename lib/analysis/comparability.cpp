@@ -1,5 +1,7 @@
 #include "analysis/comparability.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <optional>
 #include <set>

@@ -1,5 +1,7 @@
 #include "analysis/respelling.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/strings.h"

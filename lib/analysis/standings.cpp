@@ -1,5 +1,7 @@
 #include "analysis/standings.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 

@@ -70,7 +70,8 @@ struct Submission {
   std::vector<ManifestRef> workloads;
   std::vector<ManifestRef> implementations;
   std::vector<Bundle> runs;
-  /// The project of each implementation that is not `project`'s, by its digest.
+  /// The project of each implementation that is not `project`'s, by its digest. A project whose
+  /// implementations are all another's too stands under its own digest.
   std::map<Digest, ManifestRef> otherProjects;
   /// What its manifests cite, by their relative URIs.
   std::map<std::string, std::string> artifacts;

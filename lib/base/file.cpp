@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include <array>
 #include "base/error.h"
 
 namespace ki {
@@ -16,10 +17,14 @@ namespace {
 
 constexpr size_t kCopyBlock = size_t{1} << 16U;
 
+std::string temporaryDirectory() {
+  return environmentVariable("TMPDIR").value_or("/tmp");
+}
+
 /// Passes everything that can be read from a descriptor to `consume`.
 template <typename Consume>
 void drain(int descriptor, std::string_view name, const Consume& consume) {
-  std::string block(kCopyBlock, '\0');
+  std::array<char, kCopyBlock> block;
   while (true) {
     const ssize_t count = ::read(descriptor, block.data(), block.size());
     if (count == 0) return;
@@ -46,13 +51,19 @@ File File::open(const std::string& path) {
   return {descriptor, path};
 }
 
-File File::spool(int descriptor, const std::string& name) {
-  const std::string directory = environmentVariable("TMPDIR").value_or("/tmp");
+File File::temporary(const std::string& name) {
+  const std::string directory = temporaryDirectory();
   std::string path = directory + "/kitools-XXXXXX";
-  File copy(::mkostemp(path.data(), O_CLOEXEC), name);
-  if (copy.descriptor_ < 0) throw systemError("create a temporary file in", directory);
+  File file(::mkstemp(path.data()), name);
+  if (file.descriptor_ < 0) throw systemError("create a temporary file in", directory);
   ::unlink(path.c_str());
-  const std::string copyName = fmt::format("a temporary copy of {} in {}", name, directory);
+  ::fcntl(file.descriptor_, F_SETFD, FD_CLOEXEC);
+  return file;
+}
+
+File File::spool(int descriptor, const std::string& name) {
+  File copy = temporary(name);
+  const std::string copyName = fmt::format("a temporary copy of {} in {}", name, temporaryDirectory());
   drain(descriptor, name, [&](std::string_view block) { writeAll(copy.descriptor_, block, copyName); });
   return copy;
 }

@@ -18,7 +18,9 @@ class File {
   ~File();
 
   static File open(const std::string& path);
-  /// Copies a pipe to a temporary file without a name, so that it can be read twice.
+  /// An empty file that has no path.
+  static File temporary(const std::string& name);
+  /// Copies a pipe to a temporary file, so that it can be read twice.
   static File spool(int descriptor, const std::string& name);
 
   int descriptor() const { return descriptor_; }

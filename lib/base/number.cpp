@@ -4,25 +4,10 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
-#include <limits>
-
-#include "base/strings.h"
+#include <cstdlib>
 
 namespace ki {
 namespace {
-
-/// Whether a decimal number that no double holds is too large, rather than too small.
-bool overflows(std::string_view text) {
-  const std::string_view digits = text.substr(0, text.find_first_of("eE"));
-  const auto point = static_cast<double>(std::min(digits.find('.'), digits.size()));
-  const auto first = static_cast<double>(digits.find_first_of("123456789"));
-  std::string_view rest = text.substr(std::min(text.size(), digits.size() + 1));
-  const bool negative = takePrefix(rest, "-");
-  takePrefix(rest, "+");
-  double exponent = 0;
-  for (const char digit : rest) exponent = exponent * 10 + (digit - '0');
-  return point - first + (negative ? -exponent : exponent) > 0;
-}
 
 /// Lays out the digits of 0.<digits> x 10^point.
 void layOut(std::string& out, std::string_view digits, int point) {
@@ -43,18 +28,20 @@ void layOut(std::string& out, std::string_view digits, int point) {
 }  // namespace
 
 double parseDecimal(std::string_view text) {
-  takePrefix(text, "+");
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc::result_out_of_range)
-    return value;
-  const double size = overflows(text) ? std::numeric_limits<double>::infinity() : 0;
-  return text.starts_with('-') ? -size : size;
+  int64_t whole = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
+  if (error == std::errc() && end == text.data() + text.size() && whole != 0)
+    return static_cast<double>(whole);
+  // No tool sets a locale. Apple's C++ library has no from_chars for a double.
+  return std::strtod(std::string(text).c_str(), nullptr);
 }
 
 Figure readNumber(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? value : Figure();
+  const std::string whole(text);
+  char* end = nullptr;
+  const double value = std::strtod(whole.c_str(), &end);
+  const bool isDecimal = !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
+  return isDecimal && *end == '\0' && std::isfinite(value) ? value : Figure();
 }
 
 bool isSafeInteger(double value) {

@@ -1,20 +1,15 @@
 #include "base/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <vector>
 
 namespace ki {
 
 size_t defaultJobs() {
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
@@ -38,15 +33,15 @@ void parallelFor(size_t count, size_t jobs, const std::function<void(size_t, siz
       }
     }
   };
-  {
-    std::vector<std::jthread> threads;
-    try {
-      for (size_t worker = 1; worker < std::min(jobs, count); ++worker) threads.emplace_back(loop, worker);
-    } catch (const std::system_error&) {
-      // The system has no more threads to give: those that started share the work.
-    }
-    loop(0);
+  std::vector<std::thread> threads;
+  threads.reserve(std::min(jobs, count));
+  try {
+    for (size_t worker = 1; worker < std::min(jobs, count); ++worker) threads.emplace_back(loop, worker);
+  } catch (const std::exception&) {
+    // The system has no more threads to give: those that started share the work.
   }
+  loop(0);
+  for (std::thread& thread : threads) thread.join();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +15,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/strings.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): POSIX has no header for it.
 
 namespace ki {
 namespace {
@@ -35,7 +35,7 @@ struct ChildPipe {
 
   static std::array<int, 2> makeEnds() {
     std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw systemError("open", "a pipe to another program");
+    if (::pipe(ends.data()) != 0) throw systemError("open", "a pipe to another program");
     return ends;
   }
 
@@ -65,14 +65,15 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
 }
 
 pid_t startChild(const Subprocess& process, const ChildPipes& pipes) {
-  const File input = liftDescriptor(::memfd_create("input", MFD_CLOEXEC));
+  const File input = liftDescriptor(
+      ::dup((process.input.empty() ? File::open("/dev/null") : File::temporary("input")).descriptor()));
   writeAll(input.descriptor(), process.input, "the input of another program");
   ::lseek(input.descriptor(), 0, SEEK_SET);
   std::vector<std::string> arguments = process.arguments;
   if (contains(arguments.at(0), "/")) arguments[0] = std::filesystem::absolute(arguments[0]);
   std::vector<std::string> environment = environmentFor(process);
   const std::vector<char*> argv = pointersTo(arguments);
-  const std::vector<char*> envp = pointersTo(environment);
+  std::vector<char*> envp = pointersTo(environment);
 
   const pid_t parent = ::getpid();
   const pid_t child = ::fork();
@@ -83,7 +84,7 @@ pid_t startChild(const Subprocess& process, const ChildPipes& pipes) {
   }
   // Other threads may hold locks, so nothing below allocates.
   ::setpgid(0, 0);
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (process.inChild != nullptr) process.inChild();
   ::signal(SIGPIPE, SIG_DFL);
   bool ready = ::getppid() == parent && ::dup2(input.descriptor(), STDIN_FILENO) >= 0;
   for (int target = STDOUT_FILENO; target <= (process.hasChannel ? kChannelDescriptor : STDERR_FILENO);
@@ -91,7 +92,8 @@ pid_t startChild(const Subprocess& process, const ChildPipes& pipes) {
     ready = ready && ::dup2(pipes[target - 1].writer->descriptor(), target) >= 0;
   }
   if (ready && (process.directory.empty() || ::chdir(process.directory.c_str()) == 0)) {
-    ::execvpe(argv[0], argv.data(), envp.data());
+    environ = envp.data();
+    ::execvp(argv[0], argv.data());
   }
   const int code = errno;
   ::_exit(::write(pipes.back().writer->descriptor(), &code, sizeof code) < 0 ? 126 : 127);

@@ -15,7 +15,7 @@ constexpr int kChannelDescriptor = 3;
 
 /// A program to run. No shell is involved, so every argument arrives as it is.
 struct Subprocess {
-  /// The first is the program: a path from our own directory, or a name to look up in our own PATH.
+  /// The first is the program: a path from our own directory, or a name to look up in its PATH.
   std::vector<std::string> arguments;
   /// All of its standard input.
   std::string input;
@@ -30,6 +30,8 @@ struct Subprocess {
   size_t keptBytes = std::numeric_limits<size_t>::max() / 2;
   /// Gives it a third stream, kChannelDescriptor, that stray printing cannot reach.
   bool hasChannel = false;
+  /// Called in the new process before the program starts. It must not allocate.
+  void (*inChild)() = nullptr;
 };
 
 enum class Ending : uint8_t { exited, signalled, timedOut, cancelled, notStarted };
@@ -47,8 +49,8 @@ struct ProcessResult {
   std::string describe() const;
 };
 
-/// Runs a program in a process group of its own, and kills that group before returning. The program also
-/// dies with this process. Its failures are in the result; an Error means that we ran out of resources.
+/// Runs a program in a process group of its own, and kills that group before returning. Its failures are in
+/// the result; an Error means that we ran out of resources.
 ProcessResult runProcess(const Subprocess& process);
 
 }  // namespace ki

@@ -1,5 +1,7 @@
 #include "gate/baseline.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

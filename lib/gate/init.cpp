@@ -1,5 +1,7 @@
 #include "gate/init.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 

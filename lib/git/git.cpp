@@ -1,5 +1,7 @@
 #include "git/git.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 

@@ -1,6 +1,7 @@
 #include "identity/keys.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "lint/source_audit.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

@@ -1,9 +1,10 @@
 #include "schema/instant.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 
-#include <fmt/chrono.h>
 #include "base/strings.h"
 
 namespace ki {
@@ -67,7 +68,10 @@ std::optional<ToolTime> ToolTime::parse(std::string_view text) {
 }
 
 std::string formatInstant(std::time_t seconds) {
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.000Z", fmt::gmtime(seconds));
+  std::tm time{};
+  ::gmtime_r(&seconds, &time);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.000Z", time.tm_year + 1900, time.tm_mon + 1,
+                     time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec);
 }
 
 }  // namespace ki

@@ -3,10 +3,11 @@
 // The adapter warns if this is defined, and then defines its own, which nothing below depends on.
 #undef RAPIDJSON_ASSERT
 #include <cmath>
+#include <regex>
 #include <valijson/adapters/rapidjson_adapter.hpp>
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
-#include <valijson/validation_visitor.hpp>
+#include <valijson/validator.hpp>
 
 #include "base/unicode.h"
 #include "document/json.h"
@@ -26,38 +27,54 @@ namespace {
 
 namespace vj = valijson::constraints;
 using Adapter = valijson::adapters::GenericRapidJsonAdapter<Json>;
-using StockVisitor = valijson::ValidationVisitor<Adapter>;
 
-/// Stands in for valijson's `pattern`, whose std::regex is slow, overflows the stack and is not thread-safe.
-class MatcherConstraint : public vj::PolyConstraint {
- public:
-  explicit MatcherConstraint(const Pattern& pattern) : pattern_(&pattern) {}
-
-  bool matches(std::string_view text) const { return pattern_->matches(text); }
-  bool validate(const valijson::adapters::Adapter& target, const std::vector<std::string>& /*context*/,
-                valijson::ValidationResults* /*results*/) const override {
-    return !target.isString() || matches(target.asString());
-  }
-
- private:
-  Constraint* cloneInto(void* memory) const override { return new (memory) MatcherConstraint(*this); }
-  size_t sizeOf() const override { return sizeof *this; }
-
-  const Pattern* pattern_;
+/// valijson's own patterns use std::regex, which is slow, overflows the stack and is not thread-safe. They
+/// are never reached, and from valijson 1.0.3 on need not even be compiled.
+struct NoRegex {
+  explicit NoRegex(const std::string& /*pattern*/) {}
+  static bool search(const std::string& /*text*/, const NoRegex& /*regex*/) { return true; }
 };
 
-class MatcherBuilder : public valijson::ConstraintBuilder {
- public:
-  vj::Constraint* make(const valijson::adapters::Adapter& source) const override {
-    return new MatcherConstraint(patternFor(source.asString()));
-  }
+template <template <typename...> typename Stock>
+constexpr bool kTakesRegexEngine = requires {
+  typename Stock<Adapter, NoRegex>;
 };
+
+using Regexes = std::unordered_map<
+    std::string, std::conditional_t<kTakesRegexEngine<valijson::ValidationVisitor>, NoRegex, std::regex>>;
+
+template <template <typename...> typename Stock>
+auto stockType() {
+  if constexpr (kTakesRegexEngine<Stock>) {
+    return std::type_identity<Stock<Adapter, NoRegex>>();
+  } else {
+    return std::type_identity<Stock<Adapter>>();
+  }
+}
+
+/// valijson's visitor with strict types. Its template and its constructor are all that releases differ in for
+/// us.
+template <typename Stock>
+class StrictVisitor : public Stock {
+  static constexpr bool kTakesDateMode = requires(Adapter value, Regexes regexes) {
+    Stock(value, {}, true, true, nullptr, regexes);
+  };
+
+ public:
+  StrictVisitor(Node value, Regexes& regexes) requires kTakesDateMode
+      : Stock(Adapter(value.json()), {}, true, true, nullptr, regexes) {}
+  StrictVisitor(Node value, Regexes& regexes) requires(!kTakesDateMode)
+      : Stock(Adapter(value.json()), {}, true, nullptr, regexes) {}
+};
+
+using StockVisitor = StrictVisitor<decltype(stockType<valijson::ValidationVisitor>())::type>;
 
 /// What the visitors of one validation share.
 struct Validation {
   std::vector<Violation> violations;
   FaultBudget budget;
-  std::unordered_map<std::string, std::regex> unusedRegexes;
+  Regexes unusedRegexes;
+  std::string pattern;
 
   void add(Violation violation) {
     budget.charge(violation.pointer);
@@ -72,7 +89,7 @@ class Visitor final : public StockVisitor {
 
  public:
   Visitor(Node value, const Trail& trail, Validation& shared, bool inKey = false)
-      : StockVisitor(Adapter(value.json()), {}, true, nullptr, shared.unusedRegexes),
+      : StockVisitor(value, shared.unusedRegexes),
         value_(value),
         trail_(trail),
         shared_(shared),
@@ -105,7 +122,6 @@ class Visitor final : public StockVisitor {
   bool visit(const vj::MaxItemsConstraint& rule) override {
     return expect(StockVisitor::visit(rule), Keyword::count);
   }
-  bool visit(const vj::PatternConstraint& /*rule*/) override { return true; }
 
   bool visit(const vj::TypeConstraint& rule) override {
     const bool finite = !value_.isNumber() || std::isfinite(*value_.figure());
@@ -116,9 +132,9 @@ class Visitor final : public StockVisitor {
     return expect(false, Keyword::type);
   }
 
-  bool visit(const vj::PolyConstraint& rule) override {
-    return expect(!value_.isString() || static_cast<const MatcherConstraint&>(rule).matches(value_.text()),
-                  Keyword::pattern);
+  bool visit(const vj::PatternConstraint& rule) override {
+    rule.getPattern(shared_.pattern);
+    return expect(!value_.isString() || patternFor(shared_.pattern).matches(value_.text()), Keyword::pattern);
   }
 
   bool visit(const vj::MaxLengthConstraint& rule) override {
@@ -131,7 +147,7 @@ class Visitor final : public StockVisitor {
   bool visit(const vj::AllOfConstraint& rule) override {
     if (!value_.isObject()) return true;
     rule.applyToSubschemas([&](unsigned index, const valijson::Subschema* refinement) {
-      StockVisitor stock(Adapter(value_.json()), {}, true, nullptr, shared_.unusedRegexes);
+      StockVisitor stock(value_, shared_.unusedRegexes);
       if (!stock.validateSchema(*refinement))
         shared_.add({Keyword::refinement, trail_.pointer(), value_, false, index});
       return true;
@@ -207,9 +223,7 @@ struct Validator::Compiled {
 
 Validator::Validator(std::string_view name) : compiled_(std::make_unique<Compiled>()) {
   compiled_->source = parseTrustedJson(bundleSchema(name), compiled_->tree);
-  valijson::SchemaParser parser;
-  parser.addConstraintBuilder("pattern", new MatcherBuilder);  // The parser owns it.
-  parser.populateSchema(Adapter(compiled_->source.json()), compiled_->schema);
+  valijson::SchemaParser().populateSchema(Adapter(compiled_->source.json()), compiled_->schema);
 }
 
 Validator::~Validator() = default;

@@ -11,10 +11,10 @@ bool Collector::add(const RunManifests& parts, const ManifestRef& project) {
   if (!submission.project) submission.project = project;
   if (parts.operation) addOperation(parts.operation);
   if (isNew(parts.workload)) submission.workloads.push_back(parts.workload);
-  if (isNew(parts.implementation)) {
-    submission.implementations.push_back(parts.implementation);
-    if (project != submission.project) submission.otherProjects[parts.implementation->digest] = project;
-  }
+  const bool isFirst = isNew(parts.implementation);
+  if (isFirst) submission.implementations.push_back(parts.implementation);
+  if (project != submission.project)
+    submission.otherProjects[(isFirst ? parts.implementation : project)->digest] = project;
   submission.runs.push_back({parts.run, parts.protocol, parts.environment});
   return true;
 }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <fmt/ranges.h>
+
 #include <random>
 #include <set>
 

@@ -9,6 +9,7 @@ PARTS = (
     "CMakeLists.txt",
     "cmake",
     "data",
+    "docs",
     "integrations",
     "lib",
     "schemas",
@@ -17,7 +18,8 @@ PARTS = (
 
 
 class Hooked(Sandbox):
-    def install(self, hook, arguments="[]"):
+    def install(self, hook, arguments="[]", url=None):
+        """git takes `url` for the local repository, so only a download reaches it."""
         self.source = self.home / "kitools"
         self.source.mkdir()
         for part in PARTS:
@@ -25,9 +27,11 @@ class Hooked(Sandbox):
         for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Release"]):
             self.git(*command, cwd=self.source)
         revision = self.git("rev-parse", "HEAD", cwd=self.source).strip()
+        if url:
+            self.git("config", "--global", f"url.{self.source.as_uri()}.insteadOf", url)
         self.write(
             ".pre-commit-config.yaml",
-            f"repos: [{{repo: '{self.source.as_uri()}', rev: '{revision}',"
+            f"repos: [{{repo: '{url or self.source.as_uri()}', rev: '{revision}',"
             f" hooks: [{{id: {hook}, args: {arguments}}}]}}]\n",
         )
         self.git("add", "-A")

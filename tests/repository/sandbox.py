@@ -1,10 +1,13 @@
 """A scratch git repository of records, for end-to-end tests."""
 
+import hashlib
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import unittest
 from pathlib import Path
@@ -25,6 +28,18 @@ def main(*programs):
         if not shutil.which(program):
             skip(f"{program} is not installed")
     unittest.main()
+
+
+def publish(site, program):
+    """Lays out this version's release, with `program` as its kilint, as GitHub does. Gives its tag and its archive."""
+    version = subprocess.check_output(["kilint", "--version"], text=True).split()[1]
+    name = f"kitools-{version}-{platform.system().lower()}-{platform.machine()}"
+    archive = site / f"releases/download/v{version}/{name}.tar.gz"
+    archive.parent.mkdir(parents=True)
+    with tarfile.open(archive, "w:gz", compresslevel=0, dereference=True) as tar:
+        tar.add(program, f"{name}/bin/kilint")
+    Path(f"{archive}.sha256").write_text(f"{hashlib.sha256(archive.read_bytes()).hexdigest()}  {archive.name}\n")
+    return f"v{version}", archive
 
 
 def edited(text, *edits):

@@ -1,11 +1,8 @@
-import hashlib
 import json
-import platform
 import re
 import shutil
-import tarfile
 
-from sandbox import ROOT, Sandbox, faster, main
+from sandbox import ROOT, Sandbox, faster, main, publish
 
 
 class Action(Sandbox):
@@ -62,22 +59,17 @@ class Action(Sandbox):
         self.assertIn("were not checked", self.act(2, **self.program("kilint", "kill -SEGV $$")))
 
     def test_downloads_its_own_release_and_checks_it(self):
-        name = f"kitools-1.2.3-linux-{platform.machine()}"
-        archive = self.write(self.home / f"server/OWNER/kitools/releases/download/v1.2.3/{name}.tar.gz", "")
-        with tarfile.open(archive, "w:gz", compresslevel=0, dereference=True) as tar:
-            tar.add(shutil.which("kilint"), f"{name}/bin/kilint")
-        self.write(
-            f"{archive}.sha256", f"{hashlib.sha256(archive.read_bytes()).hexdigest()}  {archive.name}\n"
-        )
+        tag, archive = publish(self.home / "server/OWNER/kitools", shutil.which("kilint"))
         self.env.update(
             KILINT_PROGRAM="",
-            KILINT_ACTION_REF="v1.2.3",
+            KILINT_ACTION_REF=tag,
             KILINT_ACTION_REPOSITORY="OWNER/kitools",
             GITHUB_SERVER_URL=(self.home / "server").as_uri(),
         )
         self.assertIn("published-record-changed", self.act(1))
         self.assertIn("cannot download the release v9.9.9", self.act(2, KILINT_RELEASE="v9.9.9"))
         archive.write_bytes(b"another")
+        shutil.rmtree(self.home / ".cache")
         self.assertIn("does not match its checksum", self.act(2))
 
     def test_action_yml_passes_every_input_through_the_environment(self):

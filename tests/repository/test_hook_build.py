@@ -1,3 +1,5 @@
+import os
+
 from hooked import Hooked
 from sandbox import main
 
@@ -6,11 +8,12 @@ class BuildingHook(Hooked):
     def test_builds_once_and_is_a_gate(self):
         # Optimising would double the time of the one build from scratch that the tests make.
         self.env["CXXFLAGS"] = "-O0"
+        self.env["CMAKE_INCLUDE_PATH"] = os.environ["KITOOLS_VALIJSON"]
         self.install("kilint")
         self.check_gate()
 
         (built,) = self.home.glob(".cache/kitools/*/kilint")
-        self.assertEqual(sorted(path.name for path in built.parent.iterdir()), ["kilint", "lock"])
+        self.assertEqual(sorted(path.name for path in built.parent.iterdir()), ["kilint"])
         built.write_text("#!/bin/sh\nkill -ABRT $$\n")
         self.assert_blocked("the records were not checked", "--allow-empty")
 

@@ -1,5 +1,6 @@
 import hashlib
 import os
+import platform
 import re
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from sandbox import ROOT, Sandbox, main, skip
 
 BUILD = Path(os.environ["KITOOLS_BUILD"])
 RUNTIMES = {"libc", "libm", "libgcc_s", "libstdc++"}
+NEWEST = {"GLIBC": (2, 35), "GLIBCXX": (3, 4, 30), "CXXABI": (1, 3, 13)}
 
 if "KITOOLS_STATIC_LIBRARIES:BOOL=ON" not in (BUILD / "CMakeCache.txt").read_text():
     skip("this build does not link its libraries statically")
@@ -37,6 +39,18 @@ class Packages(Sandbox):
         needed = re.findall(r"NEEDED +(lib.*?)\.so", self.call("objdump", "-p", kilint).stdout)
         self.assertIn("libc", needed)
         self.assertLessEqual(set(needed), RUNTIMES)
+        self.check_runs_on_ubuntu_22(prefix)
+
+    def check_runs_on_ubuntu_22(self, prefix):
+        """The release is built on Debian 12. A newer system's headers ask for a newer C library."""
+        if tuple(map(int, platform.libc_ver()[1].split("."))) > (2, 36):
+            return print("skipped: the versions of the runtimes, since this system is newer than the release's")
+        programs = [path for path in prefix.rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"]
+        self.assertGreaterEqual(len(programs), 5)
+        for program in programs:
+            needs = re.findall(r"\b(GLIBC|GLIBCXX|CXXABI)_([\d.]+)", self.call("objdump", "-p", program).stdout)
+            too_new = [(name, version) for name, version in needs if tuple(map(int, version.split("."))) > NEWEST[name]]
+            self.assertEqual(too_new, [], program)
 
     def test_tarball(self):
         package = self.pack("TGZ", "*.tar.gz")

@@ -1,5 +1,7 @@
 #include "support/sample.h"
 
+#include <fmt/ranges.h>
+
 #include "base/error.h"
 #include "base/strings.h"
 #include "support/files.h"

@@ -1,5 +1,7 @@
 #include "common/command_line.h"
 
+#include <fmt/ranges.h>
+
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>

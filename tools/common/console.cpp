@@ -2,10 +2,8 @@
 
 #include <unistd.h>
 
-#include <condition_variable>
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 
 #include "base/file.h"
 #include "base/wording.h"
@@ -60,16 +58,22 @@ void warnOfFaultyCatalog(std::string_view tool, size_t files) {
 
 Progress::Progress(std::string_view activity) {
   if (::isatty(STDERR_FILENO) != 1) return;
-  thread_ = std::jthread([activity](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any wake;
-    std::unique_lock lock(mutex);
+  thread_ = std::thread([this, activity] {
+    std::unique_lock lock(mutex_);
     int seconds = 0;
-    while (!wake.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+    while (!ending_.wait_for(lock, std::chrono::seconds(1), [&] { return hasEnded_; })) {
       writeDiagnostics(fmt::format("\r{}… {} s", activity, ++seconds));
     }
     if (seconds > 0) writeDiagnostics("\r\x1B[K");
   });
+}
+
+Progress::~Progress() {
+  std::unique_lock lock(mutex_);
+  hasEnded_ = true;
+  lock.unlock();
+  ending_.notify_one();
+  if (thread_.joinable()) thread_.join();
 }
 
 LintResult lintWithProgress(LintRequest request) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <condition_variable>
+#include <mutex>
 #include <string_view>
 #include <thread>
 
@@ -38,9 +40,13 @@ void warnOfFaultyCatalog(std::string_view tool, size_t files);
 class Progress {
  public:
   explicit Progress(std::string_view activity);
+  ~Progress();
 
  private:
-  std::jthread thread_;
+  std::mutex mutex_;
+  std::condition_variable ending_;
+  bool hasEnded_ = false;
+  std::thread thread_;
 };
 
 LintResult lintWithProgress(LintRequest request);

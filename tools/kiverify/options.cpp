@@ -34,7 +34,8 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
                "Measure on another card too, with no verdict on the time");
   command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
   command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
-  command.option("--python", "EXE", options.workers.python, "The Python with PyTorch (default: python3)");
+  command.option("--python", "EXE", options.workers.python,
+                 "The Python with PyTorch (default: that of kiverify's own environment, or python3)");
   command.option("--nvcc", "EXE", options.workers.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
   command.option("--sample", "N", options.sample, "A seeded draw from the runs that can be rerun here");
   command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0)");

@@ -1,5 +1,7 @@
 #include "catalog/forms/forms.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/wording.h"

@@ -1,5 +1,7 @@
 #include "report/common/text.h"
 
+#include <fmt/ranges.h>
+
 #include <map>
 
 #include "base/strings.h"

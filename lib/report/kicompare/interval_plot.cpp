@@ -1,5 +1,7 @@
 #include "report/kicompare/interval_plot.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #include "report/kilint/change.h"
 
+#include <fmt/ranges.h>
+
 #include <span>
 
 #include "base/strings.h"

@@ -1,4 +1,7 @@
 #include "base/number.h"
+
+#include <fmt/ranges.h>
+
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/kireport/formats.h"

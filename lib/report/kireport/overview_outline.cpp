@@ -1,5 +1,7 @@
 #include "report/kireport/overview_outline.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/unicode.h"

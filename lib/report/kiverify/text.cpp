@@ -1,6 +1,7 @@
 #include "report/kiverify/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/strings.h"
 #include "base/wording.h"

@@ -1,6 +1,7 @@
 #include "rerun/audit/difference.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <cstring>

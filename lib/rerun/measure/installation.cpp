@@ -11,9 +11,22 @@
 
 namespace ki {
 
+namespace {
+
+std::filesystem::path installationPrefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+}  // namespace
+
+std::string defaultPython() {
+  const std::filesystem::path prefix = installationPrefix();
+  const bool isEnvironment = exists(prefix / "pyvenv.cfg") || exists(prefix / "conda-meta");
+  return isEnvironment && exists(prefix / "bin/python3") ? prefix / "bin/python3" : "python3";
+}
+
 std::string installedPart(std::string_view name) {
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
-  std::string path = program.parent_path().parent_path() / "libexec" / "kitools" / name;
+  std::string path = installationPrefix() / "libexec" / "kitools" / name;
   if (::access(path.c_str(), R_OK) != 0) throw systemError("find kiverify's own file", path);
   return path;
 }

@@ -12,4 +12,7 @@ std::string installedPart(std::string_view name);
 /// nvcc from $CUDACXX, the PATH, $CUDA_HOME or /usr/local/cuda, in that order, else its bare name.
 std::string defaultNvcc();
 
+/// That of the Python environment which kiverify is installed in, or else the one on the PATH.
+std::string defaultPython();
+
 }  // namespace ki

@@ -1,6 +1,8 @@
 #include "rerun/measure/workers.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/prctl.h>
 
 #include <csignal>
 
@@ -36,6 +38,8 @@ OrOutcome<ProcessResult> Workers::run(Subprocess process, std::string_view role,
       isOwed ? std::min(settings_.timeLimitSeconds, kOwedSeconds) : settings_.timeLimitSeconds;
   process.cancelled = [&] { return stop().has_value(); };
   process.keptBytes = kKeptWorkerBytes;
+  // A worker must not keep the GPU if kiverify is killed.
+  process.inChild = [] { ::prctl(PR_SET_PDEATHSIG, SIGKILL); };
   ProcessResult result = runProcess(process);
   if (result.succeeded()) return result;
   // A job scheduler signals every process of a job, so the worker may be the first to go.

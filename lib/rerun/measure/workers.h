@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "document/tree.h"
 #include "rerun/measure/build_cache.h"
+#include "rerun/measure/installation.h"
 #include "rerun/measure/request.h"
 #include "rerun/measure/round.h"
 #include "rerun/measure/stop_signal.h"
@@ -16,7 +17,7 @@ namespace ki {
 struct WorkerSettings {
   /// As CUDA numbers them, or kHostDevice.
   int device = 0;
-  std::string python = "python3";
+  std::string python = defaultPython();
   std::string nvcc;
   /// For one round or one compilation.
   double timeLimitSeconds = 600;

@@ -1,6 +1,7 @@
 #include "rerun/measure/workload.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -24,6 +24,9 @@ add_custom_target(kiverify_builtin_kernels DEPENDS "${KIVERIFY_PARTS}/builtin.fa
 add_dependencies(kiverify-worker kiverify_builtin_kernels)
 
 set(parts "${CMAKE_INSTALL_BINDIR}/../libexec/kitools")
+if(SKBUILD)
+  set(parts "${SKBUILD_DATA_DIR}/libexec/kitools")
+endif()
 cmake_path(NORMAL_PATH parts)
 install(TARGETS kiverify-worker kitimer DESTINATION "${parts}" COMPONENT kiverify)
 install(FILES ${scripts} "${include}/kiverify_cuda.h" "${KIVERIFY_PARTS}/builtin.fatbin" DESTINATION "${parts}" COMPONENT kiverify)

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "base/wording.h"
 #include "model/latency.h"
 #include "rules/consistency/tolerance.h"

@@ -1,5 +1,7 @@
 #include "rules/source/evidence.h"
 
+#include <fmt/ranges.h>
+
 namespace ki {
 namespace {
 

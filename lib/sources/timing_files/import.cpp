@@ -1,5 +1,7 @@
 #include "sources/timing_files/import.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

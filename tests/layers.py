@@ -65,7 +65,8 @@ class Layers(unittest.TestCase):
                     self.assertTrue(name.startswith(f"lib/{own[0]}"), f"{name} includes {path}")
 
     def test_only_kiverify_needs_more_than_posix(self):
-        linux = r"\b(prctl|memfd_create|sched_[gs]etaffinity|flock|pipe2|execvpe|mkostemp|renameat2|jthread)\b|/proc/"
+        calls = "prctl|memfd_create|sched_[gs]etaffinity|flock|pipe2|execvpe|mkostemp|renameat2|jthread"
+        linux = rf"\b({calls})\b|/proc/"
         for name, text in code_in(LIB, ROOT / "tools"):
             if not re.search("/(rerun|timer|kiverify)/", name):
                 self.assertNotRegex(text, linux, name)

@@ -1,33 +1,31 @@
 #include "base/digest.h"
 
+#include <algorithm>
+#include <cstring>
+
 namespace ki {
 namespace {
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
-constexpr uint8_t kNotHex = 0xFF;
-
-constexpr auto kHexValues = [] {
-  std::array<uint8_t, 256> values{};
-  values.fill(kNotHex);
-  for (size_t i = 0; i < kHexDigits.size(); ++i)
-    values[static_cast<uint8_t>(kHexDigits[i])] = static_cast<uint8_t>(i);
-  return values;
-}();
 
 }  // namespace
 
 std::optional<Digest> Digest::parse(std::string_view text) {
   Digest digest;
   if (text.size() != kPrefix.size() + 2 * digest.bytes.size() || !text.starts_with(kPrefix)) return {};
-  const char* digit = text.data() + kPrefix.size();
-  unsigned seen = 0;
-  for (uint8_t& byte : digest.bytes) {
-    const unsigned high = kHexValues[static_cast<uint8_t>(*digit++)];
-    const unsigned low = kHexValues[static_cast<uint8_t>(*digit++)];
-    seen |= high | low;
-    byte = static_cast<uint8_t>(high << 4U | low);
+  // Both loops have a fixed length and no branch, so the compiler vectorises them.
+  std::array<uint8_t, 64> digits{};
+  std::memcpy(digits.data(), text.data() + kPrefix.size(), digits.size());
+  uint8_t faults = 0;
+  for (uint8_t& digit : digits) {
+    const auto decimal = static_cast<uint8_t>(digit - '0');
+    const auto letter = static_cast<uint8_t>(digit - 'a');
+    faults |= static_cast<uint8_t>(std::min<uint8_t>(decimal > 9 ? 1 : 0, letter > 5 ? 1 : 0));
+    digit = decimal <= 9 ? decimal : static_cast<uint8_t>(letter + 10);
   }
-  if (seen == kNotHex) return {};
+  if (faults != 0) return {};
+  for (size_t index = 0; index < digest.bytes.size(); ++index)
+    digest.bytes[index] = static_cast<uint8_t>(digits[2 * index] * 16 + digits[2 * index + 1]);
   return digest;
 }
 

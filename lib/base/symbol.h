@@ -4,9 +4,12 @@
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <memory_resource>
+#include <span>
 #include <string_view>
 #include <unordered_set>
+#include <vector>
 
 namespace ki {
 
@@ -41,6 +44,14 @@ class SymbolPool {
   Symbol intern(std::string_view text);
   /// Keeps text that is likely to be unique, without looking for a copy.
   Symbol store(std::string_view text);
+  /// Keeps a list that never changes, so that copies of a record can share it.
+  template <typename T>
+  std::span<const T> store(const std::vector<T>& items) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    if (items.empty()) return {};
+    T* first = std::pmr::polymorphic_allocator<T>(&memory_).allocate(items.size());
+    return {first, std::uninitialized_copy(items.begin(), items.end(), first)};
+  }
 
  private:
   std::pmr::monotonic_buffer_resource memory_;

@@ -30,13 +30,32 @@ void mergeHost(Run& kept, const Run& copy, SymbolPool& pool) {
 }  // namespace
 
 void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& options) {
-  const size_t firstFile = files_.size();
-  const size_t firstOccurrence = contents_.occurrences.size();
+  const size_t first = files_.size();
+  Loader loader(addFiles(std::move(inputs), linted), first, options, contents_);
+  loader.read();
+  takeIn(loader, first);
+}
+
+void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& options, Earlier earlier) {
+  const size_t first = files_.size();
+  const size_t firstEarlier = earlier.catalog.files_.size();
+  Loader loader(addFiles(std::move(inputs), linted), first, options, contents_);
+  Loader before(earlier.catalog.addFiles(std::move(earlier.inputs), linted), firstEarlier, options,
+                earlier.catalog.contents_);
+  loader.readWith(before, earlier.read);
+  earlier.catalog.takeIn(before, firstEarlier);
+  takeIn(loader, first);
+}
+
+std::span<SourceFile> Catalog::addFiles(std::vector<Input> inputs, bool linted) {
+  files_.reserve(files_.size() + inputs.size());
   for (Input& input : inputs) files_.push_back({std::move(input), linted});
-  Loader loader(options);
-  loader.read(files_, firstFile, contents_);
-  for (auto& pool : loader.takePools()) pools_.push_back(std::move(pool));
-  index(firstOccurrence);
+  return std::span(files_).last(inputs.size());
+}
+
+void Catalog::takeIn(const Loader& loader, size_t firstFile) {
+  pools_.insert(pools_.end(), loader.pools().begin(), loader.pools().end());
+  index(firstFile);
   setCompanionsAside(firstFile);
 }
 
@@ -64,11 +83,13 @@ void Catalog::setCompanionsAside(size_t firstFile) {
   std::erase_if(contents_.rejections, [&](const Rejection& one) { return files_[one.file].skipped; });
 }
 
-void Catalog::index(size_t firstOccurrence) {
+void Catalog::index(size_t firstFile) {
   for (auto& [digest, manifest] : std::exchange(contents_.kept, {}))
     kept_.try_emplace(digest, std::move(manifest));
   byDigest_.reserve(contents_.owned.size());
-  for (Occurrence& occurrence : std::span(contents_.occurrences).subspan(firstOccurrence)) {
+  const auto isOld = [&](const Occurrence& at) { return at.origin.file < firstFile; };
+  for (Occurrence& occurrence :
+       std::span(std::ranges::partition_point(contents_.occurrences, isOld), contents_.occurrences.end())) {
     const auto [entry, isNew] = byDigest_.try_emplace(occurrence.record->digest, occurrence.record);
     if (!isNew && occurrence.record->kind == Kind::run) {
       mergeHost(static_cast<Run&>(*entry->second), *occurrence.record->as<Run>(), *pools_.back());

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <functional>
 #include "base/paths.h"
 #include "catalog/contents.h"
 #include "document/input.h"
@@ -37,12 +38,27 @@ struct LoadOptions {
   Keeping keep;
 };
 
+class Catalog;
+class Loader;
+
+/// Gives files of a commit their bytes.
+using ReadCommitted = std::function<void(std::span<Input* const>)>;
+
+/// The inputs of a load as they were in a commit, and the catalog for them.
+struct Earlier {
+  Catalog& catalog;
+  std::vector<Input> inputs;
+  ReadCommitted read;
+};
+
 /// The records of some inputs, indexed by digest.
 class Catalog {
  public:
   /// Reads more inputs. Those that are linted must be loaded first, so that their occurrences lead.
   /// A file that cannot be read is an Error; what is wrong inside one is in contents().problems.
   void load(std::vector<Input> inputs, bool linted, const LoadOptions& options = {});
+  /// Loads both catalogs. A file that is the same in both is read and validated once.
+  void load(std::vector<Input> inputs, bool linted, const LoadOptions& options, Earlier earlier);
 
   /// Resolves references and computes keys. Call it after the last load().
   void link(size_t jobs = 1);
@@ -92,11 +108,13 @@ class Catalog {
   const KeptManifest& kept(const Record& record) const { return kept_.at(record.digest); }
 
  private:
-  void index(size_t firstOccurrence);
+  std::span<SourceFile> addFiles(std::vector<Input> inputs, bool linted);
+  void takeIn(const Loader& loader, size_t firstFile);
+  void index(size_t firstFile);
   void setCompanionsAside(size_t firstFile);
 
   std::vector<SourceFile> files_;
-  std::vector<std::unique_ptr<SymbolPool>> pools_;
+  std::vector<std::shared_ptr<SymbolPool>> pools_;
   Contents contents_;
   std::vector<Record*> records_;
   std::vector<Withdrawal> withdrawals_;

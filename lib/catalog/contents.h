@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <unordered_map>
 #include "base/problem.h"
 #include "model/kernel_records.h"
 
@@ -145,10 +146,17 @@ struct KeptManifest {
   std::string written;
 };
 
+/// The protocols and environments that have been made: run bundles repeat a few of them many times.
+using SharedRecords = std::unordered_map<Digest, Record*>;
+
+constexpr KindSet kSharedKinds = {Kind::protocol, Kind::environment};
+
 /// Everything that reading some inputs gave.
 struct Contents {
   /// Moves in what comes next in path order.
   void append(Contents&& next);
+  /// What one file gave, as if it had been read again under another index. It must not be indexed yet.
+  Contents copyAs(uint32_t file, SharedRecords& shared) const;
 
   std::vector<std::unique_ptr<Record>> owned;
   std::vector<Occurrence> occurrences;

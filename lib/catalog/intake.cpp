@@ -78,7 +78,7 @@ const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allo
         {digest, {bench_.bytes, bench_.keep.asWritten ? JsonWriter().value(node).finish() : ""}});
   }
 
-  const bool shared = *kind == Kind::protocol || *kind == Kind::environment;
+  const bool shared = kSharedKinds.has(*kind);
   Record* own = nullptr;
   Record*& record = shared ? bench_.shared[digest] : own;
   if (record == nullptr) {

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "catalog/contents.h"
 #include "document/parse.h"
@@ -13,11 +12,10 @@ namespace ki {
 
 /// What one thread keeps from one document to the next.
 struct Workbench {
-  std::unique_ptr<SymbolPool> pool = std::make_unique<SymbolPool>();
+  std::shared_ptr<SymbolPool> pool = std::make_shared<SymbolPool>();
   Tree tree;
   std::string bytes;
-  /// The protocols and environments that it has made: run bundles repeat a few of them many times.
-  std::unordered_map<Digest, Record*> shared;
+  SharedRecords shared;
   Keeping keep;
 };
 

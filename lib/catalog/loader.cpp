@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "catalog/forms/forms.h"
+#include "identity/sha256.h"
 
 namespace ki {
 namespace {
@@ -19,8 +20,7 @@ namespace {
 /// The kinds that text which does not parse may have held. Text that is gone may have held any.
 KindSet kindsNamedIn(std::string_view text) {
   if (!contains(text, "\n") && text.size() < 20) return trim(text).empty() ? KindSet::all() : KindSet();
-  if (text.starts_with("version https://git-lfs.") || contains(text.substr(0, 4), std::string_view("\0", 1)))
-    return KindSet::all();
+  if (isLfsPointer(text) || contains(text.substr(0, 4), std::string_view("\0", 1))) return KindSet::all();
   KindSet kinds;
   for (const std::string_view name : kindNames()) {
     if (contains(text, name)) kinds.add({parseKind(name).value_or(Kind::run)});
@@ -36,6 +36,27 @@ void blamingFile(const SourceFile& file, const Read& read) {
   } catch (const std::bad_alloc&) {
     throw systemError("read", file.input.name, ENOMEM);
   }
+}
+
+/// For each of the files, the first of the others that would be read in the same way, or null.
+std::vector<SourceFile*> namesakes(std::span<const SourceFile> files, std::span<SourceFile> others) {
+  std::vector<SourceFile*> found(files.size());
+  auto other = others.begin();
+  for (size_t item = 0; item < files.size(); ++item) {  // Both are in path order.
+    const Input& input = files[item].input;
+    while (other != others.end() && other->input.name < input.name) ++other;
+    if (other != others.end() && other->input.name == input.name && other->input.named == input.named)
+      found[item] = &*other++;
+  }
+  return found;
+}
+
+/// Whether an earlier input holds what its namesake does, which `reader` has just opened.
+bool holdsSame(const Input& earlier, const Input& input, const Reader& reader) {
+  if (!earlier.blob) return true;  // No commit has it, so it is the very file.
+  const std::string reread = reader.stored() ? "" : rawBytes(input);
+  const std::string_view stored = reader.stored().value_or(reread);
+  return earlier.bytes ? *earlier.bytes == stored : !isLfsPointer(stored) && isGitBlob(stored, *earlier.blob);
 }
 
 }  // namespace
@@ -63,33 +84,90 @@ void Loader::Batch::append(Batch next) {
     foreign.insert(foreign.end(), next.foreign.begin(), next.foreign.end());
 }
 
-Loader::Loader(const LoadOptions& options) : benches_(std::max<size_t>(options.jobs, 1)) {
-  for (Workbench& bench : benches_) bench.keep = options.keep;
+Loader::Loader(std::span<SourceFile> files, size_t first, const LoadOptions& options, Contents& out)
+    : files_(files),
+      first_(first),
+      benches_(std::max<size_t>(options.jobs, 1)),
+      batches_(files.size()),
+      shared_(files.size()),
+      out_(out) {
+  for (Workbench& bench : benches_) {
+    bench.keep = options.keep;
+    pools_.push_back(bench.pool);
+  }
 }
 
-void Loader::read(std::vector<SourceFile>& files, size_t first, Contents& out) {
-  std::vector<std::unique_ptr<Batch>> batches(files.size() - first);
-  parallelFor(batches.size(), benches_.size(), [&](size_t item, size_t worker) {
-    const Job job{files[first + item], static_cast<uint32_t>(first + item), benches_[worker]};
+void Loader::readFiles(const Watcher& watch) {
+  parallelFor(files_.size(), benches_.size(), [&](size_t item, size_t worker) {
+    if (shared_[item]) return;
+    const Job job{files_[item], indexOf(item), benches_[worker]};
     Reader reader(job.file.input);
+    if (watch) blamingFile(job.file, [&] { watch(item, reader); });
     job.file.compressed = reader.compressed();
     if (reader.isJsonLines()) job.file.syntax = Syntax::jsonLines;
     if (reader.isJsonLines() && !reader.buffered()) return;  // A long stream waits for all of the threads.
-    batches[item] = std::make_unique<Batch>();
-    Batch& batch = *batches[item];
+    batches_[item] = std::make_unique<Batch>();
+    Batch& batch = *batches_[item];
     blamingFile(job.file, [&] {
       if (!reader.isJsonLines()) return readWhole(job, reader, batch);
       for (Chunk chunk; !batch.budget.exhausted() && reader.nextChunk(chunk);) readChunk(job, chunk, batch);
     });
   });
-  for (size_t item = 0; item < batches.size(); ++item) {
-    const auto index = static_cast<uint32_t>(first + item);
-    if (!batches[item])
-      blamingFile(files[index],
-                  [&] { batches[item] = std::make_unique<Batch>(readStream(files[index], index)); });
-    finish(files[index], index, *batches[item]);
-    out.append(std::move(batches[item]->contents));
-    batches[item].reset();
+  for (size_t item = 0; item < files_.size(); ++item) {
+    if (batches_[item] || shared_[item]) continue;
+    blamingFile(files_[item],
+                [&] { batches_[item] = std::make_unique<Batch>(readStream(files_[item], indexOf(item))); });
+  }
+}
+
+void Loader::read() {
+  readFiles(nullptr);
+  finishUpTo(files_.size());
+}
+
+void Loader::readWith(Loader& earlier, const ReadCommitted& readCommitted) {
+  std::vector<SourceFile*> before = namesakes(files_, earlier.files_);
+  readFiles([&](size_t item, const Reader& reader) {
+    if (before[item] != nullptr && !holdsSame(before[item]->input, files_[item].input, reader))
+      before[item] = nullptr;
+  });
+  for (size_t item = 0; item < files_.size(); ++item) {
+    if (before[item] == nullptr) continue;
+    earlier.shared_[before[item] - earlier.files_.data()] = true;
+    before[item]->syntax = files_[item].syntax;
+    before[item]->compressed = files_[item].compressed;
+    before[item]->input.spool = files_[item].input.spool;
+    if (files_[item].input.bytes) before[item]->input.bytes = files_[item].input.bytes;
+  }
+  std::vector<Input*> differing;
+  for (size_t item = 0; item < earlier.files_.size(); ++item) {
+    Input& input = earlier.files_[item].input;
+    if (!earlier.shared_[item] && input.blob && !input.bytes) differing.push_back(&input);
+  }
+  readCommitted(differing);
+  earlier.readFiles(nullptr);
+  earlier.pools_.insert(earlier.pools_.begin(), pools_.begin(), pools_.end());
+
+  // The two finish in step, so that the copies take the memory of the batches that are freed.
+  SharedRecords copies;
+  for (size_t item = 0; item < files_.size(); ++item) {
+    if (before[item] != nullptr) {
+      const auto twin = static_cast<size_t>(before[item] - earlier.files_.data());
+      const Batch& batch = *batches_[item];
+      earlier.batches_[twin] = std::make_unique<Batch>(Batch{
+          batch.contents.copyAs(earlier.indexOf(twin), copies), batch.ours, batch.foreign, batch.budget});
+      earlier.finishUpTo(twin + 1);
+    }
+    finishUpTo(item + 1);
+  }
+  earlier.finishUpTo(earlier.files_.size());
+}
+
+void Loader::finishUpTo(size_t end) {
+  for (; finished_ < end; ++finished_) {
+    const std::unique_ptr<Batch> batch = std::move(batches_[finished_]);
+    finishFile(files_[finished_], indexOf(finished_), *batch);
+    out_.append(std::move(batch->contents));
   }
 }
 
@@ -170,7 +248,7 @@ void Loader::readParsed(const Job& job, std::string_view text, Parsed parsed, ui
   }
 }
 
-void Loader::finish(SourceFile& file, uint32_t index, Batch& batch) {
+void Loader::finishFile(SourceFile& file, uint32_t index, Batch& batch) {
   // Of another tool's file, there is one thing to say at most: that it was named in vain.
   if (!batch.ours) batch.foreign.resize(std::min<size_t>(batch.foreign.size(), file.input.named ? 1 : 0));
   for (const uint32_t part : batch.foreign) {
@@ -185,12 +263,6 @@ void Loader::finish(SourceFile& file, uint32_t index, Batch& batch) {
   }
   file.recognized = batch.ours;
   if (!batch.ours && !file.input.named) file.skipped = batch.contents.problems.empty();
-}
-
-std::vector<std::unique_ptr<SymbolPool>> Loader::takePools() {
-  std::vector<std::unique_ptr<SymbolPool>> pools;
-  for (Workbench& bench : benches_) pools.push_back(std::move(bench.pool));
-  return pools;
 }
 
 }  // namespace ki

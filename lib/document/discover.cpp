@@ -104,9 +104,11 @@ Discovery discover(const std::vector<std::string>& paths, const std::string& std
 }
 
 void sortInputs(std::vector<Input>& inputs) {
-  std::stable_sort(inputs.begin(), inputs.end(), [](const Input& a, const Input& b) {
-    return a.name == b.name ? a.named && !b.named : a.name < b.name;
-  });
+  const auto before = [](const Input& a, const Input& b) {
+    const int order = a.name.compare(b.name);
+    return order == 0 ? a.named && !b.named : order < 0;
+  };
+  if (!std::ranges::is_sorted(inputs, before)) std::ranges::stable_sort(inputs, before);
   const auto same = [](const Input& a, const Input& b) { return a.name == b.name; };
   inputs.erase(std::unique(inputs.begin(), inputs.end(), same), inputs.end());
 }

@@ -15,6 +15,10 @@ Extension extensionOf(std::string_view name) {
   return plain.ends_with(".txt") ? Extension::text : Extension::other;
 }
 
+bool isLfsPointer(std::string_view text) {
+  return text.starts_with("version https://git-lfs.");
+}
+
 std::string rawBytes(const Input& input, size_t limit) {
   if (input.bytes) return input.bytes->substr(0, limit);
   const auto file = input.spool ? input.spool : std::make_shared<const File>(File::open(input.name));

@@ -18,6 +18,9 @@ struct Input {
   std::shared_ptr<const std::string> bytes;
   /// `bytes` is an edit of the file of that name, so what it names still lies beside that file.
   bool isEdit = false;
+  /// For a file of a commit, the id that git gives to its content. Until it has `bytes`, it may be read only
+  /// if the file on the disk is known to be the same.
+  std::shared_ptr<const std::string> blob;
 
   static Input fromText(std::string name, std::string text) {
     return {std::move(name), true, nullptr, std::make_shared<const std::string>(std::move(text))};
@@ -26,6 +29,9 @@ struct Input {
 
 /// An input as it is stored, with its BOM and not decompressed, up to `limit` bytes.
 std::string rawBytes(const Input& input, size_t limit = SIZE_MAX);
+
+/// Whether text is what git keeps in place of a file that is in Git LFS.
+bool isLfsPointer(std::string_view text);
 
 /// What a file's name suggests. The content decides; this settles doubts and words errors.
 enum class Extension : uint8_t { other, json, jsonLines, yaml, text };

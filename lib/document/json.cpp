@@ -100,7 +100,7 @@ std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree) {
     result = JsonReader().Parse<kJsonFlags | rapidjson::kParseInsituFlag>(stream, builder);
     return !result.IsError();
   };
-  constexpr size_t kStackBytes = 4096;
+  constexpr size_t kStackBytes = 1024;  // malloc is many times quicker up to this size.
   JsonDocument document(&tree.memory(), kStackBytes);
   document.Populate(generate);
 

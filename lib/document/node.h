@@ -19,6 +19,11 @@ inline std::string_view textOf(const Json& string) {
   return {string.GetString(), string.GetStringLength()};
 }
 
+/// Equality, without a call for most of the keys that only share a length.
+inline bool sameKey(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.empty() || a.front() == b.front()) && a == b;
+}
+
 /// A view of a JSON value that may be absent. No lookup fails: it gives an absent Node, or an empty value.
 class Node {
  public:
@@ -52,7 +57,7 @@ class Node {
 
   Node operator[](std::string_view key) const {
     for (const Json::Member& member : fields()) {
-      if (textOf(member.name) == key) return member.value;
+      if (sameKey(textOf(member.name), key)) return member.value;
     }
     return {};
   }

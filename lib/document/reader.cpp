@@ -59,11 +59,17 @@ uint32_t countLineFeeds(std::string_view text) {
 
 Reader::Reader(const Input& input) : stream_(input) {
   stream_.read(pending_, kChunkBytes);
-  if (pending_.starts_with(kUtf8Bom)) pending_.erase(0, kUtf8Bom.size());
+  hadBom_ = pending_.starts_with(kUtf8Bom);
+  if (hadBom_) pending_.erase(0, kUtf8Bom.size());
   while (!stream_.ended() && pending_.size() <= 2 * kMaxManifestBytes && !holdsTwoLines(pending_)) {
     stream_.read(pending_, kChunkBytes);
   }
   jsonLines_ = looksLikeJsonLines(pending_, extensionOf(input.name));
+}
+
+std::optional<std::string_view> Reader::stored() const {
+  if (!buffered() || compressed() || hadBom_) return {};
+  return pending_;
 }
 
 std::optional<Problem> Reader::readAll(std::string& text) {

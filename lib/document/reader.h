@@ -26,6 +26,9 @@ class Reader {
   /// Whether the rest of the input is already in memory.
   bool buffered() const { return stream_.ended(); }
 
+  /// Before anything is taken: all of the input as it is stored, if that is what is in memory.
+  std::optional<std::string_view> stored() const;
+
   /// For anything but JSON Lines: puts all of the text in `text`, or says why it cannot be had.
   std::optional<Problem> readAll(std::string& text);
 
@@ -38,6 +41,7 @@ class Reader {
 
   ByteStream stream_;
   std::string pending_;
+  bool hadBom_ = false;
   bool jsonLines_ = false;
   bool finished_ = false;
   uint32_t line_ = 1;

@@ -20,7 +20,7 @@ bool mayRepeatKeys(std::span<const Json::Member> members) {
   for (size_t i = 1; i < members.size(); ++i) {
     const std::string_view key = textOf(members[i].name);
     for (size_t j = 0; j < i; ++j) {
-      if (key == textOf(members[j].name)) return true;
+      if (sameKey(key, textOf(members[j].name))) return true;
     }
   }
   return false;

@@ -104,21 +104,26 @@ std::vector<Input> configuredRecords(const Config& config, const Path& top,
 
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit) {
   std::vector<Input> inputs;
-  std::vector<Path> paths;
-  for (const Path& file : commit.files()) {
+  commit.forEachFile([&](const Path& file, const std::shared_ptr<const std::string>& blob) {
     for (const Scope& scope : scopes) {
       const Scope::Role role = scope.roleOf(file);
       if (role == Scope::Role::leftOut || role == Scope::Role::hidden) continue;
-      if (file != scope.root() && !pathBelow(scope.root(), commit.targetOf(file))) continue;
-      inputs.push_back({scope.nameOf(file), role == Scope::Role::record});
-      paths.push_back(file);
+      if (commit.isLink(file) && file != scope.root() && !pathBelow(scope.root(), commit.targetOf(file)))
+        continue;
+      inputs.push_back({.name = scope.nameOf(file), .named = role == Scope::Role::record, .blob = blob});
     }
-  }
-  std::vector<std::string> contents = commit.read(paths);
-  for (size_t index = 0; index < inputs.size(); ++index)
-    inputs[index].bytes = std::make_shared<const std::string>(std::move(contents[index]));
+  });
   sortInputs(inputs);
   return inputs;
+}
+
+std::vector<Input> withBytes(std::vector<Input> files, const Snapshot& commit) {
+  std::vector<Input*> unread;
+  for (Input& file : files) {
+    if (!file.bytes) unread.push_back(&file);
+  }
+  commit.fill(unread);
+  return files;
 }
 
 }  // namespace ki

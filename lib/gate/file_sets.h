@@ -29,7 +29,10 @@ void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileS
 /// The files that the configuration lists under `records`, whatever the paths.
 std::vector<Input> configuredRecords(const Config& config, const Path& top, const std::vector<Path>* tracked);
 
-/// The files of these scopes in a commit, in path order, with their contents.
+/// The files of these scopes in a commit, in path order. They have their blobs, and no bytes yet.
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit);
+
+/// Those files, with their bytes.
+std::vector<Input> withBytes(std::vector<Input> files, const Snapshot& commit);
 
 }  // namespace ki

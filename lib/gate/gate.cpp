@@ -53,6 +53,10 @@ std::vector<std::string> uncited(const std::vector<Path>& files, const Catalog& 
   return names;
 }
 
+ReadCommitted readerOf(const BaseFiles& base) {
+  return [&base](std::span<Input* const> inputs) { base.commits.front().fill(inputs); };
+}
+
 /// The catalog, and the records that were not asked about.
 std::vector<Input> surroundingsOf(const Workspace& workspace) {
   std::vector<Input> inputs = workspace.catalog;
@@ -63,19 +67,8 @@ std::vector<Input> surroundingsOf(const Workspace& workspace) {
 
 }  // namespace
 
-GateResult runGate(const Workspace& workspace, const GateOptions& options) {
-  GateResult result;
+GateResult runGate(Workspace& workspace, const GateOptions& options) {
   const std::shared_ptr<HistoryEvidence> history = historyOf(workspace);
-  if (const auto& base = workspace.base) {
-    LintRequest request = requestFor({base->files}, base->catalog, workspace, options);
-    request.history = historyOf(workspace);
-    request.findSignatures = committedSignatures(base->commits, workspace.top);
-    result.base = std::make_unique<const LintResult>(lint(std::move(request)));
-    history->base = &result.base->catalog;
-    history->baseReruns = &result.base->evidence.reruns;
-    history->gateChanges = base->gateChanges;
-    history->baseline = survivingEntries(history->baseline, base->nextBaseline);
-  }
   LintRequest request =
       requestFor(workspace.files.found, workspace.base ? workspace.catalog : surroundingsOf(workspace),
                  workspace, options);
@@ -83,9 +76,21 @@ GateResult runGate(const Workspace& workspace, const GateOptions& options) {
   request.signedFiles = workspace.signedFiles;
   request.findSignatures = workspace.findSignatures;
   request.unreadRecords = workspace.files.unreadRecords;
-  result.lint = lint(std::move(request));
 
-  hideBaselined(workspace.settings.baseline, result.lint, history->base);
+  GateResult result;
+  if (auto& base = workspace.base) {
+    history->gateChanges = base->gateChanges;
+    history->baseline = survivingEntries(history->baseline, base->nextBaseline);
+    LintRequest before = requestFor({std::move(base->files)}, std::move(base->catalog), workspace, options);
+    before.history = historyOf(workspace);
+    before.findSignatures = committedSignatures(base->commits, workspace.top);
+    result.base = std::make_unique<LintResult>();
+    result.lint = lintChange(std::move(request), {std::move(before), readerOf(*base), *result.base});
+  } else {
+    result.lint = lint(std::move(request));
+  }
+
+  hideBaselined(workspace.settings.baseline, result.lint, result.lint.evidence.base());
   if (result.base) {
     hideInherited(*result.base, workspace.base->commits, result.lint);
     result.change = {workspace.base->commits.front().id(), describeNewRuns(result.base->catalog, result.lint),
@@ -149,7 +154,7 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
   for (const BaselineEntry& entry : workspace.settings.baseline) request.published.insert(entry.subject);
   if (workspace.base) {
     Catalog base;
-    base.load(workspace.base->files, true, {options.jobs});
+    base.load(withBytes(workspace.base->files, workspace.base->commits.front()), true, {options.jobs});
     base.load(workspace.base->catalog, false, {options.jobs});
     for (const Record* record : base.records()) request.published.insert(record->digest);
   }
@@ -160,9 +165,9 @@ std::vector<Digest> runsAddedSince(const std::string& revision, const std::vecto
                                    size_t jobs) {
   Workspace workspace = openWorkspace({.paths = paths, .base = revision, .jobs = jobs});
   Catalog before;
-  before.load(std::move(workspace.base->files), true, {jobs});
   Catalog now;
-  now.load(std::move(workspace.files.found.inputs), true, {jobs});
+  now.load(std::move(workspace.files.found.inputs), true, {jobs},
+           {before, std::move(workspace.base->files), readerOf(*workspace.base)});
   std::vector<Digest> added;
   for (const AnyRun* run : runsAddedTo(before, now)) added.push_back(run->digest);
   return added;

@@ -28,14 +28,15 @@ struct Change {
 
 struct GateResult {
   /// What the base holds, if there is one. `lint.evidence` points into it.
-  std::unique_ptr<const LintResult> base;
+  std::unique_ptr<LintResult> base;
   /// Without the findings that the baseline or the base has.
   LintResult lint;
   std::optional<Change> change;
 };
 
-/// Lints a workspace under its configuration, and against its baseline and its base.
-GateResult runGate(const Workspace& workspace, const GateOptions& options);
+/// Lints a workspace under its configuration, and against its baseline and its base. It takes the base's
+/// lists of files out of the workspace.
+GateResult runGate(Workspace& workspace, const GateOptions& options);
 
 /// Writes the findings as a baseline, and hides them in `result`. The file's reasons are kept, and so are its
 /// entries for rules that did not run and for records outside the paths that were checked. Returns the number

@@ -66,7 +66,7 @@ std::vector<Input> Lister::filesAt(const Snapshot& commit) const {
 std::optional<std::vector<Input>> Lister::committedCatalog(const std::string& path,
                                                            const Snapshot& commit) const {
   const Scope scope(path, top_, unconfigured_);
-  std::vector<Input> found = committedFiles({scope}, commit);
+  std::vector<Input> found = withBytes(committedFiles({scope}, commit), commit);
   const auto isInside = [&](const Path& file) { return pathBelow(scope.root(), file).has_value(); };
   if (found.empty() && std::ranges::none_of(tracked_, isInside)) return {};
   return found;

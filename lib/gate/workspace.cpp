@@ -56,14 +56,14 @@ BaseFiles baseFilesOf(std::vector<Snapshot> commits, const Lister& lister) {
   BaseFiles base{.files = lister.filesAt(commits.front()),
                  .catalog = lister.catalogAt(commits.front()),
                  .gateChanges = lister.catalogChanges(commits.front())};
-  std::set<std::pair<std::string, std::string_view>> seen;
+  std::set<std::pair<std::string, std::string>> seen;
   if (commits.size() > 1) {
-    for (const Input& input : base.files) seen.emplace(input.name, *input.bytes);
+    for (const Input& input : base.files) seen.emplace(input.name, *input.blob);
   }
   for (const Snapshot& other : std::span(commits).subspan(1)) {
-    for (Input& input : lister.filesAt(other)) {
-      if (seen.emplace(input.name, *input.bytes).second) base.files.push_back(std::move(input));
-    }
+    std::vector<Input> files = lister.filesAt(other);
+    std::erase_if(files, [&](const Input& input) { return !seen.emplace(input.name, *input.blob).second; });
+    std::ranges::move(withBytes(std::move(files), other), std::back_inserter(base.files));
   }
   base.commits = std::move(commits);
   return base;

@@ -27,6 +27,7 @@ struct WorkspaceRequest {
 struct BaseFiles {
   /// The settings are those of the first.
   std::vector<Snapshot> commits;
+  /// Those of the first have no bytes, since most are on the disk as they are.
   std::vector<Input> files;
   std::vector<Input> catalog;
   std::vector<GateChange> gateChanges;

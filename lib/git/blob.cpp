@@ -1,6 +1,5 @@
 #include "git/blob.h"
 
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,9 +15,7 @@ std::optional<std::string> readIfBlob(const Path& file, std::string_view id) {
       ::access(file.c_str(), R_OK) != 0)
     return {};
   std::string content = readFile(file);
-  const std::string object = fmt::format("blob {}{}{}", content.size(), '\0', content);
-  const bool same = id.size() == 40 ? sha1Hex(object) == id : sha256(object).text().ends_with(id);
-  return same ? std::optional(std::move(content)) : std::nullopt;
+  return isGitBlob(content, id) ? std::optional(std::move(content)) : std::nullopt;
 }
 
 }  // namespace ki

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::string_view kDeepenHelp =
     "this clone is shallow: set \"fetch-depth: 0\" on actions/checkout, or run git fetch --unshallow";
-constexpr std::string_view kLfsHeader = "version https://git-lfs.github.com/spec/v1\n";
 
 /// Where to ask git for the top. In a linked worktree a hook is given GIT_DIR and no GIT_WORK_TREE, and git
 /// then takes any working directory for the top.
@@ -104,27 +103,28 @@ Snapshot::Snapshot(const Checkout& checkout, std::string commit, size_t jobs)
     : checkout_(checkout), commit_(std::move(commit)), jobs_(jobs) {
   std::vector<Path> links;
   std::vector<std::string> linkBlobs;
-  for (TreeEntry& entry : checkout.git().listTree(commit_)) {
-    if (entry.isLink) {
-      links.push_back(checkout.top() / entry.path);
-      linkBlobs.push_back(std::move(entry.blob));
-    } else {
-      blobs_.emplace(checkout.top() / entry.path, std::move(entry.blob));
-    }
+  std::vector<TreeEntry> entries = checkout.git().listTree(commit_);
+  for (const TreeEntry& entry : entries) {
+    if (!entry.isLink) continue;
+    links.push_back(checkout.top() / entry.path);
+    linkBlobs.push_back(entry.blob);
   }
+  std::erase_if(entries, [](const TreeEntry& entry) { return entry.isLink; });
+  if (!std::ranges::is_sorted(entries, {}, &TreeEntry::path))
+    std::ranges::stable_sort(entries, {}, &TreeEntry::path);
+  entries_ = std::make_shared<const std::vector<TreeEntry>>(std::move(entries));
   const std::vector<std::string> targets = readBlobs(linkBlobs);
   for (size_t index = 0; index < links.size(); ++index)
     links_.emplace(links[index], absolutePath(links[index].parent_path() / targets[index]));
 }
 
-std::vector<Path> Snapshot::files() const {
-  std::vector<Path> files;
-  files.reserve(blobs_.size());
-  for (const auto& [path, blob] : blobs_) files.emplace_back(path);
+void Snapshot::forEachFile(
+    const std::function<void(const Path&, std::shared_ptr<const std::string>)>& visit) const {
+  const std::string top = checkout_.top() / "";
+  for (const TreeEntry& entry : *entries_) visit(top + entry.path, {entries_, &entry.blob});
   for (const auto& [path, target] : links_) {
-    if (has(path)) files.emplace_back(path);
+    if (const std::string* blob = blobOf(path)) visit(path, {entries_, blob});
   }
-  return files;
 }
 
 Path Snapshot::targetOf(Path file) const {
@@ -138,15 +138,36 @@ Path Snapshot::targetOf(Path file) const {
 }
 
 const std::string* Snapshot::blobOf(const Path& file) const {
-  const auto found = blobs_.find(targetOf(file));
-  return found == blobs_.end() ? nullptr : &found->second;
+  const auto path = pathBelow(checkout_.top(), targetOf(file));
+  if (!path) return nullptr;
+  const auto found = std::ranges::lower_bound(*entries_, *path, {}, &TreeEntry::path);
+  return found == entries_->end() || found->path != *path ? nullptr : &found->blob;
 }
 
 std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
+  std::vector<const std::string*> blobs(files.size());
+  std::ranges::transform(files, blobs.begin(), [&](const Path& file) { return blobOf(file); });
+  return contentsOf(files, blobs);
+}
+
+void Snapshot::fill(std::span<Input* const> inputs) const {
+  std::vector<Path> files;
+  std::vector<const std::string*> blobs;
+  for (const Input* input : inputs) {
+    files.push_back(absolutePath(input->name));
+    blobs.push_back(input->blob.get());
+  }
+  std::vector<std::string> contents = contentsOf(files, blobs);
+  for (size_t index = 0; index < inputs.size(); ++index)
+    inputs[index]->bytes = std::make_shared<const std::string>(std::move(contents[index]));
+}
+
+std::vector<std::string> Snapshot::contentsOf(const std::vector<Path>& files,
+                                              const std::vector<const std::string*>& blobs) const {
   std::vector<std::string> contents(files.size());
   std::vector<std::optional<std::string>> onDisk(files.size());
   parallelFor(files.size(), jobs_, [&](size_t index, size_t /*worker*/) {
-    onDisk[index] = readIfBlob(files[index], *blobOf(files[index]));
+    onDisk[index] = readIfBlob(files[index], *blobs[index]);
   });
   std::vector<size_t> changed;
   std::vector<std::string> ids;
@@ -155,13 +176,14 @@ std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
       contents[index] = std::move(*same);
     } else {
       changed.push_back(index);
-      ids.push_back(*blobOf(files[index]));
+      ids.push_back(*blobs[index]);
     }
   }
-  std::vector<std::string> blobs = readBlobs(ids);
-  for (size_t index = 0; index < changed.size(); ++index) contents[changed[index]] = std::move(blobs[index]);
+  std::vector<std::string> fromGit = readBlobs(ids);
+  for (size_t index = 0; index < changed.size(); ++index)
+    contents[changed[index]] = std::move(fromGit[index]);
   for (size_t index = 0; index < files.size(); ++index) {
-    if (contents[index].starts_with(kLfsHeader)) contents[index] = largeFile(files[index], contents[index]);
+    if (isLfsPointer(contents[index])) contents[index] = largeFile(files[index], contents[index]);
   }
   return contents;
 }

@@ -6,7 +6,10 @@
 #include <unordered_set>
 #include <vector>
 
+#include <functional>
+#include <span>
 #include "base/paths.h"
+#include "document/input.h"
 #include "git/git.h"
 
 namespace ki {
@@ -41,26 +44,34 @@ class Snapshot {
   Snapshot(const Checkout& checkout, std::string commit, size_t jobs = 1);
 
   const std::string& id() const { return commit_; }
-  std::vector<Path> files() const;
+  /// Calls `visit` for each file, and each link that leads to one, with the id of its content.
+  void forEachFile(
+      const std::function<void(const Path&, std::shared_ptr<const std::string> blob)>& visit) const;
   /// Whether it has such a file, or a link that leads to one within the commit.
   bool has(const Path& file) const { return blobOf(file) != nullptr; }
+  bool isLink(const Path& file) const { return links_.contains(file.native()); }
   /// Where a path leads in the end, through links to files and to directories.
   Path targetOf(Path file) const;
   /// The contents of files that it has, in order. A Git LFS pointer gives the content that it stands for.
   std::vector<std::string> read(const std::vector<Path>& files) const;
+  /// Gives inputs the bytes of their blobs, in the same way.
+  void fill(std::span<Input* const> inputs) const;
   /// Those of the paths that are the same here and on the disk: plain files with one content, or absent in
   /// both.
   std::unordered_set<std::string> unchanged(const std::vector<Path>& files) const;
 
  private:
   const std::string* blobOf(const Path& file) const;
+  std::vector<std::string> contentsOf(const std::vector<Path>& files,
+                                      const std::vector<const std::string*>& blobs) const;
   std::vector<std::string> readBlobs(const std::vector<std::string>& ids) const;
   std::string largeFile(const Path& file, std::string_view pointer) const;
 
   Checkout checkout_;
   std::string commit_;
   size_t jobs_;
-  std::map<std::string, std::string> blobs_;
+  /// The plain files, sorted by their paths from the top.
+  std::shared_ptr<const std::vector<TreeEntry>> entries_;
   std::map<std::string, Path> links_;
   /// Where Git LFS keeps its files, once that is known.
   mutable Path store_;

@@ -94,12 +94,15 @@ bool Git::isShallow() const {
 
 std::vector<TreeEntry> Git::listTree(const std::string& commit, std::vector<std::string> folders) const {
   const std::string listing = run({{"ls-tree", "-r", "-z"}, {commit}, std::move(folders)});
+  const std::vector<std::string_view> rows = split(listing, '\0');
   std::vector<TreeEntry> entries;
-  for (const std::string_view row : split(listing, '\0')) {  // <mode> <type> <id>\t<path>
-    const size_t tab = row.find('\t');
-    const auto fields = split(row.substr(0, tab), ' ');
-    if (fields.size() != 3 || fields[1] != "blob") continue;
-    entries.push_back({std::string(row.substr(tab + 1)), std::string(fields[2]), fields[0] == "120000"});
+  entries.reserve(rows.size());
+  for (const std::string_view row : rows) {  // <mode> <type> <id>\t<path>
+    std::string_view rest = row.substr(row.find(' ') + 1);
+    if (!takePrefix(rest, "blob ")) continue;
+    const size_t tab = rest.find('\t');
+    entries.push_back(
+        {std::string(rest.substr(tab + 1)), std::string(rest.substr(0, tab)), row.starts_with("120000 ")});
   }
   return entries;
 }

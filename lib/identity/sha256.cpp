@@ -1,10 +1,8 @@
 #include "identity/sha256.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <openssl/sha.h>
 
-#include <array>
 #include <string>
 
 namespace ki {
@@ -45,13 +43,22 @@ Digest sha256(const File& file) {
   return hasher.finish();
 }
 
-std::string sha1Hex(std::string_view bytes) {
-  SHA_CTX context{};
-  std::array<unsigned char, SHA_DIGEST_LENGTH> hash{};
-  SHA1_Init(&context);
-  SHA1_Update(&context, bytes.data(), bytes.size());
-  SHA1_Final(hash.data(), &context);
-  return fmt::format("{:02x}", fmt::join(hash, ""));
+bool isGitBlob(std::string_view content, std::string_view id) {
+  const std::string header = fmt::format("blob {}{}", content.size(), '\0');
+  Digest digest;
+  if (id.size() == size_t{2} * SHA_DIGEST_LENGTH) {
+    SHA_CTX context{};
+    SHA1_Init(&context);
+    SHA1_Update(&context, header.data(), header.size());
+    SHA1_Update(&context, content.data(), content.size());
+    SHA1_Final(digest.bytes.data(), &context);
+  } else {
+    Hasher hasher;
+    hasher.add(header);
+    hasher.add(content);
+    digest = hasher.finish();
+  }
+  return digest.text().compare(Digest::kPrefix.size(), id.size(), id) == 0;
 }
 
 }  // namespace ki

@@ -12,7 +12,7 @@ Digest sha256(std::string_view bytes);
 /// Of a file of any size.
 Digest sha256(const File& file);
 
-/// In hex. It is only for the ids that git gives to files.
-std::string sha1Hex(std::string_view bytes);
+/// Whether `id` is what git calls a file with this content, in a repository of SHA-1 or of SHA-256.
+bool isGitBlob(std::string_view content, std::string_view id);
 
 }  // namespace ki

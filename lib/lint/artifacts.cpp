@@ -35,7 +35,8 @@ using Whereabouts = std::variant<Path, FoundArtifact::State>;
 
 Whereabouts locateArtifact(const LocalArtifact& artifact, const Input& manifest,
                            const std::vector<Path>& trees) {
-  if (manifest.spool || (manifest.bytes && !manifest.isEdit)) return FoundArtifact::State::noDirectory;
+  if (manifest.spool || manifest.blob || (manifest.bytes && !manifest.isEdit))
+    return FoundArtifact::State::noDirectory;
   if (contains(artifact.uri, std::string_view("\0", 1))) return FoundArtifact::State::missing;
   const Path beside = std::filesystem::canonical(std::filesystem::absolute(manifest.name).parent_path());
   const auto holder = std::find_if(trees.begin(), trees.end(),

@@ -17,7 +17,8 @@
 namespace ki {
 namespace {
 
-void loadAll(LintRequest& request, LintResult& result) {
+/// Settles which files are only there for references. It gives the options for loading the others.
+LoadOptions prepareLoad(LintRequest& request, LintResult& result) {
   result.evidence.history = request.history;
   result.evidence.alone = request.catalog.empty() && !request.inRepository;
   if (!request.signedFiles.empty()) {
@@ -31,8 +32,10 @@ void loadAll(LintRequest& request, LintResult& result) {
   }
   LoadOptions linted = request.load;
   if (!request.sources.paths.empty()) linted.keep.kinds.add({Kind::run});
-  result.catalog.load(std::move(request.files.inputs), true, linted);
-  if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, request.load);
+  return linted;
+}
+
+void gatherEvidence(LintRequest& request, LintResult& result) {
   result.evidence.source =
       auditSources(request.sources, *request.gpus, result.evidence.base(), result.catalog, request.load);
   result.evidence.gpus = request.gpus;
@@ -81,24 +84,23 @@ void nameSubjects(LintResult& result) {
   }
 }
 
-void runRules(Context& context, const LintRequest& request, Summary& summary) {
-  const auto runsLast = [](const Rule* rule) { return rule->traits.needs == RuleTraits::Needs::findings; };
-  std::vector<const Rule*> selected = allRules();
+bool runsLast(const Rule* rule) {
+  return rule->traits.needs == RuleTraits::Needs::findings;
+}
+
+void runRules(Context& context, std::vector<const Rule*> selected, size_t jobs, Summary& summary) {
   std::erase_if(selected, [&](const Rule* rule) { return !context.isSelected(*rule); });
   std::vector<const Rule*> first = selected;
   std::erase_if(first, runsLast);
-  const std::vector<RuleCounts> counts =
-      context.runAll(first, context.catalog().usefulJobs(request.load.jobs));
+  const std::vector<RuleCounts> counts = context.runAll(first, context.catalog().usefulJobs(jobs));
   auto next = counts.begin();
   for (const Rule* rule : selected)
     summary.rules.emplace_back(rule->name, runsLast(rule) ? context.run(*rule) : *next++);
 }
 
-}  // namespace
-
-LintResult lint(LintRequest request) {
-  LintResult result;
-  loadAll(request, result);
+/// Makes loaded records ready for the rules.
+void settle(LintRequest& request, LintResult& result) {
+  gatherEvidence(request, result);
   if (const Catalog* base = result.evidence.base()) deferToBase(*base, result.catalog);
   if (request.history) {
     for (const Digest& run : request.history->retracted) result.catalog.withdraw(run, "retracted");
@@ -106,9 +108,11 @@ LintResult lint(LintRequest request) {
   result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(
                             std::chrono::system_clock::now().time_since_epoch())
                             .count();
+}
 
+void check(const LintRequest& request, LintResult& result) {
   Context context(result.catalog, result.evidence, request.rules);
-  runRules(context, request, result.summary);
+  runRules(context, allRules(), request.load.jobs, result.summary);
   for (const BrokenReference& reference : context.shared<References>().broken) {
     if (reference.cause == BrokenReference::Cause::rejected) result.unjudged.push_back(reference.digest());
   }
@@ -120,6 +124,51 @@ LintResult lint(LintRequest request) {
   placeFindings(result.catalog, result.findings, request.load.jobs);
   for (const Finding& finding : result.findings)
     ++(finding.severity == Severity::error ? result.summary.errors : result.summary.warnings);
+}
+
+/// A finding of the base matters only where the change has one of the same rule.
+void checkBase(const BaseLint& base, const std::vector<Finding>& now) {
+  std::unordered_set<std::string_view> found;
+  for (const Finding& finding : now) found.insert(finding.rule);
+  const bool needsAll = std::ranges::any_of(
+      allRules(), [&](const Rule* rule) { return runsLast(rule) && found.contains(rule->name); });
+  std::vector<const Rule*> rules = allRules();
+  std::erase_if(rules, [&](const Rule* rule) { return !needsAll && !found.contains(rule->name); });
+  Context context(base.result.catalog, base.result.evidence, base.request.rules);
+  runRules(context, std::move(rules), base.request.load.jobs, base.result.summary);
+  base.result.findings = std::move(context.findings());
+  nameFiles(base.result.catalog, base.result.findings);
+}
+
+}  // namespace
+
+LintResult lint(LintRequest request) {
+  LintResult result;
+  const LoadOptions linted = prepareLoad(request, result);
+  result.catalog.load(std::move(request.files.inputs), true, linted);
+  if (!request.catalog.empty()) result.catalog.load(std::move(request.catalog), false, request.load);
+  settle(request, result);
+  check(request, result);
+  return result;
+}
+
+LintResult lintChange(LintRequest request, BaseLint base) {
+  auto history = std::make_shared<HistoryEvidence>(*request.history);
+  history->base = &base.result.catalog;
+  history->baseReruns = &base.result.evidence.reruns;
+  request.history = std::move(history);
+
+  LintResult result;
+  const LoadOptions linted = prepareLoad(request, result);
+  prepareLoad(base.request, base.result);
+  result.catalog.load(std::move(request.files.inputs), true, linted,
+                      {base.result.catalog, std::move(base.request.files.inputs), base.read});
+  result.catalog.load(std::move(request.catalog), false, request.load,
+                      {base.result.catalog, std::move(base.request.catalog), base.read});
+  settle(base.request, base.result);
+  settle(request, result);
+  check(request, result);
+  checkBase(base, result.findings);
   return result;
 }
 

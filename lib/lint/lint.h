@@ -51,6 +51,18 @@ struct LintResult {
 /// Loads the files and runs the rules.
 LintResult lint(LintRequest request);
 
+/// A request as it would have been at the base of a change.
+struct BaseLint {
+  LintRequest request;
+  ReadCommitted read;
+  /// Receives the base's records, and its findings of the rules that find something after the change. They
+  /// have paths, and no positions.
+  LintResult& result;
+};
+
+/// Lints a change. `request.history` must be set, and is given the base.
+LintResult lintChange(LintRequest request, BaseLint base);
+
 /// The errors whose subject is one of some runs.
 struct ErrorsOfRuns {
   /// Those that keep a run out of a ranking.

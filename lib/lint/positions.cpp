@@ -9,6 +9,13 @@
 
 namespace ki {
 
+void nameFiles(const Catalog& catalog, std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.path.empty()) finding.path = catalog.files()[finding.place.file].input.name;
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::path);
+}
+
 void placeFindings(const Catalog& catalog, std::vector<Finding>& findings, size_t jobs) {
   std::map<uint32_t, std::vector<PositionRequest>> byFile;
   const auto request = [&](auto& located) {

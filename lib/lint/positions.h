@@ -7,6 +7,9 @@
 
 namespace ki {
 
+/// Gives findings their paths, and sorts them by those alone. It reads no file.
+void nameFiles(const Catalog& catalog, std::vector<Finding>& findings);
+
 /// Gives findings their paths, lines and columns, and sorts them in that order.
 void placeFindings(const Catalog& catalog, std::vector<Finding>& findings, size_t jobs);
 

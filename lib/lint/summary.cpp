@@ -19,10 +19,6 @@ void countVerified(Context& context, Summary& summary) {
     if (claim.key == KeyClaim::Key::comparison && run->key && !claim.agreesWith(*run->key))
       wrongKeys.insert(run);
   }
-  std::set<std::pair<const Record*, size_t>> broken;
-  for (const BrokenReference& reference : context.shared<References>().broken) {
-    if (reference.from->as<AnyRun>() != nullptr) broken.emplace(reference.from, reference.slotIndex);
-  }
   for (const AnyRun* run : context.linted<AnyRun>()) {
     ++summary.standings.at(static_cast<size_t>(run->standing));
     summary.digests += run->references.size();
@@ -30,7 +26,7 @@ void countVerified(Context& context, Summary& summary) {
     const Run* timed = run->as<Run>();
     summary.intervals += timed != nullptr && timed->timing && timed->timing->low ? 1 : 0;
   }
-  summary.verifiedDigests = summary.digests - broken.size();
+  summary.verifiedDigests = summary.digests - context.shared<References>().brokenInRuns;
   for (const auto& [rule, counts] : summary.rules) {
     const RuleTraits::Verifies verifies = requireRule(rule).traits.verifies;
     if (verifies == RuleTraits::Verifies::intervals)

@@ -33,7 +33,7 @@ class Extractor {
   std::unique_ptr<Record> make() {
     auto record = std::make_unique<T>();
     if constexpr (std::is_base_of_v<Described, T>) record->spec = pool_.store(canonical(spec_));
-    fill(*record);
+    if constexpr (!std::is_same_v<Record, T>) fill(*record);
     return record;
   }
 
@@ -122,10 +122,10 @@ class Extractor {
     run.externalId = pool_.store(spec_["sourceNative"]["externalId"].text());
     run.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
     run.observedAtText = word(spec_["observedAt"]);
-    run.measurements = convertAll(spec_["measurements"].items(), [&](Node node) {
+    run.measurements = pool_.store(convertAll(spec_["measurements"].items(), [&](Node node) {
       return Measurement{word(node["metric"]), word(node["statistic"]), word(node["unit"]),
                          *node["value"].figure(), node["sampleCount"].figure()};
-    });
+    }));
   }
 
   void fill(Run& run) {
@@ -150,9 +150,9 @@ class Extractor {
                           interval.item(1).figure(),
                           ns["mad"].figure()};
     }
-    run.nativeMetrics = convertAll(spec_["sourceNative"]["metrics"].fields(), [&](Field metric) {
+    run.nativeMetrics = pool_.store(convertAll(spec_["sourceNative"]["metrics"].fields(), [&](Field metric) {
       return Run::NativeMetric{pool_.intern(metric.key), *metric.value.figure()};
-    });
+    }));
     const Node correctness = spec_["correctness"];
     run.comparator = word(correctness["comparator"]);
     run.absoluteError = correctness["maximumAbsoluteError"].figure();
@@ -203,30 +203,39 @@ class Extractor {
   SymbolPool& pool_;
 };
 
-std::unique_ptr<Record> makeTyped(Kind kind, Extractor extractor) {
-  if (kind == Kind::run) return extractor.make<Run>();
-  if (kind == Kind::operation) return extractor.make<Operation>();
-  if (kWorkloadKinds.has(kind)) return extractor.make<Workload>();
-  if (kind == Kind::implementation) return extractor.make<Implementation>();
-  if (kind == Kind::protocol) return extractor.make<Protocol>();
-  if (kind == Kind::environment) return extractor.make<Environment>();
-  if (kind == Kind::model) return extractor.make<Model>();
-  if (kind == Kind::servingWorkload) return extractor.make<ServingWorkload>();
-  if (kind == Kind::servingRun) return extractor.make<ServingRun>();
-  if (kind == Kind::comparison) return extractor.make<Comparison>();
-  if (kind == Kind::verification) return extractor.make<VerificationRecord>();
-  return std::make_unique<Record>();
+/// Calls `make` for the type that keeps manifests of a kind.
+template <typename Make>
+std::unique_ptr<Record> makeTyped(Kind kind, const Make& make) {
+  if (kind == Kind::run) return make(std::type_identity<Run>());
+  if (kind == Kind::operation) return make(std::type_identity<Operation>());
+  if (kWorkloadKinds.has(kind)) return make(std::type_identity<Workload>());
+  if (kind == Kind::implementation) return make(std::type_identity<Implementation>());
+  if (kind == Kind::protocol) return make(std::type_identity<Protocol>());
+  if (kind == Kind::environment) return make(std::type_identity<Environment>());
+  if (kind == Kind::model) return make(std::type_identity<Model>());
+  if (kind == Kind::servingWorkload) return make(std::type_identity<ServingWorkload>());
+  if (kind == Kind::servingRun) return make(std::type_identity<ServingRun>());
+  if (kind == Kind::comparison) return make(std::type_identity<Comparison>());
+  if (kind == Kind::verification) return make(std::type_identity<VerificationRecord>());
+  return make(std::type_identity<Record>());
 }
 
 }  // namespace
 
 std::unique_ptr<Record> extractRecord(Kind kind, Node manifest, SymbolPool& pool) {
-  std::unique_ptr<Record> record = makeTyped(kind, Extractor(manifest, pool));
+  std::unique_ptr<Record> record =
+      makeTyped(kind, [&]<typename T>(std::type_identity<T>) { return Extractor(manifest, pool).make<T>(); });
   record->kind = kind;
   record->references = convertAll(slotsOf(kind), [&](const Slot& slot) {
     return Reference{Digest::parse(manifest.at(slot.pointer).text()).value_or(Digest{})};
   });
   return record;
+}
+
+std::unique_ptr<Record> copyOf(const Record& record) {
+  return makeTyped(record.kind, [&]<typename T>(std::type_identity<T>) {
+    return std::make_unique<T>(static_cast<const T&>(record));
+  });
 }
 
 }  // namespace ki

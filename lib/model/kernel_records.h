@@ -141,7 +141,7 @@ struct AnyRun : Record {
   /// From `sourceNative`; an empty source means that the run has none.
   Symbol source;
   Symbol externalId;
-  std::vector<Measurement> measurements;
+  std::span<const Measurement> measurements;
   /// Milliseconds since 1970.
   int64_t observedAt = 0;
   /// As it was written and hashed.
@@ -208,7 +208,7 @@ struct Run : AnyRun {
   /// The machine that the run says it was measured on: in a label, unless its source has a way of its own.
   Symbol host;
   std::optional<Timing> timing;
-  std::vector<NativeMetric> nativeMetrics;
+  std::span<const NativeMetric> nativeMetrics;
   bool hasRawSamples = false;
   /// Empty without a `correctness` block.
   Symbol comparator;

@@ -41,7 +41,8 @@ std::span<const Slot> slotsOf(Kind kind);
 /// What is kept of a valid manifest. Manifests with one digest are one Record.
 struct Record {
   Record() = default;
-  Record(const Record&) = delete;
+  /// Use copyOf(), which keeps the type.
+  explicit Record(const Record&) = default;
   Record& operator=(const Record&) = delete;
   virtual ~Record() = default;
 

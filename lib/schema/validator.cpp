@@ -174,7 +174,7 @@ class Visitor final : public StockVisitor {
       if (shared_.budget.exhausted()) break;
       const valijson::Subschema* schema = rule.getAdditionalPropertiesSubschema();
       rule.applyToProperties([&](const auto& name, const valijson::Subschema* candidate) {
-        const bool same = field.key == std::string_view(name.data(), name.size());
+        const bool same = sameKey(field.key, {name.data(), name.size()});
         if (same) schema = candidate;
         return !same;
       });

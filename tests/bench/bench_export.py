@@ -17,7 +17,7 @@ def run(tools):
     first_rule = json.loads(subprocess.check_output([kilint[0], "--list-rules", "--format=json"]))[0]["rule"]
 
     report_ratio(
-        "kilint / only decompressing, parsing and hashing", kilint, [tools / "floor", export], at_most=2
+        "kilint / only decompressing, parsing and hashing", kilint, [tools / "floor", export], at_most=1.5
     )
     report_ratio(
         "the same, with kilint on one thread", [*kilint, "--jobs=1"], [tools / "floor", export], at_most=5

@@ -35,9 +35,9 @@ def run(tools):
         stream = Path(directory, "runs.jsonl")
         stream.write_text("\n".join(manifests) + "\n")
         for what, path, target in [
-            ("one file", files / "0.json", 0.3),
-            (f"{len(manifests):,} files", files, 0.4),
-            ("the same as one JSON Lines stream", stream, 0.8),
+            ("one file", files / "0.json", 0.2),
+            (f"{len(manifests):,} files", files, 0.3),
+            ("the same as one JSON Lines stream", stream, 0.5),
         ]:
             # Both must accept the input, or the faster one may only have stopped early.
             for command in kilint, blaze:

@@ -9,7 +9,7 @@ import textwrap
 import unittest
 from pathlib import Path
 
-from sandbox import INTERVAL, ROOT, Sandbox, edited, main
+from sandbox import INTERVAL, ROOT, Sandbox, edited, main, timed
 
 sys.path.append(str(ROOT / "tests" / "kiverify"))
 from standin_examples import fit_to_standin
@@ -18,6 +18,7 @@ BUILD = Path(os.environ["KITOOLS_BUILD"])
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 KERNELBENCH = os.environ.get("KITOOLS_KERNELBENCH")
 needs_kernelbench = unittest.skipUnless(KERNELBENCH, "KITOOLS_KERNELBENCH is not set")
+CORPUS = os.environ.get("KITOOLS_CORPUS")
 needs_kiverify = unittest.skipUnless(shutil.which("kiverify"), "kiverify is not built")
 
 
@@ -37,20 +38,26 @@ def example(page, words):
 
 
 QUICK_START = example("README.md", "./dev run kilint")
-FIX = example("docs/submitting.md", "kilint --fix")
+FIX = example("docs/writing.md", "kilint --fix")
 ONE_COMMAND = example("docs/submitting.md", "--solution")
+FROM_TIMINGS = example("docs/submitting.md", "kiimport")
+SET_UP = example("docs/maintaining.md", "--init")
+REVIEW = example("docs/maintaining.md", "--base")
+ONE_RUN = example("docs/maintaining.md", "kireport")
+SWEEP = example("docs/kiimport.md", "kiimport nvbench")
+SAMPLES = example("docs/kiimport.md", "kiimport samples")
 GATE = example("docs/submitting.md", "git add")
 SCHEMAS = example("docs/editors.md", "--print-schema")
 BUFFER = example("docs/editors.md", "--stdin-filename")
 INSTALL = example("docs/install.md", "cmake --install")
-IMPORT = example("docs/kiimport.md", "--host my_l40s")
-SOURCE = example("docs/kernelbench.md", "kilint page.txt")
+IMPORT = example("docs/kernelbench.md", "--host my_l40s")
+SOURCE = example("docs/sources.md", "kilint page.txt")
 VERIFY = example("docs/kiverify.md", "--selftest")
 RECORD = example("docs/recording.md", "--implementation")
 SOLUTION = example("docs/recording.md", "--problem")
 TRITON = example("docs/recording.md", "rmsnorm_triton.py")
-SIGNER = example("docs/reruns.md", ">> signers")
-NIGHT = example("docs/reruns.md", "--due")
+SIGNER = example("docs/operating.md", ">> signers")
+NIGHT = example("docs/operating.md", "--due")
 REPORT = example("docs/kireport.md", "kireport fixtures/records/regnet.json\n")
 PAGE = example("docs/kireport.md", "report.html")
 # These cannot run here.
@@ -84,6 +91,13 @@ class Examples(Sandbox):
         (self.top / "build").symlink_to(BUILD)
         self.write("dev", '#!/bin/sh\nif [ "$1" = run ]; then shift; exec "$@"; fi\n').chmod(0o755)
 
+    def use_stand_ins(self):
+        """On this GPU and this PyTorch, every example is a copy that takes a fixed time."""
+        self.as_checkout()
+        fit_to_standin(self.top / "fixtures/kernels", self.top / "fixtures/solution")
+        self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX=str(ROOT / "tests/standin/nvcc"))
+        self.env.update(PYTHONPATH=str(ROOT / "tests/standin/python"), PYTHONDONTWRITEBYTECODE="1")
+
     def clone_kernelbench(self):
         self.git("clone", "-q", KERNELBENCH, "KernelBench")
 
@@ -103,25 +117,87 @@ class Examples(Sandbox):
         self.write("rerun.yaml", edited(example("docs/reruns.md", "kind: Verification"), *edits))
         self.assert_finds(["verification-untrusted"])
 
-    def test_the_finding_in_the_readme(self):
+    def test_the_form_of_a_finding(self):
         hardware = "{vendor: nvidia, product: NVIDIA H100, architecture: sm_90}"
         head = "apiVersion: kernelindex.dev/v1alpha1\nkind: ExecutionEnvironment\nmetadata: {name: e}\n"
         self.write("env.yaml", f"{head}spec:\n  hardware: {hardware}\n  software:\n    cudaToolkit: 13.1\n")
-        self.assertIn(example("README.md", "env.yaml"), self.call("kilint", "env.yaml", status=1).stdout)
+        self.assertIn(
+            example("docs/commands.md", "env.yaml"), self.call("kilint", "env.yaml", status=1).stdout
+        )
 
     def test_installing_from_the_sources(self):
         self.as_checkout()
         self.shell(INSTALL)
         self.assertIn("No findings", self.call(self.home / ".local/bin/kilint", "fixtures/records").stdout)
 
-    def test_setting_up_a_repository_and_submitting_to_it(self):
-        self.write(".kilint.yaml", example("docs/repository.md", "records: ["))
-        self.write("records/README.md", "Our records\n")
+    @unittest.skipUnless(CORPUS, "KITOOLS_CORPUS is not set")
+    def test_what_the_readme_says_it_catches(self):
+        self.set_up_the_gate()
+        shutil.copy(Path(CORPUS, "catalog.jsonl.zst"), self.top / "records")
+        shown = " ".join(example("README.md", "operation-mismatch").split())
+        self.assertIn(shown, self.shell(GATE, status=1))
+
+    def set_up_the_gate(self):
+        (self.top / "records").mkdir(exist_ok=True)
         shutil.copy(ROOT / "fixtures/records/regnet.json", self.top / "records")
-        self.shell(re.search(r"Run `(kilint .*?)`", (ROOT / "docs/repository.md").read_text())[1])
-        self.commit()
+        self.shell(SET_UP)
+        self.merge()
+
+    def merge(self):
         self.git("update-ref", "refs/remotes/origin/main", "HEAD")
 
+    def test_the_maintainers_path(self):
+        self.write("records/tiled.yaml", self.sealed())
+        self.set_up_the_gate()
+        self.write("records/zebra.yaml", self.sealed(*timed("zebra", 125000)))
+        self.git("add", "records")
+        shown = example("docs/maintaining.md", "most suspect").splitlines()
+        review = self.shell(REVIEW, status=None)
+        self.assertRegex(review, r"! zebra +125 µs +1 of 2 +12.8× +291%")
+        self.assertIn(shown[3].partition(";")[2], review)
+        self.assertIn("Not established", self.shell(ONE_RUN))
+
+        self.git("rm", "-qf", "records/zebra.yaml")
+        retraction = example("docs/maintaining.md", "retracted:")
+        digest = self.run_digest("records/tiled.yaml")
+        self.write(".kilint.yaml", self.read(".kilint.yaml") + edited(retraction, ("sha256:…", digest)))
+        self.shell(REVIEW)
+        self.commit()
+        self.merge()
+        self.git("rm", "-q", "records/tiled.yaml")
+        self.assertIn("No findings", self.shell(REVIEW))
+
+    def test_the_authors_path_from_timings(self):
+        self.set_up_the_gate()
+        for name in ("nvbench.json", "scale.cu", "operation.yaml"):
+            shutil.copy(ROOT / "fixtures/timings" / name, self.top)
+        output = self.shell(FROM_TIMINGS + GATE)
+        self.assertIn(example("docs/submitting.md", "most suspect").partition(",")[2], output)
+        self.assertIn("No findings", output)
+
+    @needs_kiverify
+    def test_the_authors_path_from_a_kernel_and_then_the_operators(self):
+        self.use_stand_ins()
+        for name, example_file in (("mine.py", "fused_rmsnorm.py"), ("problem.py", "problem.py")):
+            shutil.move(self.top / "fixtures/solution" / example_file, self.top / name)
+        shutil.rmtree(self.top / "fixtures")
+        self.set_up_the_gate()
+        self.assertRegex(self.shell(ONE_COMMAND + GATE), r"speed-up(.|\n)*2 new runs(.|\n)*No findings")
+        self.shell(SIGNER)
+        self.commit()
+        self.merge()
+        self.assertRegex(self.shell(NIGHT), r"Standings: .*2 reproduced")
+        self.assertIn("No findings", self.shell(REVIEW))
+
+    def test_importing_timings(self):
+        self.as_checkout()
+        self.assertEqual(self.shell(SWEEP).count("sha256:"), 2)
+        self.assertIn("No findings", self.shell(SAMPLES))
+
+    def test_writing_a_record_by_hand(self):
+        self.write(".kilint.yaml", example("docs/repository.md", "records: ["))
+        self.write("records/README.md", "Our records\n")
+        self.set_up_the_gate()
         shutil.copy(ROOT / "docs/submission.yaml", self.top / "records/mine.yaml")
         diff, fix = FIX.splitlines()
         self.assertRegex(self.shell(diff, status=1), r"\n\+ +workloadDigest: \"?sha256:")
@@ -224,20 +300,11 @@ class Examples(Sandbox):
 
     @needs_kiverify
     def test_recording_and_rerunning(self):
-        """The GPU and PyTorch are stand-ins, on which every example is a copy that takes a fixed time."""
-        self.as_checkout()
-        fit_to_standin(self.top / "fixtures/kernels", self.top / "fixtures/solution")
-        shutil.copy(self.top / "fixtures/solution/fused_rmsnorm.py", self.top / "mine.py")
-        shutil.copy(self.top / "fixtures/solution/problem.py", self.top)
-        self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), CUDACXX=str(ROOT / "tests/standin/nvcc"))
-        self.env.update(PYTHONPATH=str(ROOT / "tests/standin/python"), PYTHONDONTWRITEBYTECODE="1")
+        self.use_stand_ins()
         for script in (RECORD, SOLUTION):
             self.assertRegex(self.shell(script), r"No findings(.|\n)*reproduced")
-        for script in (TRITON, ONE_COMMAND):
-            self.assertIn("speed-up", self.shell(script))
-        self.write(".kilint.yaml", "records: [records/**]\nexclude: ['**/*.py']\n")
-        self.assertRegex(self.shell(SIGNER + NIGHT), r"Standings: \d reproduced")
+        self.assertIn("speed-up", self.shell(TRITON))
 
 
 if __name__ == "__main__":
-    main("cmake", "ssh-keygen")
+    main("cmake", "pre-commit", "ssh-keygen")

@@ -31,14 +31,16 @@ def main(*programs):
 
 
 def publish(site, program):
-    """Lays out this version's release, with `program` as its kilint, as GitHub does. Gives its tag and its archive."""
+    """Lays out this version's release as GitHub does, with `program` as its kilint. Gives tag and archive."""
     version = subprocess.check_output(["kilint", "--version"], text=True).split()[1]
     name = f"kitools-{version}-{platform.system().lower()}-{platform.machine()}"
     archive = site / f"releases/download/v{version}/{name}.tar.gz"
     archive.parent.mkdir(parents=True)
     with tarfile.open(archive, "w:gz", compresslevel=0, dereference=True) as tar:
         tar.add(program, f"{name}/bin/kilint")
-    Path(f"{archive}.sha256").write_text(f"{hashlib.sha256(archive.read_bytes()).hexdigest()}  {archive.name}\n")
+    Path(f"{archive}.sha256").write_text(
+        f"{hashlib.sha256(archive.read_bytes()).hexdigest()}  {archive.name}\n"
+    )
     return f"v{version}", archive
 
 

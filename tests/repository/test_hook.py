@@ -33,8 +33,25 @@ class Hook(Hooked):
 
     def test_a_missing_package_gives_the_command_to_run(self):
         hook = ROOT / "integrations/pre-commit-hook"
-        tools = ("dirname", "find", "sort", "xargs", "cksum", "sha256sum", "cut", "uname", "mkdir", "tr", "sed", "rm", "grep")
-        for env in (self.path_with_only(*filter(shutil.which, (*tools, "shasum"))), self.program("cmake", "exit 1")):
+        tools = (
+            "dirname",
+            "find",
+            "sort",
+            "xargs",
+            "cksum",
+            "sha256sum",
+            "cut",
+            "uname",
+            "mkdir",
+            "tr",
+            "sed",
+            "rm",
+            "grep",
+        )
+        for env in (
+            self.path_with_only(*filter(shutil.which, (*tools, "shasum"))),
+            self.program("cmake", "exit 1"),
+        ):
             self.assertIn("sudo apt-get install g++ cmake", self.call(hook, "own", status=2, env=env).stderr)
 
 
@@ -47,7 +64,9 @@ class Release(Hooked):
     def setUp(self):
         super().setUp()
         self.tag, self.archive = publish(self.home / "site/kitools", shutil.which("kilint"))
-        server = http.server.HTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=self.home / "site"))
+        server = http.server.HTTPServer(
+            ("127.0.0.1", 0), functools.partial(QuietHandler, directory=self.home / "site")
+        )
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)

@@ -44,12 +44,22 @@ class Packages(Sandbox):
     def check_runs_on_ubuntu_22(self, prefix):
         """The release is built on Debian 12. A newer system's headers ask for a newer C library."""
         if tuple(map(int, platform.libc_ver()[1].split("."))) > (2, 36):
-            return print("skipped: the versions of the runtimes, since this system is newer than the release's")
-        programs = [path for path in prefix.rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"]
+            return print(
+                "skipped: the versions of the runtimes, since this system is newer than the release's"
+            )
+        programs = [
+            path for path in prefix.rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"
+        ]
         self.assertGreaterEqual(len(programs), 5)
         for program in programs:
-            needs = re.findall(r"\b(GLIBC|GLIBCXX|CXXABI)_([\d.]+)", self.call("objdump", "-p", program).stdout)
-            too_new = [(name, version) for name, version in needs if tuple(map(int, version.split("."))) > NEWEST[name]]
+            needs = re.findall(
+                r"\b(GLIBC|GLIBCXX|CXXABI)_([\d.]+)", self.call("objdump", "-p", program).stdout
+            )
+            too_new = [
+                (name, version)
+                for name, version in needs
+                if tuple(map(int, version.split("."))) > NEWEST[name]
+            ]
             self.assertEqual(too_new, [], program)
 
     def test_tarball(self):

@@ -12,7 +12,9 @@ BUILD = Path(os.environ["KITOOLS_BUILD"])
 
 class Wheel(Sandbox):
     def test_every_tool_works_in_a_new_environment(self):
-        sources = shutil.copytree(ROOT, self.home / "sources", ignore=shutil.ignore_patterns(".*", "build", "build-*"))
+        sources = shutil.copytree(
+            ROOT, self.home / "sources", ignore=shutil.ignore_patterns(".*", "build", "build-*")
+        )
         # Optimising would triple the time of this build.
         settings = ("cmake.build-type=None", "cmake.define.CMAKE_UNITY_BUILD_BATCH_SIZE=0")
         flags = ("--no-build-isolation", "--no-index", *(f"--config-settings={one}" for one in settings))
@@ -24,18 +26,26 @@ class Wheel(Sandbox):
         programs = self.home / "venv/bin"
         self.call(programs / "pip", "install", "--no-index", wheel)
 
-        self.assertEqual(*({path.name for path in folder.glob("ki*")} for folder in (programs, BUILD / "bin")))
+        self.assertEqual(
+            *({path.name for path in folder.glob("ki*")} for folder in (programs, BUILD / "bin"))
+        )
         self.assertIn("20 of 20 digests", self.call(programs / "kilint", ROOT / "fixtures/records").stdout)
         if not (programs / "kiverify").exists():
             return print("skipped: kiverify, which is not built")
         # Only that environment has a PyTorch, which is the stand-in.
         (packages,) = self.home.glob("venv/lib/python*/site-packages")
         self.write(packages / "standin.pth", str(ROOT / "tests/standin/python"))
-        model = "import torch\nclass Model{}(torch.Module):\n    def forward(self, x): torch.work(2e6); return x * 2\n"
+        model = "import torch\nclass Model{}(torch.Module):\n"
+        model += "    def forward(self, x): torch.work(2e6); return x * 2\n"
         self.write("mine.py", model.format("New"))
-        self.write("problem.py", model.format("") + "def get_inputs(): return [torch.rand(4, 8)]\nget_init_inputs = list\n")
+        self.write(
+            "problem.py",
+            model.format("") + "def get_inputs(): return [torch.rand(4, 8)]\nget_init_inputs = list\n",
+        )
         self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), PYTHONDONTWRITEBYTECODE="1")
-        self.call(programs / "kiverify", "--record", "--solution=mine.py", "--problem=problem.py", "--out=records")
+        self.call(
+            programs / "kiverify", "--record", "--solution=mine.py", "--problem=problem.py", "--out=records"
+        )
         self.assertIn("No findings", self.call(programs / "kilint", "records", "--strict").stdout)
 
 

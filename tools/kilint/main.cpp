@@ -36,7 +36,7 @@ std::optional<std::string> lookUp(const Flags& flags, bool json) {
   return {};
 }
 
-GateResult check(const Flags& flags, const Workspace& workspace, const GateOptions& options) {
+GateResult check(const Flags& flags, Workspace& workspace, const GateOptions& options) {
   const Progress progress("checking");
   GateResult result = runGate(workspace, options);
   // A new repository has no records yet, and its first baseline is empty.
@@ -103,7 +103,7 @@ int run(int argc, const char* const* argv) {
     flags.writeBaseline = setup->baseline;
   }
   settleFlags(command, flags);
-  const Workspace workspace = openWorkspace(flags.workspace);
+  Workspace workspace = openWorkspace(flags.workspace);
   writeNotes("kilint", workspace.settings.notes);
   const GateOptions options{configuredRules(workspace.settings.config, flags.select, flags.ignore),
                             command.jobs(),

@@ -40,7 +40,7 @@ int run(int argc, const char* const* argv) {
   if (!command.parse(argc, argv)) return kExitFine;
   if (request.paths.empty()) throw Error("name a file, a directory or -; see kireport --help");
 
-  const Workspace workspace = openWorkspace(
+  Workspace workspace = openWorkspace(
       {.paths = request.paths, .catalog = request.catalog, .settings = settings, .withNeighbours = true});
   writeNotes("kireport", workspace.settings.notes);
   const GateResult now = checkRecords(workspace, request, command.jobs());

@@ -19,9 +19,9 @@ constexpr const char* kRespeltHelp = "spell it as the other does, so that their 
 template <typename T>
 std::vector<const T*> eldestFirst(const Context& context) {
   std::vector<const T*> records = context.catalog().all<T>();
-  std::ranges::stable_sort(records, {}, [&](const T* one) {
-    return context.isNew(*one) ? 2 : one->linted ? 1 : 0;
-  });
+  const auto added =
+      std::ranges::stable_partition(records, [&](const T* one) { return !context.isNew(*one); });
+  std::stable_partition(records.begin(), added.begin(), [](const T* one) { return !one->linted; });
   return records;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include <memory_resource>
 #include "base/wording.h"
 #include "rules/history/evidence.h"
 
@@ -12,7 +13,8 @@ namespace ki {
 namespace {
 
 using Cause = BrokenReference::Cause;
-using ReferenceId = std::pair<const Record*, size_t>;
+/// The place in References::broken of each reference that is there.
+using Indexes = std::pmr::unordered_map<const Reference*, size_t>;
 
 /// What one file holds that a reference which resolves nowhere may have meant.
 class FileManifests {
@@ -80,9 +82,8 @@ bool isSettled(const Context& context, const Record& from, size_t slot) {
 }
 
 /// Keeps one entry a reference. Of its occurrences, the one that says the most wins, and then the first.
-void keep(const BrokenReference& found, std::map<ReferenceId, size_t>& indexes,
-          std::vector<BrokenReference>& broken) {
-  const auto [entry, isNew] = indexes.try_emplace({found.from, found.slotIndex}, broken.size());
+void keep(const BrokenReference& found, Indexes& indexes, std::vector<BrokenReference>& broken) {
+  const auto [entry, isNew] = indexes.try_emplace(&found.from->references[found.slotIndex], broken.size());
   if (isNew) return broken.push_back(found);
   if (found.cause < broken[entry->second].cause) broken[entry->second] = found;
 }
@@ -91,16 +92,17 @@ void keep(const BrokenReference& found, std::map<ReferenceId, size_t>& indexes,
 
 References::References(Context& context) {
   const Catalog& catalog = context.catalog();
-  std::map<ReferenceId, size_t> indexes;
+  std::pmr::monotonic_buffer_resource memory;
+  Indexes indexes(&memory);
   std::unordered_set<const Record*> bundled;
-  std::set<std::pair<ReferenceId, const Record*>> seen;
+  std::set<std::tuple<const Record*, size_t, const Record*>> seen;
   for (const BundleMismatch& bundle : context.contents().bundleMismatches) {
     if (!catalog.isLinted(bundle.runOrigin.file)) continue;
     const BrokenReference found{Cause::mismatch, catalog.find(bundle.run),     bundle.runOrigin,
                                 bundle.slot,     catalog.find(bundle.bundled), bundle.bundledOrigin};
     bundled.insert(found.match);
-    if (!seen.insert({{found.from, found.slotIndex}, found.match}).second) continue;
-    indexes.try_emplace({found.from, found.slotIndex}, broken.size());
+    if (!seen.insert({found.from, found.slotIndex, found.match}).second) continue;
+    indexes.try_emplace(&found.from->references[found.slotIndex], broken.size());
     broken.push_back(found);
   }
 
@@ -130,6 +132,8 @@ References::References(Context& context) {
     }
   }
   sound = total - indexes.size();
+  for (const auto& [reference, index] : indexes)
+    brokenInRuns += broken[index].from->as<AnyRun>() != nullptr ? 1 : 0;
 }
 
 void reportMissing(Context& context, Cause cause, std::string_view help) {

@@ -40,6 +40,8 @@ struct References {
   /// The references of the linted records, and how many of them are sound.
   size_t total = 0;
   size_t sound = 0;
+  /// The references of runs that are not sound.
+  size_t brokenInRuns = 0;
 };
 
 /// The kinds of manifest that each file may have held in text that was rejected.

@@ -40,8 +40,11 @@ void addIntervalFix(const Context& context, const Occurrence& at, std::vector<Ed
 void reportMeanInterval(Context& context, const IntervalClaim& claim) {
   const double below = *claim.timing.mean - *claim.timing.low;
   const double above = *claim.timing.high - *claim.timing.mean;
-  const std::string claimed = below == above ? fmt::format("±{}", grouped(above))
-                                             : fmt::format("−{}/+{}", grouped(below), grouped(above));
+  std::string claimed =
+      fmt::format("[{}, {}]", formatNumber(*claim.timing.low), formatNumber(*claim.timing.high));
+  if (below >= 0 && above >= 0)
+    claimed = below == above ? fmt::format("±{}", grouped(above))
+                             : fmt::format("−{}/+{}", grouped(below), grouped(above));
   const Interval right = wholeInterval(claim);
   const std::string_view slip = likelySlip(claim);
   context.report(
@@ -49,8 +52,9 @@ void reportMeanInterval(Context& context, const IntervalClaim& claim) {
       fmt::format("confidence95 is {} ns, but 1.96·{}/√{} is {} ns{}{}", claimed, grouped(*claim.deviation),
                   grouped(*claim.count), grouped(std::round(halfWidth95(*claim.deviation, *claim.count))),
                   slip.empty() ? "" : "; it looks as if ", slip),
-      fmt::format("write [{}, {}], or correct the std or the sample count", formatNumber(right.low),
-                  formatNumber(right.high)));
+      right.low > right.high ? "correct the mean, the minimum or the std, which give no interval as they are"
+                             : fmt::format("write [{}, {}], or correct the std or the sample count",
+                                           formatNumber(right.low), formatNumber(right.high)));
 }
 
 void checkCiMismatch(Context& context) {

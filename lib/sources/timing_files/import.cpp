@@ -209,8 +209,11 @@ class BenchmarkImporter {
                     const Digest& samples) {
     const std::string title =
         benchmark.function.empty() ? name_ : fmt::format("{}: {}", name_, benchmark.name);
+    std::vector<std::string_view> name = {name_};
+    if (!benchmark.function.empty() && benchmark.function != name_) name.emplace_back(benchmark.function);
+    for (const BenchmarkParameter& parameter : benchmark.parameters) name.emplace_back(parameter.value);
     JsonWriter json =
-        beginManifest(Kind::run, {title}, title,
+        beginManifest(Kind::run, name, title,
                       {{"host", request_.hosts.empty() ? std::string_view() : request_.hosts[0]},
                        {"harness_version", file_.toolVersion}});
     writeDigests(json, parts);

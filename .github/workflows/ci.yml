@@ -25,7 +25,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: ./dev test
+      - run: KITOOLS_SLOW_TESTS=1 ./dev test
       - name: Check that kiverify was built
         run: build/bin/kiverify --version
       - run: ./dev sanitize
@@ -60,7 +60,7 @@ jobs:
         with:
           python-version: "3.12"
       # A newer compiler's new warnings are no failure.
-      - run: CI=OFF ./dev test
+      - run: CI=OFF KITOOLS_SLOW_TESTS=1 ./dev test
 
   macos:
     runs-on: macos-latest
@@ -71,4 +71,4 @@ jobs:
           persist-credentials: false
       - run: brew install ninja boost cli11 libcsv fmt openssl@3 libyaml zstd rapidjson valijson googletest pre-commit flock
       # The other tests use GNU's tools, Debian's packaging or Linux's limits.
-      - run: CI=OFF ./dev test -R '^[A-Z]|^sources|repository.(base|change|hook|hook_build|standings|tracked)$'
+      - run: CI=OFF KITOOLS_SLOW_TESTS=1 ./dev test -R '^[A-Z]|^sources|repository.(base|change|hook|hook_build|standings|tracked)$'

@@ -33,11 +33,11 @@ Reruns::Reruns(std::vector<SignedCopy> copies, std::shared_ptr<const Signers> si
     byRun_[copies_[index].verification->runDigest()].push_back(index);
   for (auto& [run, indexes] : byRun_) {
     std::ranges::stable_sort(indexes, [&](size_t a, size_t b) { return orderOf(a) < orderOf(b); });
-    const auto repeats = std::ranges::unique(indexes, [&](size_t kept, size_t next) {
+    const auto repeats = std::unique(indexes.begin(), indexes.end(), [&](size_t kept, size_t next) {
       return copies_[kept].verification == copies_[next].verification &&
              (copies_[next].signer == nullptr || orderOf(kept) == orderOf(next));
     });
-    indexes.erase(repeats.begin(), repeats.end());
+    indexes.erase(repeats, indexes.end());
   }
 }
 

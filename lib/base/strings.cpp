@@ -35,6 +35,14 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
   return out.append(text);
 }
 
+std::string withLineFeeds(std::string_view text) {
+  return replaceAll(text, "\r\n", "\n");
+}
+
+bool isCommitId(std::string_view text) {
+  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
+}
+
 std::string_view takeLine(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), line.size() + 1));

@@ -35,6 +35,11 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+/// With an LF for each CRLF, which git may write on checkout.
+std::string withLineFeeds(std::string_view text);
+
+/// Whether text is the full id of a git commit.
+bool isCommitId(std::string_view text);
 
 /// Removes the first line from `text`, and returns it without its LF or CRLF.
 std::string_view takeLine(std::string_view& text);

@@ -9,6 +9,7 @@
 #include "catalog/companions.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
+#include "document/limits.h"
 #include "identity/sha256.h"
 #include "model/run_keys.h"
 
@@ -63,21 +64,26 @@ Path Catalog::pathOf(const LocalArtifact& artifact) const {
   return absolutePath(Path(files_[artifact.manifest.file].input.name).parent_path() / artifact.uri.view());
 }
 
-/// Some files that go with records need not be records, wherever they lie: what a manifest cites, the
-/// signature of a verification, and kiverify's evidence.
+/// Some files that go with records need not be records, wherever they lie: what a manifest cites, the code of
+/// an implementation, the signature of a verification, and kiverify's evidence.
 void Catalog::setCompanionsAside(size_t firstFile) {
   if (contents_.problems.empty()) return;
   std::unordered_set<std::string> cited;
   for (const LocalArtifact& artifact : contents_.artifacts) cited.insert(pathOf(artifact));
   std::unordered_set<std::string> signatures;
+  std::unordered_set<Digest> code;
   for (const Occurrence& at : contents_.occurrences) {
+    if (const auto* implementation = at.record->as<Implementation>();
+        implementation != nullptr && implementation->code)
+      code.insert(*implementation->code);
     if (at.record->kind == Kind::verification)
       signatures.insert(signatureName(files_[at.origin.file].input.name));
   }
   for (SourceFile& file : std::span(files_).subspan(firstFile)) {
     if (file.skipped || file.recognized) continue;
     file.skipped = signatures.contains(file.input.name) || isRerunEvidence(file.input) ||
-                   (!cited.empty() && cited.contains(absolutePath(file.input.name)));
+                   (!cited.empty() && cited.contains(absolutePath(file.input.name))) ||
+                   (!code.empty() && code.contains(sha256(rawBytes(file.input, kMaxFileBytes))));
   }
   std::erase_if(contents_.problems, [&](const Problem& one) { return files_[one.place.file].skipped; });
   std::erase_if(contents_.rejections, [&](const Rejection& one) { return files_[one.file].skipped; });

@@ -57,7 +57,7 @@ class Catalog {
   /// Reads more inputs. Those that are linted must be loaded first, so that their occurrences lead.
   /// A file that cannot be read is an Error; what is wrong inside one is in contents().problems.
   void load(std::vector<Input> inputs, bool linted, const LoadOptions& options = {});
-  /// Loads both catalogs. A file that is the same in both is read and validated once.
+  /// Loads both catalogs. A file that is the same in both is parsed and validated once.
   void load(std::vector<Input> inputs, bool linted, const LoadOptions& options, Earlier earlier);
 
   /// Resolves references and computes keys. Call it after the last load().

@@ -42,7 +42,8 @@ void blamingFile(const SourceFile& file, const Read& read) {
 std::vector<SourceFile*> namesakes(std::span<const SourceFile> files, std::span<SourceFile> others) {
   std::vector<SourceFile*> found(files.size());
   auto other = others.begin();
-  for (size_t item = 0; item < files.size(); ++item) {  // Both are in path order.
+  for (size_t item = 0; item < files.size();
+       ++item) {  // Both are in path order. Any that are not are only left unshared.
     const Input& input = files[item].input;
     while (other != others.end() && other->input.name < input.name) ++other;
     if (other != others.end() && other->input.name == input.name && other->input.named == input.named)

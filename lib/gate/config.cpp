@@ -1,5 +1,6 @@
 #include "gate/config.h"
 
+#include "base/error.h"
 #include "base/strings.h"
 #include "base/wording.h"
 #include "document/pointer.h"
@@ -70,6 +71,16 @@ RuleSelection configuredRules(const Config& config, const std::vector<std::strin
     if (!severity && select.empty()) rules.erase(name);
   }
   return rules;
+}
+
+void refuseMisnamedConfig(const Path& directory) {
+  std::error_code ignored;
+  if (const Path other = directory / ".kilint.yml"; exists(std::filesystem::symlink_status(other, ignored)))
+    throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
+}
+
+std::string catalogName(const Path& catalog, const Path& top) {
+  return pathBelow(top, catalog) ? shownPath(catalog) : catalog.string();
 }
 
 }  // namespace ki

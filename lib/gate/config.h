@@ -15,6 +15,12 @@ namespace ki {
 
 constexpr std::string_view kConfigName = ".kilint.yaml";
 
+/// An Error if a directory without a configuration has a file that is surely meant as one.
+void refuseMisnamedConfig(const Path& directory);
+
+/// What findings call a catalog that the configuration names.
+std::string catalogName(const Path& catalog, const Path& top);
+
 /// A .kilint.yaml. As it is constructed, it is the absence of one.
 struct Config {
   /// What the patterns are relative to. Like every Path here, it is absolute.

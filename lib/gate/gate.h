@@ -38,15 +38,6 @@ struct GateResult {
 /// lists of files out of the workspace.
 GateResult runGate(Workspace& workspace, const GateOptions& options);
 
-/// Writes the findings as a baseline, and hides them in `result`. The file's reasons are kept, and so are its
-/// entries for rules that did not run and for records outside the paths that were checked. Returns the number
-/// of entries.
-size_t writeBaseline(const std::string& path, const Workspace& workspace, LintResult& result);
-
-/// An Error unless a report may replace this file. It may replace an earlier report, but no file that is
-/// checked, no record and no settings.
-void refuseToOverwrite(const std::string& output, const Settings& settings, const Catalog& checked);
-
 /// What `--fix` may mend in a workspace: no catalog, and nothing that its base, its baseline or its list of
 /// retractions shows to be published.
 FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options);

@@ -70,7 +70,7 @@ class SetupWriter {
              std::string_view lines = "") {
     const Path path = setup_.top / name;
     if (isThere(path)) {
-      const bool lacking = is_regular_file(path) && !contains(replaceAll(readFile(path), "\r\n", "\n"), sign);
+      const bool lacking = is_regular_file(path) && !contains(withLineFeeds(readFile(path)), sign);
       setup_.kept.push_back({shownPath(path), std::string(lacking ? lines : "")});
       return false;
     }
@@ -92,8 +92,7 @@ Setup setUpRepository(const std::vector<std::string>& directories) {
   for (const std::string& directory :
        directories.empty() ? std::vector{shownPath(setup.top / "records")} : directories)
     patterns.push_back(fmt::format("\"{}\"", patternFor(directory, setup.top)));
-  if (const Path other = setup.top / ".kilint.yml"; isThere(other) && !isThere(setup.top / kConfigName))
-    throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
+  if (!isThere(setup.top / kConfigName)) refuseMisnamedConfig(setup.top);
 
   SetupWriter writer(setup);
   constexpr std::string_view kBaselineLine = "baseline: known-findings.json\n";

@@ -44,7 +44,7 @@ class FindingKeys {
 
  private:
   void read(const SourceFile& file) {
-    text_ = replaceAll(rawBytes(file.input), "\r\n", "\n");
+    text_ = withLineFeeds(rawBytes(file.input));
     whole_ = sha256(text_);
     lines_.clear();
     if (file.syntax == Syntax::jsonLines && !file.compressed) lines_ = split(text_, '\n');
@@ -141,15 +141,16 @@ void hideInherited(const LintResult& base, const std::vector<Snapshot>& commits,
   std::unordered_set<Digest> missing = newlyMissing(base.catalog, result.catalog);
   forgetMissing(missing, inherited);
   // A reference that may mean an unreadable manifest is not reported, so that manifest's error must stay.
-  const bool leansOnOldError = std::any_of(result.unjudged.begin(), result.unjudged.end(),
-                                           [&](const Digest& digest) { return missing.contains(digest); });
+  const std::unordered_set<Digest> leanedOn = namedByAddedRuns(base.catalog, result.catalog);
+  const bool leansOnOldError = std::ranges::any_of(result.unjudged, [&](const Digest& digest) {
+    return missing.contains(digest) || leanedOn.contains(digest);
+  });
 
   FindingKeys keys(result.catalog);
   const std::unordered_set<Digest> oldArtifacts = withOldArtifacts(base.catalog, commits, result);
-  const std::unordered_set<Digest> leanedOn = namedByAddedRuns(base.catalog, result.catalog);
   std::map<FindingKey, size_t> counts;
   for (const Finding& finding : result.findings) {
-    if (finding.subject) ++counts[{finding.rule, *finding.subject}];
+    if (const auto key = keys.of(finding)) ++counts[*key];
   }
   result.summary.inherited += hideWhere(result, [&](const Finding& finding) {
     if (!finding.subject && finding.severity == Severity::error && leansOnOldError) return false;
@@ -157,9 +158,10 @@ void hideInherited(const LintResult& base, const std::vector<Snapshot>& commits,
     if (restsOnArtifacts(finding) && oldArtifacts.contains(*finding.subject)) return true;
     const auto key = keys.of(finding);
     const auto old = key ? inherited.find(*key) : inherited.end();
-    // Where a subject has gained findings, only those that say what the base's said are old.
-    return old != inherited.end() &&
-           (counts[old->first] <= old->second.size() || old->second.contains(finding.message));
+    // Where a subject has gained findings, only those that say what the base's said are old. Where a faulty
+    // text has gained copies, none is.
+    return old != inherited.end() && (counts[old->first] <= old->second.size() ||
+                                      (finding.subject && old->second.contains(finding.message)));
   });
 }
 

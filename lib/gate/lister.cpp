@@ -12,8 +12,7 @@ Lister::Lister(const WorkspaceRequest& request, const Path& top, const Config& c
                const Checkout* checkout)
     : request_(request), top_(top), config_(config), catalog_(request.catalog) {
   if (checkout != nullptr) tracked_ = checkout->trackedFiles();
-  for (const Path& path : config.catalog)
-    catalog_.push_back(pathBelow(top, path) ? shownPath(path) : path.string());
+  for (const Path& path : config.catalog) catalog_.push_back(catalogName(path, top));
 }
 
 FileSet Lister::workingFiles() const {
@@ -43,15 +42,20 @@ FileSet Lister::workingFiles() const {
 
 std::vector<Input> Lister::listCatalogs(const std::vector<std::string>& paths) const {
   FileSet files;
-  std::vector<std::string> plain;
   for (const std::string& path : paths) {
     const size_t before = files.found.inputs.size();
     if (request_.tracked) addWorkingFiles(Scope(path, top_, unconfigured_), &tracked_, files);
-    if (files.found.inputs.size() == before) plain.push_back(path);
+    if (files.found.inputs.size() == before)
+      std::ranges::copy(wholeCatalog(path), std::back_inserter(files.found.inputs));
   }
-  for (Input& input : discover(plain).inputs) files.found.inputs.push_back(std::move(input));
   sortInputs(files.found.inputs);
   return std::move(files.found.inputs);
+}
+
+const std::vector<Input>& Lister::wholeCatalog(const std::string& path) const {
+  const auto [entry, isNew] = wholeCatalogs_.try_emplace(path);
+  if (isNew) entry->second = discover({path}).inputs;
+  return entry->second;
 }
 
 std::vector<Input> Lister::filesAt(const Snapshot& commit) const {
@@ -76,7 +80,7 @@ std::vector<Input> Lister::catalogAt(const Snapshot& commit) const {
   std::vector<Input> inputs;
   for (const std::string& path : catalog_) {
     auto found = committedCatalog(path, commit);
-    if (!found && std::filesystem::exists(path)) found = discover({path}).inputs;
+    if (!found && std::filesystem::exists(path)) found = wholeCatalog(path);
     if (found) inputs.insert(inputs.end(), found->begin(), found->end());
   }
   sortInputs(inputs);
@@ -85,7 +89,7 @@ std::vector<Input> Lister::catalogAt(const Snapshot& commit) const {
 
 std::vector<GateChange> Lister::catalogChanges(const Snapshot& commit) const {
   // git may convert line ends on checkout.
-  const auto plain = [](const Input& input) { return replaceAll(rawBytes(input), "\r\n", "\n"); };
+  const auto plain = [](const Input& input) { return withLineFeeds(rawBytes(input)); };
   std::vector<GateChange> changes;
   for (const std::string& path : catalog_) {
     const bool configured = std::ranges::count(config_.catalog, absolutePath(path)) > 0;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "gate/workspace.h"
 
 namespace ki {
@@ -30,6 +31,8 @@ class Lister {
 
  private:
   std::vector<Input> listCatalogs(const std::vector<std::string>& paths) const;
+  /// Lists each path only once, since it may be a pipe.
+  const std::vector<Input>& wholeCatalog(const std::string& path) const;
   /// Nothing for a catalog that git does not know, such as a download.
   std::optional<std::vector<Input>> committedCatalog(const std::string& path, const Snapshot& commit) const;
   void requireInRepository(const std::string& path, bool directory) const;
@@ -41,6 +44,7 @@ class Lister {
   std::vector<std::string> catalog_;
   /// The index, wherever there is a checkout.
   std::vector<Path> tracked_;
+  mutable std::map<std::string, std::vector<Input>> wholeCatalogs_;
 };
 
 }  // namespace ki

@@ -32,8 +32,7 @@ class SettingsSource {
     for (Path directory = std::filesystem::current_path(); pathBelow(top_, directory);
          directory = directory.parent_path()) {
       if (has(directory / kConfigName)) return read(directory / kConfigName);
-      if (const Path other = directory / ".kilint.yml"; commit_ == nullptr && has(other))
-        throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
+      if (commit_ == nullptr) refuseMisnamedConfig(directory);
       if (directory == top_) break;
     }
     return {};
@@ -64,7 +63,7 @@ class SettingsSource {
 void noteGateChange(std::string_view noun, const std::optional<SettingsText>& base,
                     const std::optional<SettingsText>& head, std::vector<GateChange>& changes) {
   // git may convert line ends on checkout.
-  const auto plain = [](const SettingsText& file) { return replaceAll(file.text, "\r\n", "\n"); };
+  const auto plain = [](const SettingsText& file) { return withLineFeeds(file.text); };
   if (base && head && base->path == head->path) {
     if (plain(*base) != plain(*head)) changes.push_back({noun, "edits", shownPath(head->path)});
   } else if (head) {
@@ -147,7 +146,7 @@ SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> 
   const Path top = findRepositoryRoot().value_or(std::filesystem::current_path());
   Settings settings = loadSettings(flags, top, nullptr);
   for (const Path& path : settings.config.catalog) {
-    std::string name = pathBelow(top, path) ? shownPath(path) : path.string();
+    std::string name = catalogName(path, top);
     if (exists(path)) {
       catalog.push_back(std::move(name));
     } else {

@@ -12,6 +12,16 @@ std::vector<Input> signedRecords(const Config& config, const Path& top, const st
   return inputs;
 }
 
+std::vector<Input> signedRecords(const Config& config, const Path& top, const Snapshot& commit) {
+  if (!config.signers) return {};
+  std::vector<Input> inputs = committedFiles({Scope(shownPath(config.directory), top, config)}, commit);
+  std::erase_if(inputs, [&](const Input& input) {
+    return !input.named || !commit.has(anchoredPath(signatureName(input.name), top));
+  });
+  for (Input& input : inputs) input.named = false;
+  return inputs;
+}
+
 SignatureFinder trackedSignatures(const std::vector<Path>& tracked, const Path& top) {
   const auto list = std::make_shared<const std::vector<Path>>(tracked);
   return [list, top](const std::vector<std::string>& names) {

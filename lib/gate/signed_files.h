@@ -12,6 +12,9 @@ namespace ki {
 /// `tracked`, only those are looked at.
 std::vector<Input> signedRecords(const Config& config, const Path& top, const std::vector<Path>* tracked);
 
+/// The same in a commit.
+std::vector<Input> signedRecords(const Config& config, const Path& top, const Snapshot& commit);
+
 /// Finds signatures on the disk. Where git tracks a file, it must track its signature too, or the commit
 /// would not be what was checked.
 SignatureFinder trackedSignatures(const std::vector<Path>& tracked, const Path& top);

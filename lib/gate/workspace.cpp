@@ -128,8 +128,9 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
   noteIdlePatterns(workspace);
   if (request.withNeighbours && workspace.partial)
     workspace.neighbours = configuredRecords(config, top, lister.tracked());
-  if (workspace.partial && !workspace.base)
-    workspace.signedFiles = signedRecords(config, top, lister.tracked());
+  if (workspace.partial) workspace.signedFiles = signedRecords(config, top, lister.tracked());
+  if (auto& base = workspace.base; base && workspace.partial)
+    base->signedFiles = signedRecords(config, top, base->commits.front());
   if (request.tracked && config.signers) workspace.findSignatures = trackedSignatures(*lister.tracked(), top);
   workspace.top = top;
   return workspace;

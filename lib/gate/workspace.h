@@ -30,6 +30,7 @@ struct BaseFiles {
   /// Those of the first have no bytes, since most are on the disk as they are.
   std::vector<Input> files;
   std::vector<Input> catalog;
+  std::vector<Input> signedFiles;
   std::vector<GateChange> gateChanges;
   /// The baseline as the change leaves it.
   Baseline nextBaseline;

@@ -68,10 +68,6 @@ void Git::fail(const GitCall& call, const ProcessResult& result) const {
               result.describe(), reason.empty() ? "" : ": ", reason);
 }
 
-bool isCommitId(std::string_view text) {
-  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
-}
-
 std::string Git::run(const GitCall& call) const {
   ProcessResult result = attempt(call);
   if (!result.succeeded()) fail(call, result);

@@ -33,9 +33,6 @@ struct DatedCommit {
   std::string instant;
 };
 
-/// Whether text is the full id of a commit.
-bool isCommitId(std::string_view text);
-
 /// Reads a repository through the git program. It never writes to it, and never fetches.
 /// A failure of git is an Error that quotes its reason.
 class Git {

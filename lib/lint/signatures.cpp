@@ -18,9 +18,9 @@ struct SignedFile {
 };
 
 bool fitsWithOtherLineEnds(std::string_view signatureText, std::string_view bytes) {
-  const auto parsed = SshSignature::parse(replaceAll(signatureText, "\r\n", "\n"));
+  const auto parsed = SshSignature::parse(withLineFeeds(signatureText));
   const auto* signature = std::get_if<SshSignature>(&parsed);
-  const std::string plain = replaceAll(bytes, "\r\n", "\n");
+  const std::string plain = withLineFeeds(bytes);
   return signature != nullptr && (signature->fits(bytes) || signature->fits(plain) ||
                                   signature->fits(replaceAll(plain, "\n", "\r\n")));
 }

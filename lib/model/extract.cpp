@@ -96,6 +96,7 @@ class Extractor {
     implementation.dtypes = words(spec_["support"]["dtypes"]);
     const Node revision = spec_["projectRevision"];
     implementation.commit = word(revision["commit"]);
+    implementation.code = Digest::parse(spec_["source"]["contentDigest"].text());
     implementation.hasSource = spec_["source"] || revision["commit"];
     implementation.pinsCode = implementation.hasSource || revision["treeDigest"] || revision["version"];
   }

@@ -86,6 +86,8 @@ struct Implementation : Record {
   std::vector<Symbol> architectures;
   std::vector<Symbol> dtypes;
   Symbol commit;
+  /// Its `source.contentDigest`.
+  std::optional<Digest> code;
   /// It has a content digest or a commit.
   bool hasSource = false;
   /// It has one of those, a tree digest or a version.

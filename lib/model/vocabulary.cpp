@@ -5,9 +5,11 @@
 #include <span>
 #include <utility>
 
+#include "base/error.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "base/wording.h"
 #include "schema/duration.h"
 
 namespace ki {
@@ -221,6 +223,17 @@ GpuName::GpuName(std::string_view product, std::string_view formFactor) {
   }
   std::ranges::sort(variant);
   variant.erase(std::unique(variant.begin(), variant.end()), variant.end());
+}
+
+std::string_view precisionNamed(std::string_view name) {
+  const auto* const found = std::ranges::find(kPrecisions, canonicalDtype(name.substr(name.rfind('.') + 1)));
+  return found == kPrecisions.end() ? "" : *found;
+}
+
+std::string_view requirePrecision(std::string_view flag) {
+  if (!flag.empty() && precisionNamed(flag).empty())
+    throw Error("--precision takes fp32, fp16 or bf16, not {}", quote(flag));
+  return precisionNamed(flag);
 }
 
 }  // namespace ki

@@ -27,6 +27,13 @@ bool namesChip(std::string_view architecture, std::string_view chip);
 /// Whether code that was built for `target` runs on an environment's `architecture`.
 bool runsOn(std::string_view target, std::string_view architecture);
 
+/// What a model and its inputs can be cast to. The first is no cast.
+inline constexpr std::array<std::string_view, 3> kPrecisions = {"fp32", "fp16", "bf16"};
+/// One of those, for any spelling of it. Otherwise it is empty.
+std::string_view precisionNamed(std::string_view name);
+/// The same for the value of --precision, where another is an Error. Empty stays empty.
+std::string_view requirePrecision(std::string_view flag);
+
 /// The nanoseconds in a measurement's unit, if it is one of time.
 std::optional<double> nanosecondsPer(std::string_view unit);
 /// Whether more of a metric is better.

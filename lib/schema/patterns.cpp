@@ -38,9 +38,6 @@ bool isExpression(std::string_view text) {
 bool isDigest(std::string_view text) {
   return Digest::parse(text).has_value();
 }
-bool isCommit(std::string_view text) {
-  return text.size() == 40 && std::all_of(text.begin(), text.end(), isLowerHex);
-}
 bool isKeptKey(std::string_view text) {
   return text != "__proto__";
 }
@@ -119,7 +116,7 @@ constexpr auto kPatterns = std::to_array<Pattern>({
      offerSpelling<isName, '-'>},
     {R"(^[a-z0-9_+\-*%/() ]+$)", "an axis expression", isExpression, expressionHelp},
     {"^sha256:[0-9a-f]{64}$", "sha256: and 64 lowercase hex digits", isDigest, digestHelp},
-    {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommit, commitHelp},
+    {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommitId, commitHelp},
     {"^(?!__proto__$)", "any name but __proto__", isKeptKey, keptKeyHelp},
     {"^https://", "an https URL", isUrl, urlHelp},
     {R"(^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?Z$)", "a date and time in UTC",

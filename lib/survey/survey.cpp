@@ -12,7 +12,7 @@ std::vector<std::string_view> SurveyedRun::rules() const {
   std::vector<std::string_view> names(findings.size());
   std::ranges::transform(findings, names.begin(), &Finding::rule);
   std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }
 

@@ -183,6 +183,10 @@ class Examples(Sandbox):
         shutil.rmtree(self.top / "fixtures")
         self.set_up_the_gate()
         self.assertRegex(self.shell(ONE_COMMAND + GATE), r"speed-up(.|\n)*2 new runs(.|\n)*No findings")
+        code = self.read("records/mine/mine.py")
+        self.write("records/mine/mine.py", code + "# This is not what was timed.\n")
+        self.assertIn("records/mine/mine.py:", self.shell(REVIEW, status=1))
+        self.write("records/mine/mine.py", code)
         self.shell(SIGNER)
         self.commit()
         self.merge()
@@ -191,7 +195,7 @@ class Examples(Sandbox):
 
     def test_importing_timings(self):
         self.as_checkout()
-        self.assertEqual(self.shell(SWEEP).count("sha256:"), 2)
+        self.assertRegex(self.shell(SWEEP), r"(?s)11 µs.*12 µs")
         self.assertIn("No findings", self.shell(SAMPLES))
 
     def test_writing_a_record_by_hand(self):

@@ -115,6 +115,38 @@ class Base(Sandbox):
         self.edit("new/run.yaml", ('workloadDigest: "', f'workloadDigest: "sha256:{"0" * 64}" # '))
         self.lint("--base", "main", status=1)
 
+    def test_an_old_error_does_not_cover_a_new_comparison_of_no_run(self):
+        self.write("records/old.yaml", "")
+        self.commit()
+        head = "apiVersion: kitools/v1\nkind: Comparison\nmetadata: {name: x}\n"
+        self.write("records/claim.yaml", head + "spec: {runs: [tiled-run, no-such-run], speedup: 50}\n")
+        self.judge(["unresolved-reference"])
+
+    def test_an_old_error_does_not_cover_a_new_run_whose_operation_is_missing(self):
+        def without_operation(text):
+            return re.sub(r"(?s)operations:\n.*?(?=workloads:\n)", "", text)
+
+        self.write("records/a.yaml", without_operation(self.sealed()))
+        self.write("records/old.yaml", "apiVersion: kernelindex.dev/v1alpha1\nkind: OperationSpec\nspec: [\n")
+        self.commit()
+        self.judge([])
+        self.write("records/b.yaml", without_operation(self.sealed(*faster("b"))))
+        self.judge(["syntax"])
+
+    def test_an_invalid_file_may_move_but_not_multiply(self):
+        invalid = self.sealed().replace("mean: 1600000", "mean: x")
+        self.write("records/old.yaml", invalid)
+        self.commit()
+        self.git("mv", "records/old.yaml", "records/moved.yaml")
+        self.judge([])
+        self.write("records/copy.yaml", invalid)
+        self.judge(["schema", "schema"])
+
+    def test_a_catalog_may_be_a_pipe(self):
+        self.write_split("split", ("tiled-run", "other"))
+        (self.top / "split/workload.yaml").rename(self.home / "workload.yaml")
+        self.call("bash", "-c", "kilint split --base main --catalog <(cat ~/workload.yaml)")
+
     def test_an_old_missing_digest_does_not_cover_a_new_run(self):
         self.write_split("records")
         for name in ("a", "workload"):

@@ -1,7 +1,7 @@
 import os
 
 from hooked import Hooked
-from sandbox import main
+from sandbox import main, skip
 
 
 class BuildingHook(Hooked):
@@ -18,4 +18,6 @@ class BuildingHook(Hooked):
         self.assert_blocked("the records were not checked", "--allow-empty")
 
 
+if not os.environ.get("KITOOLS_SLOW_TESTS"):
+    skip("KITOOLS_SLOW_TESTS is not set")
 main("pre-commit", "cmake", "ninja")

@@ -16,6 +16,13 @@ CLAIM = (
 
 
 class Standings(SignedRepository):
+    def test_a_change_to_some_files_is_judged_with_all_the_verdicts(self):
+        self.verify("north", "not-reproduced")
+        self.assert_finds(["run-refuted"], "--base", "main", "records/a.yaml")
+        self.commit()
+        report = self.assert_finds([], "--base", "main", "records/a.yaml")
+        self.assertEqual(report["summary"]["inherited"], 1)
+
     def test_each_standing_in_turn(self):
         self.assert_stands("unverified")
         self.verify("north")

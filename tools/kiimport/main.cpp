@@ -5,6 +5,7 @@
 #include "common/command_line.h"
 #include "common/console.h"
 #include "document/limits.h"
+#include "lint/import_notes.h"
 #include "report/common/text.h"
 #include "report/kiimport/import_summary.h"
 #include "schema/instant.h"
@@ -79,19 +80,6 @@ std::optional<Catalog> readManifests(LintRequest request, const Palette& palette
   return std::move(result.catalog);
 }
 
-/// An author should not have to wait for the gate to learn that a unit or a workload is wrong.
-void noteFindings(Import& import, const SharedSettings& settings) {
-  constexpr size_t kMostShown = 10;
-  const Input made = Input::fromText("made.json", submissionText(import.submission, Extension::json));
-  std::vector<Finding> findings = lint({.files = {{made}}, .gpus = settings.gpus}).findings;
-  std::erase_if(findings, [](const Finding& finding) { return finding.name.empty(); });
-  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostShown)))
-    import.notes.push_back(fmt::format("{} has {}[{}]: {}", finding.name, nameOf(finding.severity),
-                                       finding.rule, finding.message));
-  if (findings.size() > kMostShown)
-    import.notes.push_back("kilint will show " + counted(findings.size() - kMostShown, "more finding"));
-}
-
 Import importSource(const ImportFlags& flags, const CommandLine& command) {
   if (flags.arguments.size() != 2) throw Error("give {}; see kiimport --help", sourceUsage());
   ImportRequest request = flags.request;
@@ -113,7 +101,7 @@ Import importSource(const ImportFlags& flags, const CommandLine& command) {
   };
   const Progress progress("importing");
   Import import = source.import(request);
-  if (!request.author.code.empty() && !import.submission.runs.empty()) noteFindings(import, settings);
+  if (!request.author.code.empty() && !import.submission.runs.empty()) noteFindings(import, settings.gpus);
   return import;
 }
 

@@ -27,7 +27,7 @@ void declareFlags(CommandLine& command, Flags& flags) {
   command.flag("--fix", flags.fix, "Write digests for name: references, and mend digests and figures");
   command.flag("--diff", flags.diff, "Print what --fix would change, and write nothing");
   command.repeatable("--source", "DIR", flags.sources,
-                     "Rebuild KernelBench runs from this checkout, and compare");
+                     "Rebuild runs from this clone of their source, and compare");
   command.acceptJobs();
   command.flag("--list-rules", flags.listRules, "List the rules");
   command.option("--explain", "RULE", flags.explain, "Explain a rule");

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
+#include "gate/outputs.h"
 #include "kilint/flags.h"
 #include "report/kilint/fixes.h"
 #include "report/kilint/formats.h"

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "common/console.h"
 #include "gate/gate.h"
+#include "gate/outputs.h"
 #include "report/kireport/formats.h"
 
 namespace ki {
@@ -16,7 +17,7 @@ constexpr const char* kExamples = R"(Examples:
 Exit status: 0 whatever it finds, 2 kireport could not do its job.)";
 
 /// A baseline hides nothing here: what is known about a record includes its known faults.
-GateResult checkRecords(const Workspace& workspace, const ReportRequest& request, size_t jobs) {
+GateResult checkRecords(Workspace& workspace, const ReportRequest& request, size_t jobs) {
   const Progress progress("checking");
   return runGate(workspace, {configuredRules(workspace.settings.config, {}, {}), jobs, {request.sources}});
 }

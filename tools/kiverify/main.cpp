@@ -49,11 +49,7 @@ Verifications makePlan(const VerifyOptions& options, size_t jobs) {
 }
 
 void keepEvidence(Verification& one, const VerifyOptions& options, Workers& workers) {
-  const bool isJudged = one.otherHardware.empty() && !rehearsalOutcome(workers, options.measuring);
-  // Code that fails must leave a trace under --due, or it would be first in line every night.
-  const bool isTried =
-      isJudged && (one.outcome.verdict == Verdict::refused ? options.due && isFaultOfCode(one.outcome.reason)
-                                                           : one.firstRound() != nullptr);
+  const bool isTried = countsAsTry(one, workers, options.measuring, options.due.has_value());
   if (!isTried && one.firstRound() == nullptr) return;
   one.directory = makeEvidenceFolder(options.out, *one.run);
   EvidenceFiles files = renderEvidence(one, options.measuring.tolerance);

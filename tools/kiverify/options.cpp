@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "base/wording.h"
 #include "common/console.h"
+#include "model/vocabulary.h"
 #include "rerun/measure/installation.h"
 
 namespace ki {
@@ -135,10 +136,6 @@ void checkRecordFlags(const VerifyOptions& options) {
     throw Error("--solution needs either --problem or --workload");
   if (!request.precision.empty() && request.problem.empty())
     throw Error("--precision needs --problem; a workload states its own dtypes");
-  if (!request.precision.empty() && request.precision != "fp32" && request.precision != "fp16" &&
-      request.precision != "bf16") {
-    throw Error("--precision takes fp32, fp16 or bf16, not {}", quote(request.precision));
-  }
   if (request.name.size() > 100 || request.host.size() > 100)
     throw Error("--name and --host take at most 100 bytes");
   std::vector<std::string> missing;
@@ -182,6 +179,7 @@ std::optional<VerifyOptions> parseVerifyOptions(CommandLine& command, int argc, 
   declareFlags(command, options, raw);
   if (!command.parse(argc, argv)) return {};
   convertFlags(raw, options);
+  options.recording.precision = requirePrecision(options.recording.precision);
   rejectIdleFlags(options, raw);
   requireNeededFlags(options);
   return options;

@@ -5,28 +5,17 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "document/json_writer.h"
+#include "report/common/paragraph.h"
 #include "report/common/table.h"
 #include "rules/registry.h"
 
 namespace ki {
 namespace {
 
-std::string wrapped(std::string_view paragraph) {
-  constexpr size_t kWidth = 100;
-  std::string out;
-  size_t column = 0;
-  for (const std::string_view word : split(paragraph, ' ')) {
-    const bool fits = column + 1 + displayWidth(word) <= kWidth;
-    if (!out.empty()) out += fits ? ' ' : '\n';
-    column = (fits ? column + 1 : 0) + displayWidth(word);
-    out += word;
-  }
-  return out;
-}
-
 std::string ruleBody(const Rule& rule) {
-  return fmt::format("{}.\n\n{}\n\n{}\n", rule.summary, wrapped(rule.why),
-                     wrapped(fmt::format("Example: {}", rule.example)));
+  constexpr size_t kWidth = 100;
+  return fmt::format("{}.\n\n{}\n{}", rule.summary, wrapped("", rule.why, kWidth),
+                     wrapped("", fmt::format("Example: {}", rule.example), kWidth));
 }
 
 void writeRule(JsonWriter& out, const Rule& rule) {

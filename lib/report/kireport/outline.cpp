@@ -6,44 +6,26 @@
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "report/common/markdown.h"
+#include "report/common/paragraph.h"
 
 namespace ki {
 namespace {
 
 constexpr size_t kTextColumns = 110;
 
-/// `lead` starts the first line, and as much space starts the others.
-std::string wrapped(const std::string& lead, std::string_view text) {
-  const size_t indent = displayWidth(lead);
-  const std::string plain = printable(text);
-  std::string out = lead;
-  size_t column = indent;
-  for (const std::string_view word : split(plain, ' ')) {
-    // A CI runner obeys a line that starts with two colons.
-    if (column > indent && column + 1 + displayWidth(word) > kTextColumns && !word.empty() &&
-        !word.starts_with("::")) {
-      out.append("\n").append(indent, ' ');
-      column = indent;
-    }
-    out.append(column > indent ? " " : "").append(word);
-    column += displayWidth(word) + (column > indent ? 1 : 0);
-  }
-  return out + "\n";
-}
-
 std::string renderFields(const std::vector<TableRow>& rows) {
   size_t width = 8;
   for (const TableRow& row : rows) width = std::max(width, displayWidth(printable(row[0])));
   std::string out;
   for (const TableRow& row : rows)
-    out += wrapped(fmt::format("  {:<{}}  ", printable(row[0]), width), row[1]);
+    out += wrapped(fmt::format("  {:<{}}  ", printable(row[0]), width), row[1], kTextColumns);
   return out;
 }
 
 std::string renderTextBlock(const Block& block, const Palette& palette) {
   if (block.kind == Block::Kind::title) return palette.bold(printable(block.text)) + "\n";
   if (block.kind == Block::Kind::heading) return "\n" + palette.bold(printable(block.text)) + "\n";
-  if (block.kind == Block::Kind::paragraph) return wrapped("  ", block.text);
+  if (block.kind == Block::Kind::paragraph) return wrapped("  ", block.text, kTextColumns);
   if (block.kind == Block::Kind::command) return fmt::format("    {}\n", printable(block.text));
   if (block.kind == Block::Kind::fields) return renderFields(block.rows);
   const std::string table = renderTable(block.rows, block.alignment);

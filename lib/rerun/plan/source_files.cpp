@@ -96,7 +96,7 @@ std::optional<Outcome> SourceFiles::load(Node source, Job& job) const {
       job.sourceBytes = std::move(bytes);
       return {};
     }
-    if (sha256(replaceAll(bytes, "\r\n", "\n")) == wanted) hint = "; only its CRLF line endings differ";
+    if (sha256(withLineFeeds(bytes)) == wanted) hint = "; only its CRLF line endings differ";
   }
   return Outcome::because(Reason::sourceMismatch,
                           fmt::format("the record's source has the digest {}, which is not that of {}{}",

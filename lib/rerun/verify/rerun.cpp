@@ -136,4 +136,10 @@ void Rerun::settle(const Outcome& outcome) {
   }
 }
 
+bool countsAsTry(const Verification& one, const Workers& workers, const RerunSettings& settings, bool isDue) {
+  if (!one.otherHardware.empty() || rehearsalOutcome(workers, settings)) return false;
+  return one.outcome.verdict == Verdict::refused ? isDue && isFaultOfCode(one.outcome.reason)
+                                                 : one.firstRound() != nullptr;
+}
+
 }  // namespace ki

@@ -56,4 +56,8 @@ std::vector<Excuse> excusesOf(const Verification& verification, const std::vecto
 /// The median time of the flush ahead of a round's calls, or 0.
 double fillTimeOf(const Round& round);
 
+/// Whether what became of a run is to be kept as a verification. With `isDue`, so is a failure of its code,
+/// which would otherwise be first in line every night.
+bool countsAsTry(const Verification& one, const Workers& workers, const RerunSettings& settings, bool isDue);
+
 }  // namespace ki

@@ -19,9 +19,9 @@ constexpr const char* kRespeltHelp = "spell it as the other does, so that their 
 template <typename T>
 std::vector<const T*> eldestFirst(const Context& context) {
   std::vector<const T*> records = context.catalog().all<T>();
-  const auto added =
-      std::ranges::stable_partition(records, [&](const T* one) { return !context.isNew(*one); });
-  std::stable_partition(records.begin(), added.begin(), [](const T* one) { return !one->linted; });
+  const auto added = std::stable_partition(records.begin(), records.end(),
+                                           [&](const T* one) { return !context.isNew(*one); });
+  std::stable_partition(records.begin(), added, [](const T* one) { return !one->linted; });
   return records;
 }
 

@@ -18,7 +18,9 @@ void checkUnresolvedReference(Context& context) {
   const auto& comparisons = context.shared<StatedComparisons>();
   context.checked(comparisons.soundReferences);
   for (const StatedComparisons::Unresolved& reference : comparisons.unresolved) {
-    if (!context.canCheck(reference.ambiguous || !context.mayBeRejected(AnyRun::kKinds))) continue;
+    // The error that would excuse a new Comparison may be an old one, which is not reported.
+    const bool isCertain = reference.ambiguous || context.isNew(*reference.document);
+    if (!context.canCheck(isCertain || !context.mayBeRejected(AnyRun::kKinds))) continue;
     context.report(*reference.document, reference.field, reference.message,
                    reference.ambiguous ? "name the run by its digest"
                                        : "add the run, or pass the file that holds it with --catalog");

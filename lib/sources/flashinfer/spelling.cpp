@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 
 namespace ki::flashinfer {
+namespace {
 
 std::string tokenOf(std::string_view text) {
   std::string token;
@@ -14,6 +15,8 @@ std::string tokenOf(std::string_view text) {
   }
   return token;
 }
+
+}  // namespace
 
 std::string argumentOf(std::string_view name) {
   const std::string token = tokenOf(name);

@@ -9,9 +9,8 @@
 
 namespace ki::flashinfer {
 
-/// In lower case, with an underscore for each character other than a letter or a digit.
-std::string tokenOf(std::string_view text);
-/// The same, made to start with a letter.
+/// In lower case, with an underscore for each character other than a letter or a digit, and made to start
+/// with a letter.
 std::string argumentOf(std::string_view name);
 std::string dtypeOf(std::string_view name);
 std::string languageOf(std::string_view name);

@@ -27,8 +27,7 @@ std::string commitToCite(const Checkout& checkout, const ImportRequest& options)
 /// Git may turn LF into CRLF on the way to the disk.
 bool sameText(const SourceFile& left, const SourceFile& right) {
   if (!left.content || !right.content) return !left.content && !right.content;
-  return *left.content == *right.content ||
-         replaceAll(*left.content, "\r\n", "\n") == replaceAll(*right.content, "\r\n", "\n");
+  return *left.content == *right.content || withLineFeeds(*left.content) == withLineFeeds(*right.content);
 }
 
 constexpr const char* kTimingScript = "scripts/generate_baseline_time.py";
@@ -186,8 +185,7 @@ class Importer {
 }  // namespace
 
 Import importCheckout(const ImportRequest& request) {
-  if (!request.precision.empty() && precisionNamed(request.precision).empty())
-    throw Error("--precision takes fp32, fp16 or bf16, not {}", quote(request.precision));
+  requirePrecision(request.precision);
   Checkout checkout(request.path);
   return Importer(checkout, request).run();
 }

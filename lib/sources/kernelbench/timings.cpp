@@ -84,9 +84,4 @@ TimingFile readTimingFile(std::string_view text) {
   return file;
 }
 
-std::string_view precisionNamed(std::string_view name) {
-  const auto* const found = std::ranges::find(kPrecisions, canonicalDtype(name.substr(name.rfind('.') + 1)));
-  return found == kPrecisions.end() ? "" : *found;
-}
-
 }  // namespace ki::kernelbench

@@ -5,12 +5,10 @@
 #include <vector>
 
 #include <map>
+#include "model/vocabulary.h"
 #include "sources/kernelbench/layout.h"
 
 namespace ki::kernelbench {
-
-/// What KernelBench can cast a module and its inputs to. The first is no cast.
-inline constexpr std::array<std::string_view, 3> kPrecisions = {"fp32", "fp16", "bf16"};
 
 /// One problem's figures, in milliseconds.
 struct Timing {
@@ -43,8 +41,5 @@ struct TimingFile {
 
 /// Reads a timing file from any bytes. What it cannot use, it gives a reason for.
 TimingFile readTimingFile(std::string_view text);
-
-/// One of kPrecisions, for any spelling of it. Otherwise it is empty.
-std::string_view precisionNamed(std::string_view name);
 
 }  // namespace ki::kernelbench

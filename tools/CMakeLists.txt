@@ -11,8 +11,9 @@ ki_tool(kiimport)
 ki_tool(kireport)
 
 # Loading the shared C++ runtime would take a quarter of the time that kilint needs for one file.
-include(CheckLinkerFlag)
-check_linker_flag(CXX "-static-libstdc++;-static-libgcc" KITOOLS_HAS_STATIC_RUNTIME)
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS -static-libstdc++ -static-libgcc)
+check_cxx_source_compiles("#include <stdexcept>\nint main() { throw std::runtime_error(\"\"); }" KITOOLS_HAS_STATIC_RUNTIME)
 if(KITOOLS_STATIC_LIBRARIES AND KITOOLS_HAS_STATIC_RUNTIME)
   target_link_options(kilint PRIVATE -static-libstdc++ -static-libgcc)
 endif()

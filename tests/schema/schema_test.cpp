@@ -118,6 +118,13 @@ TEST(Schema, EveryKindCompilesAndDescribesEachField) {
   }
 }
 
+// valijson 1.1 takes a schema that is written out under propertyNames for that of the whole object.
+TEST(Schema, EverySchemaOfKeysIsAReference) {
+  const std::regex writtenOut(R"("propertyNames":\s*\{(?!\s*"\$ref"))");
+  for (const std::string_view name : kindNames())
+    EXPECT_FALSE(std::regex_search(schemaNamed(std::string(name)), writtenOut)) << name;
+}
+
 TEST(Schema, TheMatchersAgreeWithTheirPatterns) {
   constexpr std::string_view kAlphabet = "az09_-.A *";
   for (const char* source :

@@ -53,6 +53,7 @@ target_link_libraries(signature_floor PRIVATE OpenSSL::Crypto)
 
 # Always compiled, so that it keeps up with the parsers. fuzz/run links it.
 add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+target_include_directories(fuzz_targets PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PUBLIC ki_report_kilint)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzzer)

@@ -190,11 +190,6 @@ FixResult planFixes(FixRequest request) {
   return fixer.finish();
 }
 
-std::string fixText(const std::string& name, const std::string& text) {
-  FixResult result = planFixes({.files = {Input::fromText(name, text)}});
-  return result.files.empty() ? text : result.files.front().after;
-}
-
 std::vector<std::string> writeFixes(const FixResult& fixes) {
   std::vector<std::string> notes;
   for (const FixedFile& file : fixes.files) {

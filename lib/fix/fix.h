@@ -50,9 +50,6 @@ struct FixResult {
 /// Works out the mended texts, and writes nothing. Fixing them again changes nothing.
 FixResult planFixes(FixRequest request);
 
-/// The mended text of one file by itself. Its name says only how to word doubts between JSON and YAML.
-std::string fixText(const std::string& name, const std::string& text);
-
 /// Replaces each file atomically. One that changed since it was read is an Error, and is left as it is.
 /// Returns a note for each file whose other hard links keep the old text.
 std::vector<std::string> writeFixes(const FixResult& fixes);

@@ -4,6 +4,7 @@
 #include "fix/fix.h"
 #include "support/export.h"
 #include "support/files.h"
+#include "support/fixing.h"
 #include "support/linting.h"
 #include "support/sample.h"
 

@@ -9,7 +9,6 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "document/json.h"
-#include "fix/fix.h"
 #include "identity/signers.h"
 #include "lint/lint.h"
 #include "report/common/text.h"
@@ -25,6 +24,7 @@
 #include "sources/liger/import.h"
 #include "sources/nvbench/reader.h"
 #include "sources/samples/reader.h"
+#include "support/fixing.h"
 
 namespace ki {
 namespace {
@@ -53,9 +53,9 @@ void lintAs(const char* name, std::string_view text) {
 }
 
 void fixTwice(std::string_view text) {
-  const std::string once = fixText("a.yaml", std::string(text));
+  const std::string once = test::fixText("a.yaml", std::string(text));
   require(once == text || parses(once, Extension::yaml), "a fixed file does not parse");
-  require(fixText("a.yaml", once) == once, "a second fix changed the file");
+  require(test::fixText("a.yaml", once) == once, "a second fix changed the file");
 }
 
 void readScalars(std::string_view text) {

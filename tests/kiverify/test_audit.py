@@ -30,7 +30,7 @@ class Kernels(KiverifyTest):
 
     def test_a_failed_audit_refutes_the_record(self):
         faults = {
-            "unwritten": (RIGHT.replace("32", "31"), "wrong-output", r"\[3, 7\]: found -?nan"),
+            "unwritten": (RIGHT.replace("32", "31"), "wrong-output", r"1 of 32 .* \[3, 7\]: found"),
             "after": (RIGHT + "y[32] = 0;", "wrong-output", "outside the tensor y"),
             "before": (RIGHT + "x[-1] = 0;", "wrong-output", "outside the tensor x"),
             "once": ("static int calls; if (!calls++) " + RIGHT, "wrong-output", "differs"),
@@ -42,6 +42,11 @@ class Kernels(KiverifyTest):
             self.expect(result, "not-reproduced", faults[name][1])
             self.expect_audit(result, "failed", *faults[name][1:])
             self.assertEqual(self.evidence(result, "attestation.json")["type"], "could_not_reproduce")
+
+    def test_an_unwritten_element_is_caught_where_the_buffer_held_the_answer(self):
+        # The checks come in a random order, but here only those that fill the output with NaN can fail.
+        self.add_kernel("run", "for (int i = 0; i < 31; ++i) y[i] = 0;", "def run(x):\n    return x * 0\n")
+        self.expect_audit(self.rerun(1)["run"], "failed", "wrong-output", r"\[3, 7\]: found -?nan")
 
     def test_the_workloads_tolerance_decides(self):
         for name, limits in (("strict", {}), ("loose", {"maxAbsoluteError": 0.02})):

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/expression.h"
@@ -50,6 +52,19 @@ class AxisSolver {
   /// The names of scalar inputs, sorted: a case may give them among its axes.
   std::vector<std::string_view> scalars_;
   bool sound_ = true;
+};
+
+/// One solver for each operation, made when it is first needed. Any thread may ask.
+class AxisSolvers {
+ public:
+  const AxisSolver& of(const Operation& operation) const {
+    const std::scoped_lock lock(mutex_);
+    return solvers_.try_emplace(&operation, operation).first->second;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::unordered_map<const Operation*, AxisSolver> solvers_;
 };
 
 }  // namespace ki

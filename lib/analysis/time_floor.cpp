@@ -170,7 +170,7 @@ TimeFloor TimeFloors::compute(const Workload& workload, const Environment& envir
   if (!isSolvable(workload)) return kUnsized;
 
   const Hardware& hardware = hardwareOf(environment);
-  const AxisSolver& solver = solvers_.try_emplace(&operation, operation).first->second;
+  const AxisSolver& solver = solvers_.of(operation);
   double sum = 0;
   double logSum = 0;
   double least = HUGE_VAL;

@@ -54,9 +54,9 @@ class TimeFloors {
   std::unordered_map<Digest, Naming> namingsAtBase_;
   /// The key of each loaded operation there.
   std::unordered_map<const Record*, Digest> keys_;
+  AxisSolvers solvers_;
   mutable std::mutex mutex_;
   mutable std::unordered_map<const Environment*, Hardware> hardware_;
-  mutable std::unordered_map<const Operation*, AxisSolver> solvers_;
   mutable std::map<std::tuple<const Workload*, const Environment*, std::string_view>, TimeFloor> floors_;
 };
 

@@ -1,26 +1,13 @@
 #pragma once
 
-#include <mutex>
-#include <unordered_map>
-
 #include "analysis/axes.h"
 #include "rules/context.h"
 
 namespace ki {
 
-/// One solver for each operation, made when a rule first needs it.
-class Solvers {
- public:
+/// The solvers that the rules share.
+struct Solvers : AxisSolvers {
   explicit Solvers(Context& /*context*/) {}
-
-  const AxisSolver& of(const Operation& operation) const {
-    const std::scoped_lock lock(mutex_);
-    return solvers_.try_emplace(&operation, operation).first->second;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  mutable std::unordered_map<const Operation*, AxisSolver> solvers_;
 };
 
 /// The pointer to a case's axes, from its workload's manifest.

@@ -4,15 +4,25 @@
 
 namespace ki {
 
-ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation) {
-  JsonWriter json = beginManifest(Kind::implementation, {name}, name);
+JsonWriter beginImplementation(const std::vector<std::string_view>& nameParts, std::string_view title,
+                               const Digest& operation, const CallableDescription& callable) {
+  JsonWriter json = beginManifest(Kind::implementation, nameParts, title);
   json.key("projectRevision").raw("{}");
   json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
-  json.key("callable").beginObject().key("language").string(code.language);
-  json.optional("symbol", code.symbol).optional("interface", code.interface).end();
+  json.key("callable").beginObject().key("language").string(callable.language);
+  json.optional("symbol", callable.symbol).optional("interface", callable.interface).end();
   json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
-  json.key("source").beginObject().key("contentDigest").string(sha256(code.bytes).text());
-  json.key("fileName").string(code.fileName).key("sizeBytes").count(code.bytes.size()).end();
+  return json;
+}
+
+void writeSource(JsonWriter& json, const Digest& content, std::string_view fileName, size_t sizeBytes) {
+  json.key("source").beginObject().key("contentDigest").string(content.text());
+  json.key("fileName").string(fileName).key("sizeBytes").count(sizeBytes).end();
+}
+
+ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation) {
+  JsonWriter json = beginImplementation({name}, name, operation, code.callable);
+  writeSource(json, sha256(code.bytes), code.fileName, code.bytes.size());
   json.key("licensing").raw("{}");
   return withDigestInName(sealManifest(json.finish()));
 }

@@ -7,14 +7,24 @@
 
 namespace ki {
 
+/// How code is called. Only the language must be given.
+struct CallableDescription {
+  std::string_view language;
+  std::string_view symbol;
+  std::string_view interface;
+};
+
+/// Writes an implementation that states neither its revision nor what it supports, up to its `source`.
+JsonWriter beginImplementation(const std::vector<std::string_view>& nameParts, std::string_view title,
+                               const Digest& operation, const CallableDescription& callable);
+/// Writes an implementation's `source`.
+void writeSource(JsonWriter& json, const Digest& content, std::string_view fileName, size_t sizeBytes);
+
 /// A source file that no manifest describes yet.
 struct CodeDescription {
   std::string_view fileName;
   std::string_view bytes;
-  std::string_view language;
-  /// These two may be empty.
-  std::string_view symbol;
-  std::string_view interface;
+  CallableDescription callable;
 };
 
 ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation);

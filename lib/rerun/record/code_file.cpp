@@ -79,7 +79,7 @@ CodeFile readSolution(const std::string& argument, bool isOfProblem) {
 
 ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation) {
   const std::string_view language = code.interface == kCudaInterface ? "cuda" : "python";
-  return implementationOf(CodeDescription{code.fileName, code.bytes, language, code.symbol, code.interface},
+  return implementationOf(CodeDescription{code.fileName, code.bytes, {language, code.symbol, code.interface}},
                           name, operation);
 }
 

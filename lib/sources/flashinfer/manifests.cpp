@@ -162,10 +162,7 @@ ManifestRef Solution::implementation(std::string_view revision, Node definition,
   writeSet(json, "productsTested", products);
   writeSet(json, "dtypes", dtypes);
   json.end();
-  if (size > 0) {
-    json.key("source").beginObject().key("contentDigest").string(content.text());
-    json.key("fileName").string(path).key("sizeBytes").count(size).end();
-  }
+  if (size > 0) writeSource(json, content, path, size);
   json.key("licensing").raw(R"({"declared":"Apache-2.0","concluded":"Apache-2.0"})");
   return sealManifest(json.finish());
 }

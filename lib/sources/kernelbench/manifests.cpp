@@ -143,16 +143,10 @@ ManifestRef workloadManifest(const ProblemSource& problem, const Module& module,
 }
 
 ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation) {
-  JsonWriter json =
-      beginManifest(Kind::implementation, {kSourceName, shortName(problem.id), castOf(problem), mode.name},
-                    fmt::format("{}, {}", titleOf(problem.id), mode.title));
-  json.key("projectRevision").raw("{}");
-  json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
-  json.key("callable").beginObject().key("language").string("python").key("symbol").string("Model.forward");
-  json.key("interface").string(mode.interface).end();
-  json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
-  json.key("source").beginObject().key("contentDigest").string(problem.contentDigest.text());
-  json.key("fileName").string(problem.id.fileName).key("sizeBytes").count(problem.sizeBytes).end();
+  JsonWriter json = beginImplementation({kSourceName, shortName(problem.id), castOf(problem), mode.name},
+                                        fmt::format("{}, {}", titleOf(problem.id), mode.title), operation,
+                                        {"python", "Model.forward", mode.interface});
+  writeSource(json, problem.contentDigest, problem.id.fileName, problem.sizeBytes);
   json.key("licensing").raw(R"({"declared":"MIT","concluded":"MIT"})");
   return sealManifest(json.finish());
 }

@@ -60,12 +60,9 @@ constexpr std::array<std::string_view, 12> kColumns = {"kernel_name",
 ManifestRef implementationManifest(const Kernel& kernel, const Publisher& publisher,
                                    std::string_view provider) {
   const bool isLiger = &publisher == kPublishers.data();
-  JsonWriter json = beginManifest(Kind::implementation, {kernel.slug(), provider},
-                                  fmt::format("{}, {}", kernel.slug(), provider));
-  json.key("projectRevision").raw("{}");
-  json.key("operation").beginObject().key("specDigest").string(kernel.operation()->digest.text()).end();
-  json.key("callable").beginObject().key("language").string(isLiger ? "triton" : "python").end();
-  json.key("support").raw(R"({"hardwareArchitectures":[],"dtypes":[]})");
+  JsonWriter json =
+      beginImplementation({kernel.slug(), provider}, fmt::format("{}, {}", kernel.slug(), provider),
+                          kernel.operation()->digest, {isLiger ? "triton" : "python"});
   if (isLiger)
     json.key("buildVariants").raw(R"([{"name":"pip","install":{"kind":"pip","package":"liger-kernel"}}])");
   json.key("licensing").beginObject().key("declared").string(publisher.licence);

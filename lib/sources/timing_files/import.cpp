@@ -138,7 +138,7 @@ class BenchmarkImporter {
     ManifestRef& implementation = implementations_[variant];
     if (!implementation) {
       implementation = implementationOf(
-          {Path(flags_.code).filename().string(), code_, languageOf(flags_.code), fittedSymbol(variant)},
+          {Path(flags_.code).filename().string(), code_, {languageOf(flags_.code), fittedSymbol(variant)}},
           fmt::format("{} {}", name_, variant), operation_->digest);
     }
     parts.implementation = implementation;

@@ -27,7 +27,9 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOC
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
 # The notices of the libraries that are compiled into the programs, where the system has them.
-foreach(package IN ITEMS libboost-dev libcli11-dev libcsv-dev libfmt-dev libssl-dev libyaml-dev libzstd-dev rapidjson-dev)
+file(READ "${PROJECT_SOURCE_DIR}/cmake/debian-libraries.txt" packages)
+separate_arguments(packages UNIX_COMMAND "${packages}")
+foreach(package IN LISTS packages)
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION "${CMAKE_INSTALL_DOCDIR}/third-party"
     RENAME ${package} OPTIONAL)
 endforeach()

@@ -1,5 +1,5 @@
 # A folder uses only the folders above it. timer/ needs the CUDA Toolkit, and is added with kiverify.
-ki_library(base PUBLIC ${KITOOLS_FMT} Threads::Threads)
+ki_library(base PUBLIC ${KITOOLS_FMT} system::expected Threads::Threads)
 ki_library(document PUBLIC ki_base system::rapidjson PRIVATE system::csv system::yaml system::zstd)
 ki_library(schema PUBLIC ki_document PRIVATE system::valijson)
 ki_library(identity PUBLIC ki_schema PRIVATE OpenSSL::Crypto)

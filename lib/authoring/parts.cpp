@@ -27,18 +27,25 @@ ManifestRef implementationOf(const CodeDescription& code, std::string_view name,
   return withDigestInName(sealManifest(json.finish()));
 }
 
+draft::Code codeOf(std::string_view fileName, std::string_view bytes) {
+  return {sha256(bytes), fileName, bytes.size()};
+}
+
+draft::Hardware hardwareOf(const Gpu& gpu) {
+  return {gpu.vendor, gpu.product, gpu.architecture, gpu.formFactor};
+}
+
 ManifestRef projectNamed(std::string_view name) {
-  JsonWriter json = beginManifest(Kind::project, {name}, name);
-  json.key("name").string(name).key("kind").string("individual");
-  return sealManifest(json.finish());
+  return seal(draft::Project{.metadata = draft::titled({name}, name), .name = name});
 }
 
 ManifestRef libraryProject(std::string_view slug, std::string_view name, std::string_view repository) {
-  JsonWriter json = beginManifest(Kind::project, {slug}, name);
-  json.key("name").string(name).key("kind").string("library");
-  json.key("repository").string("https://github.com/" + std::string(repository));
-  json.key("host").beginObject().key("kind").string("github").key("id").string(repository);
-  return sealManifest(json.finish());
+  return seal(draft::Project{.metadata = draft::titled({slug}, name),
+                             .name = name,
+                             .kind = "library",
+                             .repository = "https://github.com/" + std::string(repository),
+                             .hostKind = "github",
+                             .hostId = repository});
 }
 
 void writeHardware(JsonWriter& json, const Gpu& gpu) {

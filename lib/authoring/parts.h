@@ -1,6 +1,6 @@
 #pragma once
 
-#include "authoring/submission.h"
+#include "authoring/draft.h"
 #include "model/gpus.h"
 
 // The plain manifests that several sources and kiverify make alike.
@@ -28,6 +28,10 @@ struct CodeDescription {
 };
 
 ManifestRef implementationOf(const CodeDescription& code, std::string_view name, const Digest& operation);
+
+/// An implementation's `source`, for a file with these bytes.
+draft::Code codeOf(std::string_view fileName, std::string_view bytes);
+draft::Hardware hardwareOf(const Gpu& gpu);
 
 /// For code whose author names no project.
 ManifestRef projectNamed(std::string_view name);

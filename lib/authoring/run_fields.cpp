@@ -15,6 +15,23 @@ Latencies::Latencies(const SampleSummary& summary, double spread)
       maximum(summary.maximum),
       deviation(spread) {}
 
+draft::Timing timingOf(std::string_view statistic, const Latencies& figures,
+                       std::optional<draft::Artifact> rawSamples) {
+  draft::Timing timing{.statistic = statistic,
+                       .samples = figures.count,
+                       .rawSamples = std::move(rawSamples),
+                       .mean = std::round(*figures.mean),
+                       .median = std::round(*figures.median),
+                       .minimum = std::round(*figures.minimum),
+                       .maximum = std::round(*figures.maximum)};
+  if (statistic == "mean" && *figures.count > 1 && figures.deviation) {
+    const auto [low, high] =
+        interval95(*timing.mean, std::round(*figures.deviation), *figures.count, figures.minimum.orElse(0));
+    timing.confidence95 = Interval{std::round(low), std::round(high)};
+  }
+  return timing;
+}
+
 void writeDigests(JsonWriter& json, const RunManifests& parts) {
   json.key("implementationDigest").string(parts.implementation->digest.text());
   json.key("workloadDigest").string(parts.workload->digest.text());

@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "authoring/submission.h"
-#include "model/statistics.h"
+#include "authoring/draft.h"
 
 namespace ki {
 
@@ -22,6 +21,10 @@ struct Latencies {
   Figure maximum;
   Figure deviation;
 };
+
+/// A run's `timing`, in whole nanoseconds. A mean of several samples with a deviation gets its interval.
+draft::Timing timingOf(std::string_view statistic, const Latencies& figures,
+                       std::optional<draft::Artifact> rawSamples = {});
 
 /// Writes the four digests of a run.
 void writeDigests(JsonWriter& json, const RunManifests& parts);

@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "document/json.h"
 #include "identity/keys.h"
+#include "model/record.h"
 #include "model/slug.h"
 #include "schema/manifest.h"
 
@@ -71,6 +72,17 @@ ManifestRef sealManifest(std::string json) {
 
 ManifestRef sealManifest(Node manifest) {
   return sealManifest(JsonWriter().value(manifest).finish());
+}
+
+ManifestRef rebound(const MadeManifest& manifest, Kind cited, const Digest& digest) {
+  Tree tree;
+  const Node root = parseTrustedJson(manifest.json, tree);
+  const std::string text = digest.text();
+  for (const Slot& slot : slotsOf(manifest.kind)) {
+    if (slot.kinds.has(cited))
+      const_cast<Json&>(root.at(slot.pointer).json()).SetString(text.data(), text.size());
+  }
+  return sealManifest(root);
 }
 
 Node MadeManifest::read(Tree& tree) const {

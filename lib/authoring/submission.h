@@ -44,6 +44,9 @@ JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& namePar
 ManifestRef sealManifest(std::string json);
 ManifestRef sealManifest(Node manifest);
 
+/// The same manifest, citing `digest` where it cited a manifest of the kind `cited`. Its name stays.
+ManifestRef rebound(const MadeManifest& manifest, Kind cited, const Digest& digest);
+
 /// The same manifest from beginManifest(), under a name that no other has, even as a slug.
 ManifestRef withDigestInName(const ManifestRef& manifest);
 

@@ -19,6 +19,8 @@ class JsonWriter {
 
   JsonWriter& beginObject() { return open('{', '}'); }
   JsonWriter& beginArray() { return open('[', ']'); }
+  JsonWriter& beginObject(std::string_view name) { return key(name).beginObject(); }
+  JsonWriter& beginArray(std::string_view name) { return key(name).beginArray(); }
   JsonWriter& end();
 
   JsonWriter& key(std::string_view name);
@@ -29,13 +31,13 @@ class JsonWriter {
   JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& null() { return raw("null"); }
   JsonWriter& value(Node node);
+  JsonWriter& field(std::string_view name, std::string_view text) { return key(name).string(text); }
+  JsonWriter& field(std::string_view name, Figure value) { return key(name).number(value); }
   /// A field that is left out if it has no value.
   JsonWriter& optional(std::string_view name, std::string_view text) {
-    return text.empty() ? *this : key(name).string(text);
+    return text.empty() ? *this : field(name, text);
   }
-  JsonWriter& optional(std::string_view name, Figure value) {
-    return value ? key(name).number(value) : *this;
-  }
+  JsonWriter& optional(std::string_view name, Figure value) { return value ? field(name, value) : *this; }
   /// Text that is JSON already.
   JsonWriter& raw(std::string_view json);
 

@@ -35,6 +35,8 @@ FIXED_CLOCK = {
     },
     "devicePolicy": {"clocksLocked": True, "persistenceMode": True},
 }
+# The side of the matrix and the number of products. In fp32, an H100 should need about 10 µs, 1 ms and 10 ms.
+PRODUCTS = {"short": (256, 1), "medium": (2048, 3), "long": (2048, 30)}
 
 
 def tensor(dtype: str, *shape: int, generator: str | None = None, **parameters: float) -> dict[str, Any]:
@@ -124,6 +126,13 @@ def recurrent(cell: str, layers: int, shape: tuple[int, int, int]) -> Subject:
     return Subject("recurrent.py", source, {"x": tensor("fp32", *shape)}, tensor("fp32", *shape[:2], 512))
 
 
+def products(side: int, count: int, synchronization: str) -> Subject:
+    source = re.sub(r"(?m)^(SIDE, PRODUCTS = ).*", rf"\g<1>{side}, {count}", read("products.py"))
+    measurement = {**EVENTS["measurement"], "primaryStatistic": "median", "synchronization": synchronization}
+    matrix = tensor("fp32", side, side)
+    return Subject("products.py", source, {"x": matrix}, matrix, {"measurement": measurement})
+
+
 def all_subjects() -> dict[str, Subject]:
     normal = {
         "x": tensor("fp32", 2048, 4096, generator="normal", mean=0, stddev=1),
@@ -138,4 +147,9 @@ def all_subjects() -> dict[str, Subject]:
         "fixed-clock": Subject(
             "rmsnorm.cu", rmsnorm, normal, tensor("fp32", 2048, 4096, generator="zeros"), FIXED_CLOCK
         ),
+        **{
+            f"products-{size}-{cache}": products(*shape, synchronization)
+            for size, shape in PRODUCTS.items()
+            for cache, synchronization in (("warm", "device_sync"), ("flushed", "device_sync_l2_flush"))
+        },
     }

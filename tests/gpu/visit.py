@@ -1,4 +1,4 @@
-"""One run of the kit: its clock, its folder of results, and the commands that it starts."""
+"""One call of the kit: its clock, its folder of results, and the commands that it starts."""
 
 from __future__ import annotations
 
@@ -24,11 +24,15 @@ class Failed(Exception):
     """A step did not get the result that it must."""
 
 
+class OutOfTime(Exception):
+    """The step's time ended before it had a result."""
+
+
 @dataclass
 class Visit:
     results: Path
     python: str
-    # On the monotonic clock, for the whole visit and for the current step.
+    # On the monotonic clock, for the whole call and for the current step.
     deadline: float
     step_deadline: float = 0
     has_gpu: bool = True
@@ -41,7 +45,7 @@ class Visit:
     def call(self, label: str, *command: str | Path, seconds: float | None = None) -> tuple[int, str]:
         """Runs a command to its status and output, which are kept even if it has to be killed."""
         if self.seconds_left() < 1:
-            raise Failed(f"no time was left for {label}")
+            raise OutOfTime(f"no time was left for {label}")
         self.commands += 1
         stem = self.results / "logs" / f"{self.commands:02}-{label}"
         stem.parent.mkdir(exist_ok=True)
@@ -56,17 +60,21 @@ class Visit:
                     command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, timeout=limit
                 )
             except subprocess.TimeoutExpired:
-                raise Failed(f"{label} was killed after {limit:.0f} s") from None
+                raise OutOfTime(f"{label} was killed after {limit:.0f} s") from None
             out.seek(0)
             return status.returncode, out.read()
+
+    def last_error(self) -> str:
+        """The last line that the last command wrote on standard error."""
+        (log,) = (self.results / "logs").glob(f"{self.commands:02}-*.err")
+        return log.read_text(errors="replace").splitlines()[-1]
 
     def kiverify(self, label: str, *arguments: str | Path, seconds: float | None = None) -> Report:
         budget = min(seconds or self.seconds_left(), self.seconds_left())
         flags = ["--python", self.python, f"--budget={max(budget, 1):.1f}", "--format=json"]
         status, out = self.call(label, KIT / "bin" / "kiverify", *arguments, *flags, seconds=budget)
         if not out:
-            last = max((self.results / "logs").glob(f"{self.commands:02}-*.err")).read_text(errors="replace")
-            raise Failed(f"kiverify ended with status {status}: {last.splitlines()[-1]}")
+            raise Failed(f"kiverify ended with status {status}: {self.last_error()}")
         return json.loads(out)
 
     def record(self, name: str) -> Report:

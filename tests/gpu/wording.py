@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from visit import Failed, Report, Skipped
+from visit import Failed, OutOfTime, Report, Skipped
 
 
 def micro(nanoseconds: float | None) -> str:
@@ -27,6 +27,8 @@ def describe(label: str, result: Report) -> str:
 def require(result: Report, verdict: str) -> None:
     if result["reason"] == "no-runtime":
         raise Skipped(result["message"])
+    if result["reason"] == "budget":
+        raise OutOfTime(result["message"])
     if result["verdict"] != verdict:
         raise Failed(
             ": ".join([verdict_of(result), result["message"], *(result["log"] or "").splitlines()[-1:]])

@@ -14,6 +14,10 @@ from pathlib import Path
 from harness import BUILD, ROOT, KiverifyTest
 from standin_examples import fit_to_standin, shrink
 
+sys.path.insert(0, str(ROOT / "tests" / "gpu"))
+from steps import CALL_SECONDS, PARTS, SELF_TEST
+from visit import GRACE_SECONDS
+
 PACK = ROOT / "tests" / "gpu" / "pack"
 # A problem's file, the time that it takes here in ms, and the mean and std of its record.
 PROBLEMS = {
@@ -72,11 +76,15 @@ class Kit(KiverifyTest):
         fit_to_standin(cls.kit / "fixtures/rmsnorm", cls.kit / "fixtures/solution")
         shrink(cls.kit / "fixtures/fixed-clock", "operation")
 
+    def script(self, name, text):
+        (self.home / name).write_text(f"#!/bin/sh\n{text}\n")
+        (self.home / name).chmod(0o755)
+        return str(self.home / name)
+
     def visit(self, status, *arguments, **standin):
         """Runs the kit where git fails, and gives the state of each step."""
-        (self.home / "git").write_text("#!/bin/sh\ntouch git-was-run; exit 1\n")
-        (self.home / "git").chmod(0o755)
-        self.environment["PATH"] = f"{self.home}:{os.environ['PATH']}"
+        self.script("git", "touch git-was-run; exit 1")
+        self.environment |= {"PATH": f"{self.home}:{os.environ['PATH']}", "KIVERIFY_ENV": "STANDIN_*"}
         out = self.temporary_directory("results")
         self.call(
             status,
@@ -98,7 +106,7 @@ class Kit(KiverifyTest):
             }
         self.assertEqual(self.files["summary.txt"].decode(), self.summary)
         self.assertLessEqual(len(self.summary.splitlines()), 80)
-        return dict(re.findall(r"^(\S[^:]*): (passed|FAILED|skipped) ", self.summary, re.M))
+        return dict(re.findall(r"^(\S[^:]*): (passed|FAILED|skipped|not run) ", self.summary, re.M))
 
     def test_it_holds_only_the_steady_records_that_can_be_rerun(self):
         modules = sorted(path.name for path in (self.kit / "kernelbench").rglob("*.py"))
@@ -106,36 +114,78 @@ class Kit(KiverifyTest):
         for path in self.kit.rglob("*"):
             self.assertFalse(path.is_file() and bytes(BUILD) in path.read_bytes(), path)
 
-    def test_every_step_passes_on_a_sound_h100(self):
-        self.assertEqual(list(self.visit(0).values()), ["passed"] * 13)
-        self.assertIn("level1/11 torch (noisy): not-reproduced[slower]", self.summary)
-        self.assertRegex(self.summary, r"steady, all: 2 of 3 reproduced \(67%\), \d+ GPU seconds")
-        kept = [
-            json.loads(text)
-            for name, text in self.files.items()
-            if re.fullmatch("evidence/.*/samples.json", name)
-        ]
-        self.assertEqual(len(kept), 9)
-        (gru,) = (
-            json.loads(text) for name, text in self.files.items() if name.endswith("record-short-gru.out")
+    def pass_part(self, part):
+        """Gives the names of its steps, in the order in which they ran."""
+        states = self.visit(0, f"--part={part}")
+        self.assertEqual(set(states.values()), {"passed"}, self.summary)
+        # The stand-in counts the processes that run a record's code.
+        counted = int((self.home / "counter").read_text())
+        self.assertLessEqual(counted, sum(step.processes for step in PARTS[part]))
+        return list(states)
+
+    def evidence_count(self):
+        return sum(bool(re.fullmatch("evidence/.*/samples.json", name)) for name in self.files)
+
+    def test_the_first_part_passes_on_a_sound_h100(self):
+        names = self.pass_part(1)
+        self.assertEqual(names[:3], ["self-test", "timer against torch.cuda.Event", "record and rerun"])
+        self.assertEqual((len(names), self.evidence_count()), (9, 3))
+        timers = json.loads(self.files["timers.json"])
+        self.assertEqual([len(samples) for samples in timers["torchAfterNs"].values()], [100] * 6)
+        # The stand-in takes a nanosecond for 50,000 operations.
+        self.assertAlmostEqual(
+            timers["kiverifyMedianNs"]["products-long-warm"] / (30 * 2 * 2048**3 / 5e4), 1, delta=0.01
         )
-        self.assertEqual(len(gru["rounds"][0]["gapsNs"]), 100)
-        self.assertEqual([len(one["torchNs"]) for one in json.loads(self.files["timers.json"])], [200] * 6)
 
-    def test_an_h200_runs_all_but_the_records_and_a_failure_stops_nothing(self):
-        states = self.visit(1, name="NVIDIA H200", timer_scale=0.97)
-        self.assertEqual(list(states.values()), ["FAILED", *["passed"] * 11, "skipped"])
+    def test_the_second_part_passes_on_a_sound_h100(self):
+        names = self.pass_part(2)
+        self.assertEqual((names[0], names[-1]), ("self-test", "KernelBench's problem 11"))
+        self.assertEqual((len(names), self.evidence_count()), (7, 6))
+        self.assertIn("level1/11 torch: not-reproduced[slower]", self.summary)
+        self.assertRegex(self.summary, r"all: 1 of 2 reproduced \(50%\), \d+ GPU seconds")
 
-    def test_a_step_that_hangs_is_cut_off_and_the_archive_is_still_written(self):
-        (self.home / "nvcc").write_text("#!/bin/sh\nsleep 9000\n")
-        (self.home / "nvcc").chmod(0o755)
-        self.environment["CUDACXX"] = str(self.home / "nvcc")
-        states = self.visit(1, "--seconds=4")
-        self.assertEqual((len(states), states["record and rerun"]), (13, "FAILED"))
+    def test_each_part_fits_its_call_as_the_manual_says(self):
+        page = (ROOT / "docs/gpu-kit.md").read_text()
+        self.assertLess(CALL_SECONDS + GRACE_SECONDS, 8 * 60)
+        for part, steps in PARTS.items():
+            steps = (SELF_TEST, *steps)
+            seconds = sum(step.seconds() for step in steps)
+            self.assertLess(seconds, CALL_SECONDS)
+            counts = (
+                sum(getattr(step, kind) for step in steps) for kind in ("processes", "imports", "builds")
+            )
+            self.assertIn("| {} | {} | {} | {} | {:.0f} s |".format(part, *counts, seconds), page)
+
+    def test_an_h200_skips_the_records_and_a_failure_stops_nothing(self):
+        steps = ("cuBLAS", "KernelBench's problem 2")
+        states = self.visit(1, "--only", *steps, name="NVIDIA H200", timer_scale=0.97)
+        self.assertEqual(list(states.values()), ["FAILED", "passed", "skipped"])
+
+    def test_timers_that_disagree_fail_their_step(self):
+        # Only the process that uses torch.cuda.Event finds the card slower.
+        self.python = self.script(
+            "python", f'case $2 in *event_timer.py) export STANDIN_SPEED=1.03; esac; exec {self.python} "$@"'
+        )
+        self.assertEqual(
+            list(self.visit(1, "--only", "timer against torch.cuda.Event").values()), ["passed", "FAILED"]
+        )
+        missed = re.findall(r"products-(\w+)-.*MISSED", self.summary)
+        self.assertEqual(missed, ["long", "long", "medium", "medium"])
+
+    def test_steps_with_no_time_left_are_not_run_and_do_not_fail(self):
+        self.environment["CUDACXX"] = self.script("nvcc", "sleep 9000")
+        states = self.visit(0, "--only", "wgmma and TMA", "cuBLAS", "--seconds=5")
+        self.assertEqual(list(states.values()), ["passed", "not run", "not run"])
         self.assertIn("no time was left", self.summary)
 
+    def test_a_step_that_hangs_fails_and_the_next_one_starts(self):
+        self.environment["CUDACXX"] = self.script("nvcc", "sleep 9000")
+        states = self.visit(1, "--only", "cuBLAS", "pair", "--patience=0.4")
+        self.assertEqual(list(states.values()), ["passed", "FAILED", "skipped"])
+        self.assertIn("it took over 0.4 times its estimate", self.summary)
+
     def test_without_a_gpu_it_says_so(self):
-        self.assertEqual(self.visit(77, devices=0), {"self-test": "skipped"})
+        self.assertEqual(self.visit(77, "--part=2", devices=0), {"self-test": "skipped"})
 
     def test_pack_leaves_nothing_when_it_fails(self):
         (self.home / "catalog.jsonl").write_text("{")

@@ -11,6 +11,7 @@
 #include <random>
 
 #include "base/file.h"
+#include "rerun/verdict/fitted_noise.h"
 #include "rerun/verdict/stopping_rule.h"
 
 namespace ki {
@@ -31,6 +32,8 @@ struct NoiseModel {
   double slowShare = 0;
   double slowFactor = 1;
   double hostShare = 0.1;
+  /// Takes the place of the two spreads and the correlation.
+  const FittedNoise* fitted = nullptr;
 };
 
 class Simulation {
@@ -52,15 +55,22 @@ class Simulation {
     return radius * std::cos(2 * M_PI * uniform());
   }
 
+  /// The factor on a time for a standard Gaussian draw. Real deviations are taken at the draw's quantile.
+  static double factorOf(double draw, double spread, const Quantiles* real) {
+    return real != nullptr ? real->factorAt(std::erfc(-draw / M_SQRT2) / 2) : 1 + spread * draw;
+  }
+
   SampleSummary round() {
-    double level = 2e6 * (1 + noise_.processSpread * gaussian());
+    const FittedNoise* fitted = noise_.fitted;
+    const double correlation = fitted != nullptr ? fitted->correlation : noise_.correlation;
+    double level =
+        2e6 * factorOf(gaussian(), noise_.processSpread, fitted != nullptr ? &fitted->rounds : nullptr);
     if (uniform() < noise_.slowShare) level *= noise_.slowFactor;
     std::vector<double> samples(kSimulatedTrials);
     double drift = gaussian();
     for (double& sample : samples) {
-      drift =
-          noise_.correlation * drift + std::sqrt(1 - noise_.correlation * noise_.correlation) * gaussian();
-      sample = level * (1 + noise_.trialSpread * drift);
+      drift = correlation * drift + std::sqrt(1 - correlation * correlation) * gaussian();
+      sample = level * factorOf(drift, noise_.trialSpread, fitted != nullptr ? &fitted->trials : nullptr);
       if (uniform() < noise_.spikes) sample *= 2 + uniform();
     }
     return summarizeSamples(samples);
@@ -146,6 +156,24 @@ TEST(VerdictSimulation, BothErrorsAreUnderOnePercentWithOneSpeed) {
     EXPECT_LT(errors.falseAlarms, 1) << noise.name;
     EXPECT_LT(errors.falsePasses, 1) << noise.name;
   }
+}
+
+TEST(VerdictSimulation, BothErrorsAreUnderOnePercentWithRealTimings) {
+  for (const NoiseModel& noise : {
+           NoiseModel{.name = "real: copies on an RTX A6000", .fitted = &kRealCopies},
+           NoiseModel{.name = "real: LZ4 on an RTX A6000", .fitted = &kRealLz4},
+           NoiseModel{.name = "real: convolutions on an A100", .fitted = &kRealConvolutions},
+       }) {
+    const ErrorRates errors = simulate(noise);
+    EXPECT_LT(errors.falseAlarms, 1) << noise.name;
+    EXPECT_LT(errors.falsePasses, 1) << noise.name;
+  }
+}
+
+TEST(VerdictSimulation, FittedQuantilesAreJoinedByStraightLines) {
+  EXPECT_DOUBLE_EQ(kRealLz4.rounds.factorAt(0), 0.9633);
+  EXPECT_DOUBLE_EQ(kRealLz4.rounds.factorAt(0.625), 1.0107);
+  EXPECT_DOUBLE_EQ(kRealLz4.rounds.factorAt(1), 1.0697);
 }
 
 TEST(VerdictSimulation, TheGuardsStopFalseAlarmsWithTwoSpeeds) {

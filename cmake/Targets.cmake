@@ -35,9 +35,15 @@ endfunction()
 # Adds a Python script of tests/ as a test, with the tools on PATH. Exit status 77 means skipped.
 function(ki_script_test name script)
   find_package(Python3 REQUIRED COMPONENTS Interpreter QUIET)
-  add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/${script}" ${ARGN})
+  add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tests/support/run_script.py"
+    "${PROJECT_SOURCE_DIR}/tests/${script}" ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endfunction()
+
+# Has ctest keep all that a test prints, even one that passes, because check_skips.py reads the skips from it.
+function(ki_keep_test_output)
+  file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" "set(CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0)\n")
 endfunction()
 
 # Marks code that Python loads at run time, which is too late for AddressSanitizer to start.

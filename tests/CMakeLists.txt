@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+ki_keep_test_output()
 
 add_library(ki_test_support STATIC support/export.cpp support/files.cpp support/linting.cpp support/sample.cpp)
 target_include_directories(ki_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -38,7 +39,7 @@ endforeach()
 ki_script_test(layers layers.py "${PROJECT_BINARY_DIR}")
 
 foreach(script IN ITEMS robustness/limits robustness/failures robustness/saved_files robustness/threads docs/examples
-    support/harnesses)
+    support/ci support/harnesses support/skips)
   string(REPLACE "/" "." name ${script})
   string(REPLACE "/" "/test_" file ${script})
   ki_script_test(${name} ${file}.py)

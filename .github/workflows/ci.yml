@@ -13,21 +13,19 @@ jobs:
     runs-on: ubuntu-latest
     # The versions of the libraries and linters that kitools is tested with.
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 150
     steps:
-      - name: Install git, ruff and the CUDA Toolkit that a release is built with
+      - name: Install git and the CUDA Toolkit that a release is built with
         run: |
           sed -i 's/^Components: main$/Components: main contrib non-free non-free-firmware/' /etc/apt/sources.list.d/debian.sources
           apt-get update -qq
-          apt-get install -y -qq --no-install-recommends ca-certificates git pipx nvidia-cuda-toolkit
-          PIPX_BIN_DIR=/usr/local/bin pipx install ruff
+          apt-get install -y -qq --no-install-recommends ca-certificates git nvidia-cuda-toolkit
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - uses: ./.github/actions/test-tools
       - run: KITOOLS_SLOW_TESTS=1 ./dev test
-      - name: Check that kiverify was built
-        run: build/bin/kiverify --version
       - run: ./dev sanitize
       - run: ./dev lint
 
@@ -43,32 +41,32 @@ jobs:
       - name: Install git, and on Fedora all that ./dev installs elsewhere
         run: |
           if command -v dnf; then
-            dnf install -y git gcc-c++ cmake ninja-build boost-devel cli11-devel libcsv-devel fmt-devel openssl-devel \
-              libyaml-devel libzstd-devel rapidjson-devel valijson-devel gtest-devel gmock-devel python3 zstd \
-              openssh-clients pre-commit which diffutils
+            dnf install -y git gcc-c++ cmake ninja-build boost-devel cli11-devel libcsv-devel expected-devel fmt-devel \
+              openssl-devel libyaml-devel libzstd-devel rapidjson-devel valijson-devel gtest-devel gmock-devel \
+              python3 zstd openssh-clients pre-commit which diffutils
           else
             apt-get update -qq
             apt-get install -y -qq --no-install-recommends ca-certificates git
           fi
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # The tests need Python 3.11, and Ubuntu 22.04 has 3.10.
       - if: matrix.image == 'ubuntu:22.04'
-        uses: actions/setup-python@v5
+        uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      # A newer compiler's new warnings are no failure.
+      # A newer compiler's new warnings are no failure, and neither is a test that this system must skip.
       - run: CI=OFF KITOOLS_SLOW_TESTS=1 ./dev test
 
   macos:
     runs-on: macos-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: brew install ninja boost cli11 libcsv fmt openssl@3 libyaml zstd rapidjson valijson googletest pre-commit flock
+      - run: brew install ninja boost cli11 libcsv fmt openssl@3 libyaml zstd rapidjson tl-expected valijson googletest pre-commit flock
       # The other tests use GNU's tools, Debian's packaging or Linux's limits.
       - run: CI=OFF KITOOLS_SLOW_TESTS=1 ./dev test -R '^[A-Z]|^sources|repository.(base|change|hook|hook_build|standings|tracked)$'

@@ -12,7 +12,7 @@ jobs:
     runs-on: ubuntu-latest
     # What is built on this image needs no newer runtimes than Ubuntu 22.04 has, and a test holds it to that.
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - name: Install git, the packaging tools and the CUDA Toolkit
         run: |
@@ -20,9 +20,10 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq --no-install-recommends ca-certificates git dpkg-dev file python3-venv nvidia-cuda-toolkit
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - uses: ./.github/actions/test-tools
       - name: Install the tools that build a wheel
         run: |
           python3 -m venv /opt/wheel
@@ -35,7 +36,7 @@ jobs:
         run: |
           CMAKE_INCLUDE_PATH=$PWD/build/valijson/usr/include /opt/wheel/bin/pip wheel --no-build-isolation --wheel-dir build/packages .
           /opt/wheel/bin/wheel tags --remove --platform-tag "manylinux_2_35_$(uname -m)" build/packages/*.whl
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: packages
           path: build/packages/kitools*
@@ -48,7 +49,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: packages
       - name: Publish the release

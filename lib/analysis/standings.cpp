@@ -60,17 +60,25 @@ std::vector<const SignedCopy*> Reruns::counting(const Digest& run) const {
   return found;
 }
 
-Standing Reruns::standingOf(const Digest& run) const {
+void Reruns::giveStanding(AnyRun& run) const {
   // One measurement is one, however many have signed it.
   std::set<const VerificationRecord*> reproductions;
   bool isRefuted = false;
-  for (const SignedCopy* copy : counting(run)) {
+  for (const SignedCopy* copy : counting(run.digest)) {
     if (copy->verification->reproduces()) reproductions.insert(copy->verification);
     isRefuted = isRefuted || copy->verification->refutes();
   }
-  if (reproductions.empty()) return isRefuted ? Standing::refuted : Standing::unverified;
-  if (isRefuted) return Standing::disputed;
-  return reproductions.size() > 1 ? Standing::replicated : Standing::reproduced;
+  if (isRefuted) {
+    run.standing = reproductions.empty() ? Standing::refuted : Standing::disputed;
+  } else if (!reproductions.empty()) {
+    run.standing = reproductions.size() > 1 ? Standing::replicated : Standing::reproduced;
+    run.isTimeOnly =
+        std::ranges::none_of(reproductions, [](const auto* one) { return one->audit == "passed"; });
+  }
+}
+
+std::string describeStanding(const AnyRun& run) {
+  return fmt::format("{}{}", nameOf(run.standing), run.isTimeOnly ? " (time only)" : "");
 }
 
 std::string describeRerun(const SignedCopy& copy) {
@@ -78,6 +86,7 @@ std::string describeRerun(const SignedCopy& copy) {
   std::vector<std::string> details;
   if (!one.reason.empty()) details.emplace_back(one.reason.view());
   if (one.measuredNs) details.push_back(formatTime(*one.measuredNs));
+  if (one.reproduces() && one.audit != "passed") details.emplace_back("only the time was confirmed");
   return fmt::format("{} says {}{} on {:.10}", copy.signer == nullptr ? "someone" : copy.signer->principals,
                      one.verdict, details.empty() ? "" : fmt::format(" ({})", fmt::join(details, ", ")),
                      one.observedAtText.view());

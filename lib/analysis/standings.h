@@ -39,9 +39,10 @@ class Reruns {
   /// One copy of each verification of a run for each party that signed it, or else one that is not trusted.
   /// The newest is first.
   std::vector<const SignedCopy*> of(const Digest& run) const;
-  /// Those that decide a run's standing: each party's newest firm verdict.
+  /// The copies that decide a run's standing: each party's newest firm verdict.
   std::vector<const SignedCopy*> counting(const Digest& run) const;
-  Standing standingOf(const Digest& run) const;
+  /// Sets the run's `standing` and `isTimeOnly`.
+  void giveStanding(AnyRun& run) const;
 
  private:
   std::vector<SignedCopy> copies_;
@@ -49,6 +50,9 @@ class Reruns {
   std::shared_ptr<const Signers> signers_;
   std::unordered_map<Digest, std::vector<size_t>> byRun_;
 };
+
+/// "reproduced (time only)".
+std::string describeStanding(const AnyRun& run);
 
 /// "nightly says not-reproduced (slower, 655 µs) on 2026-09-01".
 std::string describeRerun(const SignedCopy& copy);

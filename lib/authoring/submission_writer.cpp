@@ -1,7 +1,10 @@
 #include "authoring/submission_writer.h"
 
+#include <fstream>
+
 #include "authoring/destination.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/strings.h"
 #include "document/json.h"
 #include "document/yaml_writer.h"
@@ -13,16 +16,6 @@ namespace {
 std::string bundleJson(const Submission::Bundle& bundle) {
   return fmt::format(R"({{"run":{},"protocol":{},"environment":{}}})", bundle.run->json,
                      bundle.protocol->json, bundle.environment->json);
-}
-
-std::string streamOf(const Submission& submission) {
-  std::string lines;
-  for (const ManifestRef& project : submission.projects()) lines += project->json + "\n";
-  for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
-    for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
-  }
-  for (const Submission::Bundle& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
-  return lines;
 }
 
 std::string submissionJson(const Submission& submission) {
@@ -56,6 +49,13 @@ std::string laidOut(std::string_view json, Extension extension) {
                                       : JsonWriter(JsonWriter::Style::indented).value(root).finish();
 }
 
+/// Reads past File, so that a ReadLog does not take the file for an input.
+bool holdsText(const Path& file, const std::string& text) {
+  std::ifstream stream(file, std::ios::binary);
+  return std::equal(text.begin(), text.end(), std::istreambuf_iterator(stream),
+                    std::istreambuf_iterator<char>());
+}
+
 std::map<std::string, std::string> filesOf(const Submission& submission) {
   std::map<std::string, std::string> files;
   for (const ManifestRef& manifest : submission.manifests()) {
@@ -69,6 +69,16 @@ std::map<std::string, std::string> filesOf(const Submission& submission) {
 
 }  // namespace
 
+std::string streamOf(const Submission& submission) {
+  std::string lines;
+  for (const ManifestRef& project : submission.projects()) lines += project->json + "\n";
+  for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
+    for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
+  }
+  for (const Submission::Bundle& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
+  return lines;
+}
+
 std::string manifestText(const MadeManifest& manifest) {
   return laidOut(manifest.json, Extension::json);
 }
@@ -77,21 +87,37 @@ std::string submissionText(const Submission& submission, Extension extension) {
   return laidOut(submissionJson(submission), extension);
 }
 
-size_t writeSubmission(const Submission& submission, const std::string& path, bool force) {
-  if (path.empty() || path == "-" || lowercase(path).ends_with(".zst")) {
+size_t writeSubmission(const Submission& submission, const std::string& path, bool force,
+                       const ReplacementCheck& check) {
+  if (path.empty() || lowercase(path).ends_with(".zst")) {
     throw Error("--out takes a directory, or a file that ends in .jsonl, .json or .yaml, and not \"{}\"",
                 path);
   }
   const Extension extension = extensionOf(path);
   std::map<std::string, std::string> files = submission.artifacts;
-  if (extension == Extension::other || extension == Extension::text) {
+  const bool isFolder = extension == Extension::other || extension == Extension::text;
+  const Path folder = isFolder ? Path(path) : Path(path).parent_path();
+  const std::string name = Path(path).filename();
+  if (isFolder) {
     files.merge(filesOf(submission));
+  } else {
+    files[name] =
+        extension == Extension::jsonLines ? streamOf(submission) : submissionText(submission, extension);
+  }
+  std::vector<std::string> changed;
+  for (const auto& [file, text] : files) {
+    const Path old = folder / file;
+    if (is_regular_file(old) && ((force && isReadOnly(old)) || !holdsText(old, text))) changed.push_back(old);
+  }
+  check(changed);
+  std::error_code ignored;  // The write names the cause.
+  create_directories(normalPath(path).parent_path(), ignored);
+  if (isFolder) {
     writeNewFiles(path, std::move(files), force);
     return 0;
   }
-  const bool isStream = extension == Extension::jsonLines;
-  std::string text = isStream ? streamOf(submission) : submissionText(submission, extension);
-  const size_t size = isStream ? 0 : text.size();
+  std::string text = std::move(files.extract(name).mapped());
+  const size_t size = extension == Extension::jsonLines ? 0 : text.size();
   writeNewFile(path, std::move(text), std::move(files), force);
   return size;
 }

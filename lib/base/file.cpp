@@ -9,13 +9,17 @@
 #include <tuple>
 #include <utility>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include "base/error.h"
 
 namespace ki {
 namespace {
 
 constexpr size_t kCopyBlock = size_t{1} << 16U;
+
+std::atomic<ReadLog*> activeReadLog = nullptr;
 
 std::string temporaryDirectory() {
   return environmentVariable("TMPDIR").value_or("/tmp");
@@ -48,6 +52,7 @@ File::~File() {
 File File::open(const std::string& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw systemError("read", path);
+  ReadLog::note(descriptor);
   return {descriptor, path};
 }
 
@@ -62,6 +67,7 @@ File File::temporary(const std::string& name) {
 }
 
 File File::spool(int descriptor, const std::string& name) {
+  ReadLog::note(descriptor);
   File copy = temporary(name);
   const std::string copyName = fmt::format("a temporary copy of {} in {}", name, temporaryDirectory());
   drain(descriptor, name, [&](std::string_view block) { writeAll(copy.descriptor_, block, copyName); });
@@ -86,6 +92,35 @@ size_t File::readAt(uint64_t offset, char* buffer, size_t count) const {
     }
   }
   return done;
+}
+
+ReadLog::ReadLog() {
+  activeReadLog = this;
+}
+
+ReadLog::~ReadLog() {
+  activeReadLog = nullptr;
+}
+
+void ReadLog::note(int descriptor) {
+  ReadLog* log = activeReadLog;
+  struct stat status {};
+  if (log == nullptr || ::fstat(descriptor, &status) != 0) return;
+  const std::scoped_lock lock(log->mutex_);
+  log->files_.emplace_back(status.st_dev, status.st_ino);
+}
+
+bool ReadLog::has(const std::string& path) const {
+  struct stat status {};
+  const std::scoped_lock lock(mutex_);
+  return ::stat(path.c_str(), &status) == 0 &&
+         std::ranges::count(files_, std::pair<uint64_t, uint64_t>(status.st_dev, status.st_ino)) > 0;
+}
+
+bool isReadOnly(const std::string& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 &&
+         ((status.st_mode & S_IWUSR) == 0 || ::access(path.c_str(), W_OK) != 0);
 }
 
 std::string readFile(const std::string& path) {
@@ -114,8 +149,10 @@ void writeFileAtomically(const std::string& path, std::string_view bytes) {
     writeAll(file.descriptor(), bytes, path);
     return;
   }
-  const std::filesystem::path target =
-      exists ? std::filesystem::canonical(path) : std::filesystem::path(path);
+  std::error_code error;
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
+  if (target.has_parent_path()) std::filesystem::create_directories(target.parent_path(), error);
+  if (error) throw systemError("write", path, error.value());
   // Hidden, so that a copy left by a crash is never taken for a record.
   const std::string draft = target.parent_path() / fmt::format(".kitools-{}.tmp", ::getpid());
   ::unlink(draft.c_str());

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ki {
 
@@ -33,12 +35,35 @@ class File {
   std::string name_;
 };
 
+/// While it lives, notes every file that File::open or File::spool reads, in any thread. At most one may
+/// exist.
+class ReadLog {
+ public:
+  ReadLog();
+  ReadLog(const ReadLog&) = delete;
+  ReadLog& operator=(const ReadLog&) = delete;
+  ~ReadLog();
+
+  static void note(int descriptor);
+  /// Whether the file was read, under any of its names.
+  bool has(const std::string& path) const;
+
+ private:
+  mutable std::mutex mutex_;
+  /// Devices and inodes.
+  std::vector<std::pair<uint64_t, uint64_t>> files_;
+};
+
+/// Whether a file exists and is marked as not to be written. The mark binds root too.
+bool isReadOnly(const std::string& path);
+
 std::string readFile(const std::string& path);
 
 void writeAll(int descriptor, std::string_view bytes, std::string_view name);
 
-/// Creates or replaces a file so that it is at every moment either the old one or the new one, whole.
-/// An existing file keeps its mode and, where we may, its owner, and a symbolic link keeps pointing to it.
+/// Creates or replaces a file, and makes its folder. At every moment it is the old file or the new one,
+/// whole. An existing file keeps its mode and, where we may, its owner, and a symbolic link keeps pointing to
+/// it.
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
 void appendToFile(const std::string& path, std::string_view bytes, std::string_view action);

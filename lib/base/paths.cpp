@@ -7,8 +7,8 @@
 
 namespace ki {
 
-Path absolutePath(const Path& path) {
-  const Path normal = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+Path normalPath(const Path& path) {
+  const Path normal = path.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
@@ -24,24 +24,32 @@ bool listsPath(const std::vector<Path>& sorted, const Path& path) {
                             [](const Path& a, const Path& b) { return a.native() < b.native(); });
 }
 
-std::string shownPath(const Path& path) {
-  return path.lexically_relative(std::filesystem::current_path());
-}
-
-std::optional<Path> findRepositoryRoot() {
-  for (Path directory = std::filesystem::current_path();; directory = directory.parent_path()) {
+WorkingDirectory WorkingDirectory::at(const Path& path) {
+  for (Path directory = path;; directory = directory.parent_path()) {
     std::error_code ignored;
-    if (std::filesystem::exists(directory / ".git", ignored)) return directory;
-    if (!directory.has_relative_path()) return {};
+    if (std::filesystem::exists(directory / ".git", ignored)) return {path, directory};
+    if (!directory.has_relative_path()) return {path, path};
   }
 }
 
-Path anchoredPath(const std::string& typed, const Path& top) {
-  Path path = absolutePath(typed);
-  if (pathBelow(top, path)) return path;
+Path WorkingDirectory::anchored(const Path& typed) const {
+  Path file = absolute(typed);
+  if (pathBelow(top, file)) return file;
   std::error_code error;
-  const Path real = std::filesystem::weakly_canonical(path, error);
-  return error ? path : real;
+  const Path real = std::filesystem::weakly_canonical(file, error);
+  return error ? file : real;
+}
+
+std::string PublicNames::of(const std::string& typed) const {
+  if (start == here.path && !typed.starts_with('/') && !contains(typed, "..")) return typed;
+  const Path file = here.anchored(typed);
+  if (pathBelow(here.top, file)) return file.lexically_relative(start);
+  for (const std::string& argument : arguments) {
+    const Path folder = here.anchored(argument);
+    if (pathBelow(folder, file))
+      return file.lexically_relative(pathBelow(folder, here.top) ? folder : folder.parent_path());
+  }
+  return file.filename();
 }
 
 }  // namespace ki

@@ -48,7 +48,7 @@ void Catalog::load(std::vector<Input> inputs, bool linted, const LoadOptions& op
   takeIn(loader, first);
 }
 
-std::span<SourceFile> Catalog::addFiles(std::vector<Input> inputs, bool linted) {
+std::span<LoadedFile> Catalog::addFiles(std::vector<Input> inputs, bool linted) {
   files_.reserve(files_.size() + inputs.size());
   for (Input& input : inputs) files_.push_back({std::move(input), linted});
   return std::span(files_).last(inputs.size());
@@ -61,7 +61,7 @@ void Catalog::takeIn(const Loader& loader, size_t firstFile) {
 }
 
 Path Catalog::pathOf(const LocalArtifact& artifact) const {
-  return absolutePath(Path(files_[artifact.manifest.file].input.name).parent_path() / artifact.uri.view());
+  return normalPath(Path(files_[artifact.manifest.file].input.name).parent_path() / artifact.uri.view());
 }
 
 /// Some files that go with records need not be records, wherever they lie: what a manifest cites, the code of
@@ -79,10 +79,10 @@ void Catalog::setCompanionsAside(size_t firstFile) {
     if (at.record->kind == Kind::verification)
       signatures.insert(signatureName(files_[at.origin.file].input.name));
   }
-  for (SourceFile& file : std::span(files_).subspan(firstFile)) {
+  for (LoadedFile& file : std::span(files_).subspan(firstFile)) {
     if (file.skipped || file.recognized) continue;
     file.skipped = signatures.contains(file.input.name) || isRerunEvidence(file.input) ||
-                   (!cited.empty() && cited.contains(absolutePath(file.input.name))) ||
+                   (!cited.empty() && cited.contains(normalPath(file.input.name))) ||
                    (!code.empty() && code.contains(sha256(rawBytes(file.input, kMaxFileBytes))));
   }
   std::erase_if(contents_.problems, [&](const Problem& one) { return files_[one.place.file].skipped; });
@@ -106,6 +106,7 @@ void Catalog::index(size_t firstFile) {
     occurrence.record->name = occurrence.name;
     occurrence.record->origin = occurrence.origin;
     occurrence.record->linted = isLinted(occurrence.origin.file);
+    occurrence.record->index = static_cast<uint32_t>(records_.size());
     records_.push_back(occurrence.record);
   }
 }

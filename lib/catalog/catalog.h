@@ -14,7 +14,7 @@
 
 namespace ki {
 
-struct SourceFile {
+struct LoadedFile {
   Input input;
   /// Its findings are reported. Otherwise it is only there for references to resolve to.
   bool linted = true;
@@ -68,16 +68,15 @@ class Catalog {
   /// Keeps a run out of the rankings, or with no reason lets it back in.
   void withdraw(const Digest& run, const char* reason);
 
-  void setStanding(const AnyRun& run, Standing standing) {
-    static_cast<AnyRun*>(byDigest_.at(run.digest))->standing = standing;
-  }
+  /// One of its runs, for the lint to note what it has learnt: the standing, and whether the rank is spoilt.
+  AnyRun& annotate(const AnyRun& run) { return static_cast<AnyRun&>(*records_[run.index]); }
 
   /// Has a record of a catalog checked as if it were in a linted file.
   void promote(const Record& record) { byDigest_.at(record.digest)->linted = true; }
   /// Gives runs the host that `hostOf` reads from them, if any, in place of their label's.
   void assignHosts(std::optional<std::string_view> (*hostOf)(const Run& run));
 
-  const std::vector<SourceFile>& files() const { return files_; }
+  const std::vector<LoadedFile>& files() const { return files_; }
   const Contents& contents() const { return contents_; }
   /// Found by link().
   const std::vector<Withdrawal>& withdrawals() const { return withdrawals_; }
@@ -101,19 +100,19 @@ class Catalog {
   /// The place of a field of the manifest at `origin`, given as a pointer from that manifest.
   Place placeOf(const Origin& origin, std::string_view field = "") const;
 
-  /// The absolute path that an artifact names. Links are not followed.
+  /// The path that an artifact names, which is relative if its manifest's is. Links are not followed.
   Path pathOf(const LocalArtifact& artifact) const;
 
   /// The first occurrence of a record that was loaded with LoadOptions::keep.
   const KeptManifest& kept(const Record& record) const { return kept_.at(record.digest); }
 
  private:
-  std::span<SourceFile> addFiles(std::vector<Input> inputs, bool linted);
+  std::span<LoadedFile> addFiles(std::vector<Input> inputs, bool linted);
   void takeIn(const Loader& loader, size_t firstFile);
   void index(size_t firstFile);
   void setCompanionsAside(size_t firstFile);
 
-  std::vector<SourceFile> files_;
+  std::vector<LoadedFile> files_;
   std::vector<std::shared_ptr<SymbolPool>> pools_;
   Contents contents_;
   std::vector<Record*> records_;

@@ -7,8 +7,13 @@
 
 namespace ki {
 
+bool startsWithAny(const Input& input, std::initializer_list<std::string_view> starts) {
+  std::string head = rawBytes(input, 100);
+  std::erase_if(head, [](char c) { return kWhitespace.find(c) != std::string_view::npos; });
+  return std::ranges::any_of(starts, [&](std::string_view start) { return head.starts_with(start); });
+}
+
 bool isRerunEvidence(const Input& input) {
-  // Each start is without its white space.
   constexpr auto kStarts = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"/result.json", R"({"version":1,"results":[)"},
       {"/comparison.json", R"({"version":1,"results":[)"},
@@ -18,12 +23,9 @@ bool isRerunEvidence(const Input& input) {
       {".sig", "-----BEGINSSHSIGNATURE-----"},
   });
   const std::string path = "/" + input.name;
-  const auto* known =
-      std::ranges::find_if(kStarts, [&](const auto& one) { return path.ends_with(one.first); });
-  if (known == kStarts.end()) return false;
-  std::string start = rawBytes(input, 100);
-  std::erase_if(start, [](char c) { return kWhitespace.find(c) != std::string_view::npos; });
-  return start.starts_with(known->second);
+  return std::ranges::any_of(kStarts, [&](const auto& known) {
+    return path.ends_with(known.first) && startsWithAny(input, {known.second});
+  });
 }
 
 }  // namespace ki

@@ -30,7 +30,7 @@ KindSet kindsNamedIn(std::string_view text) {
 
 /// Runs `read`, and names the file if memory runs out meanwhile.
 template <typename Read>
-void blamingFile(const SourceFile& file, const Read& read) {
+void blamingFile(const LoadedFile& file, const Read& read) {
   try {
     read();
   } catch (const std::bad_alloc&) {
@@ -39,8 +39,8 @@ void blamingFile(const SourceFile& file, const Read& read) {
 }
 
 /// For each of the files, the first of the others that would be read in the same way, or null.
-std::vector<SourceFile*> namesakes(std::span<const SourceFile> files, std::span<SourceFile> others) {
-  std::vector<SourceFile*> found(files.size());
+std::vector<LoadedFile*> namesakes(std::span<const LoadedFile> files, std::span<LoadedFile> others) {
+  std::vector<LoadedFile*> found(files.size());
   auto other = others.begin();
   for (size_t item = 0; item < files.size();
        ++item) {  // Both are in path order. Any that are not are only left unshared.
@@ -85,7 +85,7 @@ void Loader::Batch::append(Batch next) {
     foreign.insert(foreign.end(), next.foreign.begin(), next.foreign.end());
 }
 
-Loader::Loader(std::span<SourceFile> files, size_t first, const LoadOptions& options, Contents& out)
+Loader::Loader(std::span<LoadedFile> files, size_t first, const LoadOptions& options, Contents& out)
     : files_(files),
       first_(first),
       benches_(std::max<size_t>(options.jobs, 1)),
@@ -127,7 +127,7 @@ void Loader::read() {
 }
 
 void Loader::readWith(Loader& earlier, const ReadCommitted& readCommitted) {
-  std::vector<SourceFile*> before = namesakes(files_, earlier.files_);
+  std::vector<LoadedFile*> before = namesakes(files_, earlier.files_);
   readFiles([&](size_t item, const Reader& reader) {
     if (before[item] != nullptr && !holdsSame(before[item]->input, files_[item].input, reader))
       before[item] = nullptr;
@@ -172,7 +172,7 @@ void Loader::finishUpTo(size_t end) {
   }
 }
 
-Loader::Batch Loader::readStream(SourceFile& file, uint32_t index) {
+Loader::Batch Loader::readStream(LoadedFile& file, uint32_t index) {
   Reader reader(file.input);
   std::mutex reading;
   size_t started = 0;
@@ -249,7 +249,7 @@ void Loader::readParsed(const Job& job, std::string_view text, Parsed parsed, ui
   }
 }
 
-void Loader::finishFile(SourceFile& file, uint32_t index, Batch& batch) {
+void Loader::finishFile(LoadedFile& file, uint32_t index, Batch& batch) {
   // Of another tool's file, there is one thing to say at most: that it was named in vain.
   if (!batch.ours) batch.foreign.resize(std::min<size_t>(batch.foreign.size(), file.input.named ? 1 : 0));
   for (const uint32_t part : batch.foreign) {

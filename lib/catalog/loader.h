@@ -14,7 +14,7 @@ namespace ki {
 class Loader {
  public:
   /// `first` is the index of the first of the files in their catalog.
-  Loader(std::span<SourceFile> files, size_t first, const LoadOptions& options, Contents& out);
+  Loader(std::span<LoadedFile> files, size_t first, const LoadOptions& options, Contents& out);
 
   /// Reads the files, and notes in each what it turned out to be.
   void read();
@@ -40,7 +40,7 @@ class Loader {
     void append(Batch next);
   };
   struct Job {
-    SourceFile& file;
+    LoadedFile& file;
     uint32_t index;
     Workbench& bench;
   };
@@ -53,13 +53,13 @@ class Loader {
   static void readChunk(const Job& job, const Chunk& chunk, Batch& batch);
   static void readParsed(const Job& job, std::string_view text, Parsed parsed, uint32_t firstPart,
                          Batch& batch);
-  Batch readStream(SourceFile& file, uint32_t index);
+  Batch readStream(LoadedFile& file, uint32_t index);
   /// Appends the batches before `end` to the result, and frees them.
   void finishUpTo(size_t end);
-  static void finishFile(SourceFile& file, uint32_t index, Batch& batch);
+  static void finishFile(LoadedFile& file, uint32_t index, Batch& batch);
   uint32_t indexOf(size_t item) const { return static_cast<uint32_t>(first_ + item); }
 
-  std::span<SourceFile> files_;
+  std::span<LoadedFile> files_;
   size_t first_;
   std::deque<Workbench> benches_;
   std::vector<std::shared_ptr<SymbolPool>> pools_;

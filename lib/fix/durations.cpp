@@ -14,7 +14,7 @@ Proposals proposeDurations(const Catalog& catalog) {
   std::map<uint32_t, std::vector<const Place*>> suspects;
   for (const Problem& problem : catalog.contents().problems) {
     const Place& place = problem.place;
-    const SourceFile& file = catalog.files()[place.file];
+    const LoadedFile& file = catalog.files()[place.file];
     const bool authored = file.linted && !file.compressed && file.syntax != Syntax::page &&
                           !isWithin(place.pointer, "/row") && !isWithin(place.pointer, "/manifest");
     if (authored && problem.rule == InputRule::schema && place.anchor == Anchor::value &&

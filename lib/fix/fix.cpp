@@ -74,7 +74,8 @@ class Fixer {
     catalog_->load(request_.files, true, {request_.jobs});
     catalog_->load(request_.catalog, false, {request_.jobs});
     catalog_->link();
-    evidence_.artifacts = gatherArtifacts(*catalog_, request_.directories, request_.jobs);
+    evidence_.artifacts =
+        gatherArtifacts(*catalog_, request_.directories, request_.workingDirectory, request_.jobs);
     context_ = std::make_unique<Context>(*catalog_, evidence_, request_.rules);
   }
 
@@ -191,6 +192,9 @@ FixResult planFixes(FixRequest request) {
 }
 
 std::vector<std::string> writeFixes(const FixResult& fixes) {
+  for (const FixedFile& file : fixes.files) {
+    if (isReadOnly(file.path)) throw Error("{} is read-only, so nothing was fixed; see --diff", file.path);
+  }
   std::vector<std::string> notes;
   for (const FixedFile& file : fixes.files) {
     const std::string now = readFile(file.path);

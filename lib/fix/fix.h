@@ -17,8 +17,9 @@ struct FixRequest {
   /// What a rule finds is mended only if the rule is here.
   RuleSelection rules = selectRules();
   size_t jobs = 1;
-  /// Those that the user asked for, which bound where artifacts may lie.
+  /// The directories that the user asked for, which bound where artifacts may lie.
   std::vector<std::string> directories;
+  Path workingDirectory;
 };
 
 /// One value that was changed, or that had to be left.
@@ -40,7 +41,7 @@ struct FixedFile {
 };
 
 struct FixResult {
-  /// Those that refer to others come first. If writing stops midway in this order, another fix completes it.
+  /// Files that refer to others come first. If writing stops midway in this order, another fix completes it.
   std::vector<FixedFile> files;
   /// In path order.
   std::vector<Fix> made;
@@ -50,7 +51,7 @@ struct FixResult {
 /// Works out the mended texts, and writes nothing. Fixing them again changes nothing.
 FixResult planFixes(FixRequest request);
 
-/// Replaces each file atomically. One that changed since it was read is an Error, and is left as it is.
+/// Replaces each file atomically. One that is read-only, or changed since it was read, is an Error.
 /// Returns a note for each file whose other hard links keep the old text.
 std::vector<std::string> writeFixes(const FixResult& fixes);
 

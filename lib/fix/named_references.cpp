@@ -115,7 +115,7 @@ Proposals proposeNamedDigests(const Catalog& catalog, Tier tier) {
   std::map<uint32_t, std::map<std::pair<uint32_t, std::string_view>, const Place*>> suspects;
   for (const Problem& problem : catalog.contents().problems) {
     const Place& place = problem.place;
-    const SourceFile& file = catalog.files()[place.file];
+    const LoadedFile& file = catalog.files()[place.file];
     const bool readable = file.linted && !file.compressed && file.syntax != Syntax::page;
     if (readable && problem.rule == InputRule::schema && place.pointer.ends_with("Digest"))
       suspects[place.file].try_emplace({place.part, place.pointer}, &place);

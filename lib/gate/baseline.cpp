@@ -2,22 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-
 #include "base/strings.h"
 #include "document/json_writer.h"
 #include "gate/settings_file.h"
-#include "rules/registry.h"
 
 namespace ki {
-namespace {
-
-std::pair<std::string_view, Digest> keyOf(const BaselineEntry& entry) {
-  return {entry.rule, entry.subject};
-}
-
-}  // namespace
 
 Baseline parseBaseline(const std::string& name, std::string text) {
   const SettingsFile file(name, std::move(text), "baseline");
@@ -36,31 +25,6 @@ Baseline parseBaseline(const std::string& name, std::string text) {
   for (size_t index = 0; index < baseline.size(); ++index)
     baseline[index].position = std::move(positions[index]);
   return baseline;
-}
-
-bool canBeBaselined(const Finding& finding) {
-  return finding.subject && traitsOf(finding).baselinable;
-}
-
-Baseline baselineOf(const std::vector<Finding>& findings, const Baseline& previous) {
-  std::map<std::pair<std::string_view, Digest>, std::string> reasons;
-  for (const Finding& finding : findings) {
-    if (canBeBaselined(finding)) reasons[{finding.rule, *finding.subject}];
-  }
-  for (const BaselineEntry& entry : previous) {
-    const auto found = reasons.find(keyOf(entry));
-    if (found != reasons.end() && found->second.empty()) found->second = entry.reason;
-  }
-  Baseline baseline;
-  for (const auto& [key, reason] : reasons) baseline.push_back({key.first, key.second, reason});
-  return baseline;
-}
-
-void sortBaseline(Baseline& baseline) {
-  std::stable_sort(baseline.begin(), baseline.end(),
-                   [](const BaselineEntry& a, const BaselineEntry& b) { return keyOf(a) < keyOf(b); });
-  const auto same = [](const BaselineEntry& a, const BaselineEntry& b) { return keyOf(a) == keyOf(b); };
-  baseline.erase(std::unique(baseline.begin(), baseline.end(), same), baseline.end());
 }
 
 std::string renderBaseline(const Baseline& baseline) {

@@ -46,8 +46,8 @@ Config parseConfig(const std::string& name, std::string text, const Path& direct
   const Node root = file.root();
   Config config{directory, readPatterns(file, "records"), readPatterns(file, "exclude")};
   for (const Node item : root["catalog"].items())
-    config.catalog.push_back(absolutePath(directory / item.text()));
-  if (root["baseline"]) config.baseline = absolutePath(directory / root["baseline"].text());
+    config.catalog.push_back(normalPath(directory / item.text()));
+  if (root["baseline"]) config.baseline = normalPath(directory / root["baseline"].text());
   for (const Field field : root["rules"].fields()) {
     std::optional<Severity>& severity = config.rules[file.ruleNamed(
         field.key, {.pointer = childPointer("/rules", field.key), .anchor = Anchor::key})];
@@ -56,8 +56,8 @@ Config parseConfig(const std::string& name, std::string text, const Path& direct
   }
   for (const Node item : root["retracted"].items())
     config.retracted.insert(Digest::parse(item["digest"].text()).value_or(Digest{}));
-  if (root["gpus"]) config.gpus = absolutePath(directory / root["gpus"].text());
-  if (root["signers"]) config.signers = absolutePath(directory / root["signers"].text());
+  if (root["gpus"]) config.gpus = normalPath(directory / root["gpus"].text());
+  if (root["signers"]) config.signers = normalPath(directory / root["signers"].text());
   for (const Node item : root["require"].items())
     config.required.push_back(findProof(item.text()).value_or(Proof::outputs));
   return config;
@@ -73,14 +73,14 @@ RuleSelection configuredRules(const Config& config, const std::vector<std::strin
   return rules;
 }
 
-void refuseMisnamedConfig(const Path& directory) {
+void refuseMisnamedConfig(const Path& directory, const WorkingDirectory& here) {
   std::error_code ignored;
   if (const Path other = directory / ".kilint.yml"; exists(std::filesystem::symlink_status(other, ignored)))
-    throw Error("{} is not read; rename it to {}", shownPath(other), kConfigName);
+    throw Error("{} is not read; rename it to {}", here.shown(other), kConfigName);
 }
 
-std::string catalogName(const Path& catalog, const Path& top) {
-  return pathBelow(top, catalog) ? shownPath(catalog) : catalog.string();
+std::string catalogName(const Path& catalog, const WorkingDirectory& here) {
+  return pathBelow(here.top, catalog) ? here.shown(catalog) : catalog.string();
 }
 
 }  // namespace ki

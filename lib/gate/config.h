@@ -16,10 +16,10 @@ namespace ki {
 constexpr std::string_view kConfigName = ".kilint.yaml";
 
 /// An Error if a directory without a configuration has a file that is surely meant as one.
-void refuseMisnamedConfig(const Path& directory);
+void refuseMisnamedConfig(const Path& directory, const WorkingDirectory& here);
 
 /// What findings call a catalog that the configuration names.
-std::string catalogName(const Path& catalog, const Path& top);
+std::string catalogName(const Path& catalog, const WorkingDirectory& here);
 
 /// A .kilint.yaml. As it is constructed, it is the absence of one.
 struct Config {

@@ -47,7 +47,7 @@ bool leadsToFileInside(const Path& link, const Path& root, const std::vector<Pat
 
 /// Records that are only left out of the working tree are not deleted, and cannot be checked either.
 void refuseSparseCheckout(const Scope& scope, const std::vector<Path>& absent) {
-  const std::set<Path> sparse = Checkout("--tracked").sparseFiles();
+  const std::set<Path> sparse = WorkingTree(scope.here(), "--tracked").sparseFiles();
   for (const Path& file : absent) {
     if (!sparse.contains(file)) continue;
     throw Error(
@@ -90,11 +90,11 @@ void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileS
   if (tracked != nullptr && !absent.empty()) refuseSparseCheckout(scope, absent);
 }
 
-std::vector<Input> configuredRecords(const Config& config, const Path& top,
+std::vector<Input> configuredRecords(const Config& config, const WorkingDirectory& here,
                                      const std::vector<Path>* tracked) {
   if (config.records.empty()) return {};
   FileSet files;
-  addWorkingFiles(Scope(shownPath(config.directory), top, config), tracked, files);
+  addWorkingFiles(Scope(here.shown(config.directory), here, config), tracked, files);
   std::erase_if(files.found.inputs, [](const Input& input) { return !input.named; });
   // A file among them that is no record, such as a log, is not this request's concern.
   for (Input& input : files.found.inputs) input.named = false;
@@ -102,7 +102,7 @@ std::vector<Input> configuredRecords(const Config& config, const Path& top,
   return std::move(files.found.inputs);
 }
 
-std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit) {
+std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const CommitFiles& commit) {
   std::vector<Input> inputs;
   commit.forEachFile([&](const Path& file, const std::shared_ptr<const std::string>& blob) {
     for (const Scope& scope : scopes) {
@@ -117,7 +117,7 @@ std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapsh
   return inputs;
 }
 
-std::vector<Input> withBytes(std::vector<Input> files, const Snapshot& commit) {
+std::vector<Input> withBytes(std::vector<Input> files, const CommitFiles& commit) {
   std::vector<Input*> unread;
   for (Input& file : files) {
     if (!file.bytes) unread.push_back(&file);

@@ -5,7 +5,7 @@
 
 #include "document/discover.h"
 #include "gate/scope.h"
-#include "git/checkout.h"
+#include "git/working_tree.h"
 
 namespace ki {
 
@@ -27,12 +27,13 @@ void addWorkingFiles(const Scope& scope, const std::vector<Path>* tracked, FileS
                      bool forChange = false);
 
 /// The files that the configuration lists under `records`, whatever the paths.
-std::vector<Input> configuredRecords(const Config& config, const Path& top, const std::vector<Path>* tracked);
+std::vector<Input> configuredRecords(const Config& config, const WorkingDirectory& here,
+                                     const std::vector<Path>* tracked);
 
 /// The files of these scopes in a commit, in path order. They have their blobs, and no bytes yet.
-std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const Snapshot& commit);
+std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const CommitFiles& commit);
 
 /// Those files, with their bytes.
-std::vector<Input> withBytes(std::vector<Input> files, const Snapshot& commit);
+std::vector<Input> withBytes(std::vector<Input> files, const CommitFiles& commit);
 
 }  // namespace ki

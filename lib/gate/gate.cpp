@@ -17,6 +17,7 @@ LintRequest requestFor(Discovery files, std::vector<Input> catalog, const Worksp
   request.gpus = workspace.settings.gpus;
   request.required = workspace.settings.config.required;
   request.signers = workspace.settings.signers;
+  request.workingDirectory = workspace.here.path;
   return request;
 }
 
@@ -26,7 +27,7 @@ std::shared_ptr<HistoryEvidence> historyOf(const Workspace& workspace) {
   history->retracted = settings.config.retracted;
   history->partial = workspace.partial;
   history->baseline = settings.baseline;
-  if (settings.baselineFile) history->baselinePath = shownPath(settings.baselineFile->path);
+  if (settings.baselineFile) history->baselinePath = workspace.here.shown(settings.baselineFile->path);
   return history;
 }
 
@@ -40,13 +41,14 @@ Baseline survivingEntries(const Baseline& before, Baseline next) {
   return next;
 }
 
-std::vector<std::string> uncited(const std::vector<Path>& files, const Catalog& catalog) {
+std::vector<std::string> uncited(const std::vector<Path>& files, const Catalog& catalog,
+                                 const WorkingDirectory& here) {
   std::set<Path> left(files.begin(), files.end());
   for (const LocalArtifact& artifact : catalog.contents().artifacts) {
-    if (!left.empty()) left.erase(catalog.pathOf(artifact));
+    if (!left.empty()) left.erase(here.absolute(catalog.pathOf(artifact)));
   }
   std::vector<std::string> names(left.size());
-  std::ranges::transform(left, names.begin(), shownPath);
+  std::ranges::transform(left, names.begin(), [&](const Path& file) { return here.shown(file); });
   return names;
 }
 
@@ -81,7 +83,7 @@ GateResult runGate(Workspace& workspace, const GateOptions& options) {
     LintRequest before = requestFor({std::move(base->files)}, std::move(base->catalog), workspace, options);
     before.history = historyOf(workspace);
     before.signedFiles = std::move(base->signedFiles);
-    before.findSignatures = committedSignatures(base->commits, workspace.top);
+    before.findSignatures = committedSignatures(base->commits, workspace.here);
     result.base = std::make_unique<LintResult>();
     result.lint = lintChange(std::move(request), {std::move(before), readerOf(*base), *result.base});
   } else {
@@ -92,9 +94,19 @@ GateResult runGate(Workspace& workspace, const GateOptions& options) {
   if (result.base) {
     hideInherited(*result.base, workspace.base->commits, result.lint);
     result.change = {workspace.base->commits.front().id(), describeNewRuns(result.base->catalog, result.lint),
-                     uncited(workspace.base->hidden, result.lint.catalog)};
+                     uncited(workspace.base->hidden, result.lint.catalog, workspace.here)};
   }
   return result;
+}
+
+void usePublicNames(GateResult& result, const PublicNames& names) {
+  for (Finding& finding : result.lint.findings) {
+    finding.path = names.of(finding.path);
+    if (finding.note) finding.note->path = names.of(finding.note->path);
+  }
+  if (!result.change) return;
+  for (NewRun& run : result.change->newRuns) run.path = names.of(run.path);
+  for (std::string& file : result.change->hiddenFiles) file = names.of(file);
 }
 
 FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options) {
@@ -103,7 +115,8 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
                      workspace.settings.config.retracted,
                      options.rules,
                      options.jobs,
-                     workspace.files.found.directories};
+                     workspace.files.found.directories,
+                     workspace.here.path};
   std::erase_if(request.files, [&](const Input& input) { return workspace.catalogued.contains(input.name); });
   for (const BaselineEntry& entry : workspace.settings.baseline) request.published.insert(entry.subject);
   if (workspace.base) {
@@ -116,8 +129,8 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
 }
 
 std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
-                                   size_t jobs) {
-  Workspace workspace = openWorkspace({.paths = paths, .base = revision, .jobs = jobs});
+                                   const WorkingDirectory& here, size_t jobs) {
+  Workspace workspace = openWorkspace({.paths = paths, .base = revision, .jobs = jobs}, here);
   Catalog before;
   Catalog now;
   now.load(std::move(workspace.files.found.inputs), true, {jobs},

@@ -38,6 +38,9 @@ struct GateResult {
 /// lists of files out of the workspace.
 GateResult runGate(Workspace& workspace, const GateOptions& options);
 
+/// Gives every file that a result names its public name.
+void usePublicNames(GateResult& result, const PublicNames& names);
+
 /// What `--fix` may mend in a workspace: no catalog, and nothing that its base, its baseline or its list of
 /// retractions shows to be published.
 FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options);
@@ -45,6 +48,10 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
 /// The runs under `paths` that the merge base of `revision` and HEAD lacks, in path order. Files are chosen
 /// as `kilint --base` chooses them.
 std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
-                                   size_t jobs = 1);
+                                   const WorkingDirectory& here, size_t jobs = 1);
+inline std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
+                                          size_t jobs) {
+  return runsAddedSince(revision, paths, WorkingDirectory::at(std::filesystem::current_path()), jobs);
+}
 
 }  // namespace ki

@@ -31,10 +31,10 @@ bool isThere(const Path& path) {
 }
 
 /// A pattern for all that is in a directory, which both the configuration and git read as meant.
-std::string patternFor(const std::string& directory, const Path& top) {
-  const auto below = pathBelow(top, anchoredPath(directory, top));
+std::string patternFor(const std::string& directory, const WorkingDirectory& here) {
+  const auto below = pathBelow(here.top, here.anchored(directory));
   if (!below || below->empty() || std::filesystem::is_regular_file(directory))
-    throw Error("--init takes the directories of records below {}, and {} is none", top.string(),
+    throw Error("--init takes the directories of records below {}, and {} is none", here.top.string(),
                 quote(directory));
   if (below->find_first_of("*?[]{}\\\"") != std::string::npos || below->starts_with('!') ||
       printable(*below) != *below)
@@ -63,50 +63,50 @@ std::string attributesFor(const Config& config) {
 
 class SetupWriter {
  public:
-  explicit SetupWriter(Setup& setup) : setup_(setup) {}
+  SetupWriter(Setup& setup, const WorkingDirectory& here) : setup_(setup), here_(here) {}
 
   /// An existing file that lacks `sign` needs `lines`. Returns whether it wrote the file.
   bool write(std::string_view name, std::string_view text, std::string_view sign = "",
              std::string_view lines = "") {
-    const Path path = setup_.top / name;
+    const Path path = here_.top / name;
     if (isThere(path)) {
       const bool lacking = is_regular_file(path) && !contains(withLineFeeds(readFile(path)), sign);
-      setup_.kept.push_back({shownPath(path), std::string(lacking ? lines : "")});
+      setup_.kept.push_back({here_.shown(path), std::string(lacking ? lines : "")});
       return false;
     }
-    create_directories(path.parent_path());
-    writeFileAtomically(shownPath(path), text);
-    setup_.written.push_back(shownPath(path));
+    writeFileAtomically(here_.shown(path), text);
+    setup_.written.push_back(here_.shown(path));
     return true;
   }
 
  private:
   Setup& setup_;
+  const WorkingDirectory& here_;
 };
 
 }  // namespace
 
-Setup setUpRepository(const std::vector<std::string>& directories) {
-  Setup setup{findRepositoryRoot().value_or(std::filesystem::current_path())};
+Setup setUpRepository(const std::vector<std::string>& directories, const WorkingDirectory& here) {
+  Setup setup;
   std::vector<std::string> patterns;
   for (const std::string& directory :
-       directories.empty() ? std::vector{shownPath(setup.top / "records")} : directories)
-    patterns.push_back(fmt::format("\"{}\"", patternFor(directory, setup.top)));
-  if (!isThere(setup.top / kConfigName)) refuseMisnamedConfig(setup.top);
+       directories.empty() ? std::vector{here.shown(here.top / "records")} : directories)
+    patterns.push_back(fmt::format("\"{}\"", patternFor(directory, here)));
+  if (!isThere(here.top / kConfigName)) refuseMisnamedConfig(here.top, here);
 
-  SetupWriter writer(setup);
+  SetupWriter writer(setup, here);
   constexpr std::string_view kBaselineLine = "baseline: known-findings.json\n";
   writer.write(kConfigName,
                fmt::format("version: 1\nrecords: [{}]\nexclude: [\"**/README.md\"]\n{}",
                            fmt::join(patterns, ", "), kBaselineLine),
                "baseline", kBaselineLine);
   const Config config =
-      loadSettings({.config = setup.top / kConfigName, .withoutBaseline = true}, setup.top, nullptr).config;
-  const Path baseline = config.baseline.value_or(setup.top / "known-findings.json");
+      loadSettings({.config = here.top / kConfigName, .withoutBaseline = true}, here, nullptr).config;
+  const Path baseline = config.baseline.value_or(here.top / "known-findings.json");
   if (isThere(baseline)) {
-    setup.kept.push_back({shownPath(baseline)});
+    setup.kept.push_back({here.shown(baseline)});
   } else {
-    setup.baseline = shownPath(baseline);
+    setup.baseline = here.shown(baseline);
   }
   const std::string attributes = attributesFor(config);
   writer.write(".gitattributes",

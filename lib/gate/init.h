@@ -9,8 +9,6 @@ namespace ki {
 
 /// What `kilint --init` did.
 struct Setup {
-  /// The directory of the configuration.
-  Path top;
   /// The baseline that is still to be written, if one is.
   std::string baseline;
   std::vector<std::string> written;
@@ -26,6 +24,6 @@ struct Setup {
 
 /// Writes the configuration, the hook's entry, the workflow and .gitattributes at the top of the repository,
 /// for records in `directories`. It overwrites nothing.
-Setup setUpRepository(const std::vector<std::string>& directories);
+Setup setUpRepository(const std::vector<std::string>& directories, const WorkingDirectory& here);
 
 }  // namespace ki

@@ -17,6 +17,11 @@ namespace {
 
 using FindingKey = std::pair<std::string_view, Digest>;
 
+/// A baseline can list a finding that has a subject, and is not about the gate itself.
+bool canBeBaselined(const Finding& finding) {
+  return finding.subject && traitsOf(finding).baselinable;
+}
+
 template <typename IsKnown>
 size_t hideWhere(LintResult& result, const IsKnown& isKnown) {
   return std::erase_if(result.findings, [&](const Finding& finding) {
@@ -27,8 +32,8 @@ size_t hideWhere(LintResult& result, const IsKnown& isKnown) {
   });
 }
 
-/// Gives a finding without a subject the digest of its file, or of its line in JSON Lines, for one. It is
-/// quickest when asked in path order.
+/// Keys a finding by its rule and subject. Without a subject, the digest of its file or of its line in JSON
+/// Lines stands in. Asking in path order reads each file once.
 class FindingKeys {
  public:
   explicit FindingKeys(const Catalog& catalog) : files_(catalog.files()) {}
@@ -43,21 +48,21 @@ class FindingKeys {
   }
 
  private:
-  void read(const SourceFile& file) {
+  void read(const LoadedFile& file) {
     text_ = withLineFeeds(rawBytes(file.input));
     whole_ = sha256(text_);
     lines_.clear();
     if (file.syntax == Syntax::jsonLines && !file.compressed) lines_ = split(text_, '\n');
   }
 
-  const std::vector<SourceFile>& files_;
+  const std::vector<LoadedFile>& files_;
   std::optional<uint32_t> file_;
   std::string text_;
   Digest whole_;
   std::vector<std::string_view> lines_;
 };
 
-/// The digests that the change's own manifests name in vain.
+/// The digests that resolve nowhere, and that only the change's manifests name.
 std::unordered_set<Digest> newlyMissing(const Catalog& base, const Catalog& head) {
   std::unordered_set<Digest> missing;
   for (const Record* record : head.records()) {
@@ -80,10 +85,10 @@ void forgetMissing(const std::unordered_set<Digest>& missing, auto& known) {
 
 using FilesBySubject = std::unordered_map<Digest, std::set<std::string>>;
 
-FilesBySubject filesNamed(const Catalog& catalog) {
+FilesBySubject filesNamed(const Catalog& catalog, const WorkingDirectory& here) {
   FilesBySubject files;
   for (const LocalArtifact& artifact : catalog.contents().artifacts)
-    files[artifact.subject].insert(catalog.pathOf(artifact));
+    files[artifact.subject].insert(here.absolute(catalog.pathOf(artifact)));
   return files;
 }
 
@@ -93,11 +98,11 @@ bool restsOnArtifacts(const Finding& finding) {
 
 /// The base's artifacts are not on the disk, so it is linted without them. A finding that rests on them is
 /// old if its manifest is, and so is every file that it names. These are the subjects of such findings.
-std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vector<Snapshot>& commits,
+std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vector<CommitFiles>& commits,
                                             const LintResult& result) {
   if (std::ranges::none_of(result.findings, restsOnArtifacts)) return {};
-  FilesBySubject before = filesNamed(base);
-  FilesBySubject now = filesNamed(result.catalog);
+  FilesBySubject before = filesNamed(base, commits.front().here());
+  FilesBySubject now = filesNamed(result.catalog, commits.front().here());
   std::unordered_set<Digest> subjects;
   std::vector<Path> files;
   for (const Finding& finding : result.findings) {
@@ -107,7 +112,7 @@ std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vect
       files.insert(files.end(), named.begin(), named.end());
   }
   std::unordered_set<std::string> unchanged;
-  for (const Snapshot& commit : commits) unchanged.merge(commit.unchanged(files));
+  for (const CommitFiles& commit : commits) unchanged.merge(commit.unchanged(files));
   std::erase_if(subjects, [&](const Digest& subject) {
     return !std::ranges::all_of(now[subject],
                                 [&](const std::string& file) { return unchanged.contains(file); });
@@ -116,6 +121,25 @@ std::unordered_set<Digest> withOldArtifacts(const Catalog& base, const std::vect
 }
 
 }  // namespace
+
+Baseline updatedBaseline(const Baseline& previous, const LintResult& result, bool partial) {
+  std::map<FindingKey, std::string> reasons;
+  for (const Finding& finding : result.findings) {
+    if (canBeBaselined(finding)) reasons[{finding.rule, *finding.subject}];
+  }
+  for (const BaselineEntry& entry : previous) {
+    const bool ran = std::ranges::any_of(result.summary.rules, [&](const auto& rule) {
+      return rule.first == entry.rule && (rule.second.checked > 0 || rule.second.skipped == 0);
+    });
+    const Record* subject = result.catalog.find(entry.subject);
+    const bool isUnjudged = !ran || (partial && (subject == nullptr || !subject->linted));
+    const FindingKey key(entry.rule, entry.subject);
+    if ((isUnjudged || reasons.contains(key)) && reasons[key].empty()) reasons[key] = entry.reason;
+  }
+  Baseline baseline;
+  for (const auto& [key, reason] : reasons) baseline.push_back({key.first, key.second, reason});
+  return baseline;
+}
 
 void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* base) {
   std::set<FindingKey> listed;
@@ -131,7 +155,7 @@ void hideBaselined(const Baseline& baseline, LintResult& result, const Catalog* 
   });
 }
 
-void hideInherited(const LintResult& base, const std::vector<Snapshot>& commits, LintResult& result) {
+void hideInherited(const LintResult& base, const std::vector<CommitFiles>& commits, LintResult& result) {
   std::map<FindingKey, std::multiset<std::string_view>> inherited;
   FindingKeys baseKeys(base.catalog);
   for (const Finding& finding : base.findings) {

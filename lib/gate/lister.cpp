@@ -8,11 +8,11 @@
 
 namespace ki {
 
-Lister::Lister(const WorkspaceRequest& request, const Path& top, const Config& config,
-               const Checkout* checkout)
-    : request_(request), top_(top), config_(config), catalog_(request.catalog) {
-  if (checkout != nullptr) tracked_ = checkout->trackedFiles();
-  for (const Path& path : config.catalog) catalog_.push_back(catalogName(path, top));
+Lister::Lister(const WorkspaceRequest& request, const WorkingDirectory& here, const Config& config,
+               const WorkingTree* tree)
+    : request_(request), here_(here), config_(config), catalog_(request.catalog) {
+  if (tree != nullptr) tracked_ = tree->trackedFiles();
+  for (const Path& path : config.catalog) catalog_.push_back(catalogName(path, here));
 }
 
 FileSet Lister::workingFiles() const {
@@ -23,7 +23,7 @@ FileSet Lister::workingFiles() const {
     const bool directory = path != "-" && std::filesystem::is_directory(path, ignored);
     if (request_.tracked || !request_.base.empty()) requireInRepository(path, directory);
     if (directory && (request_.tracked || !config_.directory.empty() || config_.baseline)) {
-      addWorkingFiles(Scope(path, top_, config_), tracked(), files, !request_.base.empty());
+      addWorkingFiles(Scope(path, here_, config_), tracked(), files, !request_.base.empty());
       files.found.directories.push_back(path);
     } else {
       plain.push_back(path);
@@ -44,7 +44,7 @@ std::vector<Input> Lister::listCatalogs(const std::vector<std::string>& paths) c
   FileSet files;
   for (const std::string& path : paths) {
     const size_t before = files.found.inputs.size();
-    if (request_.tracked) addWorkingFiles(Scope(path, top_, unconfigured_), &tracked_, files);
+    if (request_.tracked) addWorkingFiles(Scope(path, here_, unconfigured_), &tracked_, files);
     if (files.found.inputs.size() == before)
       std::ranges::copy(wholeCatalog(path), std::back_inserter(files.found.inputs));
   }
@@ -58,25 +58,25 @@ const std::vector<Input>& Lister::wholeCatalog(const std::string& path) const {
   return entry->second;
 }
 
-std::vector<Input> Lister::filesAt(const Snapshot& commit) const {
+std::vector<Input> Lister::filesAt(const CommitFiles& commit) const {
   std::vector<Scope> scopes;
   for (const std::string& path : request_.paths) {
     const std::string& name = path == "-" ? request_.stdinName : path;
-    if (!name.empty()) scopes.emplace_back(name, top_, config_);
+    if (!name.empty()) scopes.emplace_back(name, here_, config_);
   }
   return committedFiles(scopes, commit);
 }
 
 std::optional<std::vector<Input>> Lister::committedCatalog(const std::string& path,
-                                                           const Snapshot& commit) const {
-  const Scope scope(path, top_, unconfigured_);
+                                                           const CommitFiles& commit) const {
+  const Scope scope(path, here_, unconfigured_);
   std::vector<Input> found = withBytes(committedFiles({scope}, commit), commit);
   const auto isInside = [&](const Path& file) { return pathBelow(scope.root(), file).has_value(); };
   if (found.empty() && std::ranges::none_of(tracked_, isInside)) return {};
   return found;
 }
 
-std::vector<Input> Lister::catalogAt(const Snapshot& commit) const {
+std::vector<Input> Lister::catalogAt(const CommitFiles& commit) const {
   std::vector<Input> inputs;
   for (const std::string& path : catalog_) {
     auto found = committedCatalog(path, commit);
@@ -87,12 +87,12 @@ std::vector<Input> Lister::catalogAt(const Snapshot& commit) const {
   return inputs;
 }
 
-std::vector<GateChange> Lister::catalogChanges(const Snapshot& commit) const {
+std::vector<GateChange> Lister::catalogChanges(const CommitFiles& commit) const {
   // git may convert line ends on checkout.
   const auto plain = [](const Input& input) { return withLineFeeds(rawBytes(input)); };
   std::vector<GateChange> changes;
   for (const std::string& path : catalog_) {
-    const bool configured = std::ranges::count(config_.catalog, absolutePath(path)) > 0;
+    const bool configured = std::ranges::count(config_.catalog, here_.absolute(path)) > 0;
     const auto committed = configured ? committedCatalog(path, commit) : std::nullopt;
     if (!committed) continue;
     std::map<std::string_view, const Input*> before;
@@ -110,7 +110,7 @@ std::vector<GateChange> Lister::catalogChanges(const Snapshot& commit) const {
 void Lister::dropMissingCatalogs(const Config& next) {
   std::erase_if(catalog_, [&](const std::string& path) {
     const auto names = [&](const Config& config) {
-      return std::count(config.catalog.begin(), config.catalog.end(), absolutePath(path)) > 0;
+      return std::count(config.catalog.begin(), config.catalog.end(), here_.absolute(path)) > 0;
     };
     return names(config_) && !names(next) && !std::filesystem::exists(path);
   });
@@ -118,10 +118,10 @@ void Lister::dropMissingCatalogs(const Config& next) {
 
 void Lister::requireInRepository(const std::string& path, bool directory) const {
   if (path == "-" || !std::filesystem::exists(path)) return;
-  const Path absolute = anchoredPath(path, top_);
-  if (!pathBelow(top_, absolute)) {
+  const Path absolute = here_.anchored(path);
+  if (!pathBelow(here_.top, absolute)) {
     throw Error("{} is outside the repository in {}; run kilint from the repository that holds it", path,
-                top_.string());
+                here_.top.string());
   }
   if (directory && std::filesystem::canonical(absolute) != absolute)
     throw Error("{} leads through a symbolic link, which git does not follow; name the directory itself",

@@ -13,8 +13,8 @@ bool isHiddenPath(std::string_view relative) {
 
 }  // namespace
 
-Scope::Scope(const std::string& typed, const Path& top, const Config& config)
-    : typed_(Path(typed).lexically_normal()), root_(anchoredPath(typed, top)), config_(&config) {}
+Scope::Scope(const std::string& typed, const WorkingDirectory& here, const Config& config)
+    : typed_(Path(typed).lexically_normal()), root_(here.anchored(typed)), here_(&here), config_(&config) {}
 
 std::optional<std::string> Scope::coveredBy(const PatternSet& patterns, const Path& path) const {
   if (patterns.empty()) return {};

@@ -21,8 +21,9 @@ class Scope {
     record,
   };
 
-  Scope(const std::string& typed, const Path& top, const Config& config);
+  Scope(const std::string& typed, const WorkingDirectory& here, const Config& config);
 
+  const WorkingDirectory& here() const { return *here_; }
   const Path& root() const { return root_; }
   Role roleOf(const Path& file) const;
   /// False where no file below a directory can count.
@@ -42,6 +43,7 @@ class Scope {
 
   Path typed_;
   Path root_;
+  const WorkingDirectory* here_;
   const Config* config_;
 };
 

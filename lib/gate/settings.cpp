@@ -11,7 +11,7 @@ namespace {
 /// The working tree or a commit.
 class SettingsSource {
  public:
-  SettingsSource(const Path& top, const Snapshot* commit) : top_(top), commit_(commit) {}
+  SettingsSource(const WorkingDirectory& here, const CommitFiles* commit) : here_(here), commit_(commit) {}
 
   bool has(const Path& file) const {
     std::error_code ignored;
@@ -21,7 +21,7 @@ class SettingsSource {
   /// A file that the disk lacks is an Error. One that a commit lacks was not yet added.
   std::optional<SettingsText> read(const Path& file) const {
     if (!isCommitted(file)) {
-      if (pathBelow(top_, file)) requirePlainFile(file);
+      if (pathBelow(here_.top, file)) requirePlainFile(file);
       return SettingsText{file, readFile(nameOf(file))};
     }
     if (!commit_->has(file)) return {};
@@ -29,20 +29,19 @@ class SettingsSource {
   }
 
   std::optional<SettingsText> nearestConfig() const {
-    for (Path directory = std::filesystem::current_path(); pathBelow(top_, directory);
-         directory = directory.parent_path()) {
+    for (Path directory = here_.path; pathBelow(here_.top, directory); directory = directory.parent_path()) {
       if (has(directory / kConfigName)) return read(directory / kConfigName);
-      if (commit_ == nullptr) refuseMisnamedConfig(directory);
-      if (directory == top_) break;
+      if (commit_ == nullptr) refuseMisnamedConfig(directory, here_);
+      if (directory == here_.top) break;
     }
     return {};
   }
 
   /// A committed file is named as `git show` takes it.
   std::string nameOf(const Path& file) const {
-    const auto inside = pathBelow(top_, file);
+    const auto inside = pathBelow(here_.top, file);
     if (!inside) return file;
-    return commit_ == nullptr ? shownPath(file) : fmt::format("{:.12}:{}", commit_->id(), *inside);
+    return commit_ == nullptr ? here_.shown(file) : fmt::format("{:.12}:{}", commit_->id(), *inside);
   }
 
  private:
@@ -50,54 +49,44 @@ class SettingsSource {
   void requirePlainFile(const Path& file) const {
     std::error_code error;
     const Path real = std::filesystem::canonical(file, error);
-    if (error || (is_regular_file(real) && pathBelow(std::filesystem::canonical(top_), real))) return;
+    if (error || (is_regular_file(real) && pathBelow(std::filesystem::canonical(here_.top), real))) return;
     throw Error("{} is not a plain file inside the repository; put the file itself there", nameOf(file));
   }
 
-  bool isCommitted(const Path& file) const { return commit_ != nullptr && pathBelow(top_, file); }
+  bool isCommitted(const Path& file) const { return commit_ != nullptr && pathBelow(here_.top, file); }
 
-  const Path& top_;
-  const Snapshot* commit_;
+  const WorkingDirectory& here_;
+  const CommitFiles* commit_;
 };
 
-void noteGateChange(std::string_view noun, const std::optional<SettingsText>& base,
-                    const std::optional<SettingsText>& head, std::vector<GateChange>& changes) {
-  // git may convert line ends on checkout.
-  const auto plain = [](const SettingsText& file) { return withLineFeeds(file.text); };
-  if (base && head && base->path == head->path) {
-    if (plain(*base) != plain(*head)) changes.push_back({noun, "edits", shownPath(head->path)});
-  } else if (head) {
-    changes.push_back({noun, base ? "replaces" : "adds", shownPath(head->path)});
-  } else if (base) {
-    changes.push_back({noun, "removes", shownPath(base->path)});
-  }
-}
-
 /// A change must not be able to name a file that no reviewer sees.
-void requireInside(const Path& top, const SettingsSource& source, const Settings& settings, const Path& file,
-                   std::string_view noun, std::string_view flag) {
-  if (!pathBelow(top, settings.configFile->path) || pathBelow(top, file)) return;
+void requireInside(const WorkingDirectory& here, const SettingsSource& source, const Settings& settings,
+                   const Path& file, std::string_view noun, std::string_view flag) {
+  if (!pathBelow(here.top, settings.configFile->path) || pathBelow(here.top, file)) return;
   throw Error("{}: the {} {} is outside the repository; move it in{}{}",
               source.nameOf(settings.configFile->path), noun, file.string(),
               flag.empty() ? "" : ", or name it with ", flag);
 }
 
-void loadSigners(const Path& top, const SettingsSource& source, Settings& settings) {
+void loadSigners(const WorkingDirectory& here, const SettingsSource& source, Settings& settings) {
   const std::optional<Path>& path = settings.config.signers;
   if (!path) return;
-  requireInside(top, source, settings, *path, "list of signers", "");
+  requireInside(here, source, settings, *path, "list of signers", "");
   settings.signersFile = source.read(*path);
+  // Findings quote the name, so it must not show where a list outside the repository is kept.
   settings.signers =
-      std::make_shared<Signers>(source.nameOf(*path), settings.signersFile ? settings.signersFile->text : "");
+      std::make_shared<Signers>(pathBelow(here.top, *path) ? source.nameOf(*path) : path->filename().string(),
+                                settings.signersFile ? settings.signersFile->text : "");
   std::ranges::copy(settings.signers->notes(), std::back_inserter(settings.notes));
 }
 
-void loadGpus(const SettingsFlags& flags, const Path& top, const SettingsSource& source, Settings& settings) {
+void loadGpus(const SettingsFlags& flags, const WorkingDirectory& here, const SettingsSource& source,
+              Settings& settings) {
   if (const auto& path = settings.config.gpus) {
-    requireInside(top, source, settings, *path, "table of GPUs", "--gpus");
+    requireInside(here, source, settings, *path, "table of GPUs", "--gpus");
     settings.gpuFiles[0] = source.read(*path);
   }
-  if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(anchoredPath(flags.gpus, top));
+  if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(here.anchored(flags.gpus));
   for (const auto& file : settings.gpuFiles) {
     if (file) settings.gpus = settings.gpus->extended(source.nameOf(file->path), file->text, settings.notes);
   }
@@ -105,21 +94,21 @@ void loadGpus(const SettingsFlags& flags, const Path& top, const SettingsSource&
 
 }  // namespace
 
-Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapshot* commit) {
-  const SettingsSource source(top, commit);
+Settings loadSettings(const SettingsFlags& flags, const WorkingDirectory& here, const CommitFiles* commit) {
+  const SettingsSource source(here, commit);
   Settings settings;
   settings.configFile =
-      flags.config.empty() ? source.nearestConfig() : source.read(anchoredPath(flags.config, top));
+      flags.config.empty() ? source.nearestConfig() : source.read(here.anchored(flags.config));
   if (const auto& file = settings.configFile)
     settings.config = parseConfig(source.nameOf(file->path), file->text, file->path.parent_path());
 
-  loadGpus(flags, top, source, settings);
-  loadSigners(top, source, settings);
+  loadGpus(flags, here, source, settings);
+  loadSigners(here, source, settings);
 
   std::optional<Path>& baseline = settings.config.baseline;
-  if (!flags.baseline.empty()) baseline = anchoredPath(flags.baseline, top);
+  if (!flags.baseline.empty()) baseline = here.anchored(flags.baseline);
   if (!baseline || flags.withoutBaseline) return settings;
-  if (flags.baseline.empty()) requireInside(top, source, settings, *baseline, "baseline", "--baseline");
+  if (flags.baseline.empty()) requireInside(here, source, settings, *baseline, "baseline", "--baseline");
   if (commit == nullptr && !source.has(*baseline)) {
     throw Error("the baseline {0} does not exist; make it with: kilint --write-baseline {0}",
                 source.nameOf(*baseline));
@@ -132,39 +121,56 @@ Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapsho
 
 LintRequest SharedSettings::request(Discovery files) const {
   auto history = std::make_shared<HistoryEvidence>();
-  history->retracted = retracted;
+  history->retracted = config.retracted;
   return {.files = std::move(files),
           .catalog = discover(catalog).inputs,
           .history = std::move(history),
           .gpus = gpus,
           .signers = signers,
-          .signedFiles = signedFiles};
+          .signedFiles = signedFiles,
+          .workingDirectory = here.path};
 }
 
-SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog) {
+SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog,
+                                  const WorkingDirectory& here) {
   flags.withoutBaseline = true;
-  const Path top = findRepositoryRoot().value_or(std::filesystem::current_path());
-  Settings settings = loadSettings(flags, top, nullptr);
+  Settings settings = loadSettings(flags, here, nullptr);
   for (const Path& path : settings.config.catalog) {
-    std::string name = catalogName(path, top);
+    std::string name = catalogName(path, here);
     if (exists(path)) {
       catalog.push_back(std::move(name));
     } else {
       settings.notes.push_back(fmt::format("the configuration's catalog {} does not exist", name));
     }
   }
-  return {std::move(catalog), std::move(settings.config.retracted),
-          settings.gpus,      std::move(settings.notes),
-          settings.signers,   signedRecords(settings.config, top, nullptr)};
+  return {std::move(catalog),
+          settings.config,
+          settings.gpus,
+          std::move(settings.notes),
+          settings.signers,
+          signedRecords(settings.config, here, nullptr),
+          here};
 }
 
-std::vector<GateChange> gateChanges(const Settings& base, const Settings& head) {
+std::vector<GateChange> gateChanges(const Settings& base, const Settings& head,
+                                    const WorkingDirectory& here) {
   std::vector<GateChange> changes;
-  noteGateChange("configuration", base.configFile, head.configFile, changes);
-  noteGateChange("baseline", base.baselineFile, head.baselineFile, changes);
-  noteGateChange("list of signers", base.signersFile, head.signersFile, changes);
+  const auto compare = [&](std::string_view noun, const auto& before, const auto& now) {
+    if (before && now && before->path == now->path) {
+      // git may convert line ends on checkout.
+      if (withLineFeeds(before->text) != withLineFeeds(now->text))
+        changes.push_back({noun, "edits", here.shown(now->path)});
+    } else if (now) {
+      changes.push_back({noun, before ? "replaces" : "adds", here.shown(now->path)});
+    } else if (before) {
+      changes.push_back({noun, "removes", here.shown(before->path)});
+    }
+  };
+  compare("configuration", base.configFile, head.configFile);
+  compare("baseline", base.baselineFile, head.baselineFile);
+  compare("list of signers", base.signersFile, head.signersFile);
   for (size_t index = 0; index < base.gpuFiles.size(); ++index)
-    noteGateChange("table of GPUs", base.gpuFiles[index], head.gpuFiles[index], changes);
+    compare("table of GPUs", base.gpuFiles[index], head.gpuFiles[index]);
   return changes;
 }
 

@@ -7,7 +7,7 @@
 
 #include "gate/baseline.h"
 #include "gate/config.h"
-#include "git/checkout.h"
+#include "git/working_tree.h"
 #include "lint/lint.h"
 
 namespace ki {
@@ -33,7 +33,7 @@ struct Settings {
   Baseline baseline;
   std::optional<SettingsText> configFile;
   std::optional<SettingsText> baselineFile;
-  /// That of the configuration, and that of the flag.
+  /// The configuration's table, and the flag's.
   std::array<std::optional<SettingsText>, 2> gpuFiles;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   std::optional<SettingsText> signersFile;
@@ -43,8 +43,8 @@ struct Settings {
 };
 
 /// Reads the settings from the working tree, or from `commit` if it is not null. The configuration is the
-/// nearest one from the working directory up to `top`. What lies outside `top` always comes from the disk.
-Settings loadSettings(const SettingsFlags& flags, const Path& top, const Snapshot* commit);
+/// nearest one from the working directory up to the top. What lies outside always comes from the disk.
+Settings loadSettings(const SettingsFlags& flags, const WorkingDirectory& here, const CommitFiles* commit);
 
 /// What the tools other than kilint take from the configuration.
 struct SharedSettings {
@@ -53,16 +53,18 @@ struct SharedSettings {
 
   /// The user's own catalogs, and then those of the configuration.
   std::vector<std::string> catalog;
-  std::unordered_set<Digest> retracted;
+  Config config;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   std::vector<std::string> notes;
   std::shared_ptr<const Signers> signers;
   std::vector<Input> signedFiles;
+  WorkingDirectory here;
 };
 
 /// A configured catalog that is not there, such as a download, gets a note.
-SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog);
+SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog,
+                                  const WorkingDirectory& here);
 
-std::vector<GateChange> gateChanges(const Settings& base, const Settings& head);
+std::vector<GateChange> gateChanges(const Settings& base, const Settings& head, const WorkingDirectory& here);
 
 }  // namespace ki

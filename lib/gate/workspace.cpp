@@ -12,37 +12,34 @@
 namespace ki {
 namespace {
 
-std::unordered_set<std::string> cataloguedFiles(const WorkspaceRequest& request, const Discovery& files) {
+std::unordered_set<std::string> cataloguedFiles(const WorkspaceRequest& request, const Discovery& files,
+                                                const WorkingDirectory& here) {
   std::unordered_set<std::string> names;
   if (request.catalog.empty()) return names;
-  const auto absolute = [](const std::vector<std::string>& typed) {
-    std::vector<Path> paths(typed.size());
-    std::transform(typed.begin(), typed.end(), paths.begin(), absolutePath);
-    return paths;
-  };
-  const std::vector<Path> catalogs = absolute(request.catalog);
-  const std::vector<Path> paths = absolute(request.paths);
+
   for (const Input& input : files.inputs) {
-    const Path file = absolutePath(input.name);
-    const auto closeness = [&](const std::vector<Path>& holders) {
+    const Path file = here.absolute(input.name);
+    const auto closeness = [&](const std::vector<std::string>& arguments) {
       size_t longest = 0;
-      for (const Path& holder : holders)
-        longest = std::max(longest, pathBelow(holder, file) ? holder.native().size() : 0);
+      for (const std::string& argument : arguments) {
+        if (const Path holder = here.absolute(argument); pathBelow(holder, file))
+          longest = std::max(longest, holder.native().size());
+      }
       return longest;
     };
-    if (!input.spool && closeness(catalogs) > closeness(paths)) names.insert(input.name);
+    if (!input.spool && closeness(request.catalog) > closeness(request.paths)) names.insert(input.name);
   }
   return names;
 }
 
 /// The settings at the merge bases. A base whose settings the change leaves as they are comes first.
-Settings settingsAt(std::vector<Snapshot>& commits, const WorkspaceRequest& request, const Path& top,
-                    const Settings& next) {
+Settings settingsAt(std::vector<CommitFiles>& commits, const WorkspaceRequest& request,
+                    const WorkingDirectory& here, const Settings& next) {
   std::vector<Settings> all;
   all.reserve(commits.size());
-  for (const Snapshot& commit : commits) all.push_back(loadSettings(request.settings, top, &commit));
+  for (const CommitFiles& commit : commits) all.push_back(loadSettings(request.settings, here, &commit));
   const auto same =
-      std::ranges::find_if(all, [&](const Settings& one) { return gateChanges(one, next).empty(); });
+      std::ranges::find_if(all, [&](const Settings& one) { return gateChanges(one, next, here).empty(); });
   if (same != all.end() && same != all.begin()) {
     std::swap(commits.front(), commits[same - all.begin()]);
     std::swap(all.front(), *same);
@@ -52,7 +49,7 @@ Settings settingsAt(std::vector<Snapshot>& commits, const WorkspaceRequest& requ
   return settings;
 }
 
-BaseFiles baseFilesOf(std::vector<Snapshot> commits, const Lister& lister) {
+BaseFiles baseFilesOf(std::vector<CommitFiles> commits, const Lister& lister) {
   BaseFiles base{.files = lister.filesAt(commits.front()),
                  .catalog = lister.catalogAt(commits.front()),
                  .gateChanges = lister.catalogChanges(commits.front())};
@@ -60,7 +57,7 @@ BaseFiles baseFilesOf(std::vector<Snapshot> commits, const Lister& lister) {
   if (commits.size() > 1) {
     for (const Input& input : base.files) seen.emplace(input.name, *input.blob);
   }
-  for (const Snapshot& other : std::span(commits).subspan(1)) {
+  for (const CommitFiles& other : std::span(commits).subspan(1)) {
     std::vector<Input> files = lister.filesAt(other);
     std::erase_if(files, [&](const Input& input) { return !seen.emplace(input.name, *input.blob).second; });
     std::ranges::move(withBytes(std::move(files), other), std::back_inserter(base.files));
@@ -88,26 +85,24 @@ void noteIdlePatterns(Workspace& workspace) {
 
 }  // namespace
 
-Workspace openWorkspace(const WorkspaceRequest& request) {
-  std::optional<Checkout> checkout;
+Workspace openWorkspace(const WorkspaceRequest& request, WorkingDirectory here) {
+  std::optional<WorkingTree> tree;
   if (request.tracked || !request.base.empty())
-    checkout.emplace(request.base.empty() ? "--tracked" : "--base");
-  const Path top =
-      checkout ? checkout->top() : findRepositoryRoot().value_or(std::filesystem::current_path());
-  std::vector<Snapshot> commits;
-  if (checkout && !request.base.empty()) {
-    for (std::string& id : checkout->mergeBases(request.base))
-      commits.emplace_back(*checkout, std::move(id), request.jobs);
+    here = tree.emplace(here, request.base.empty() ? "--tracked" : "--base").here();
+  std::vector<CommitFiles> commits;
+  if (tree && !request.base.empty()) {
+    for (std::string& id : tree->mergeBases(request.base))
+      commits.emplace_back(*tree, std::move(id), request.jobs);
   }
 
   // The change's own settings are read even where they do not count, so that broken ones are never merged.
-  const Settings next = loadSettings(request.settings, top, nullptr);
-  Workspace workspace{commits.empty() ? next : settingsAt(commits, request, top, next)};
+  const Settings next = loadSettings(request.settings, here, nullptr);
+  Workspace workspace{commits.empty() ? next : settingsAt(commits, request, here, next)};
   const Config& config = workspace.settings.config;
-  Lister lister(request, top, config, checkout ? &*checkout : nullptr);
+  Lister lister(request, here, config, tree ? &*tree : nullptr);
   if (!commits.empty()) {
     BaseFiles& base = workspace.base.emplace(baseFilesOf(std::move(commits), lister));
-    for (GateChange& change : gateChanges(workspace.settings, next))
+    for (GateChange& change : gateChanges(workspace.settings, next, here))
       base.gateChanges.push_back(std::move(change));
     base.nextBaseline = next.baseline;
     lister.dropMissingCatalogs(next.config);
@@ -115,24 +110,25 @@ Workspace openWorkspace(const WorkspaceRequest& request) {
   workspace.files = lister.workingFiles();
   if (auto& base = workspace.base) {
     std::ranges::copy_if(workspace.files.hidden, std::back_inserter(base->hidden), [&](const Path& file) {
-      return std::ranges::none_of(base->commits, [&](const Snapshot& commit) { return commit.has(file); });
+      return std::ranges::none_of(base->commits, [&](const CommitFiles& commit) { return commit.has(file); });
     });
   }
   workspace.catalog = lister.workingCatalog();
-  workspace.catalogued = cataloguedFiles(request, workspace.files.found);
-  workspace.whole = checkout || workspace.files.required;
+  workspace.catalogued = cataloguedFiles(request, workspace.files.found, here);
+  workspace.whole = tree || workspace.files.required;
   workspace.partial = !config.directory.empty() &&
                       std::none_of(request.paths.begin(), request.paths.end(), [&](const std::string& path) {
-                        return pathBelow(anchoredPath(path, top), config.directory);
+                        return pathBelow(here.anchored(path), config.directory);
                       });
   noteIdlePatterns(workspace);
   if (request.withNeighbours && workspace.partial)
-    workspace.neighbours = configuredRecords(config, top, lister.tracked());
-  if (workspace.partial) workspace.signedFiles = signedRecords(config, top, lister.tracked());
+    workspace.neighbours = configuredRecords(config, here, lister.tracked());
+  if (workspace.partial) workspace.signedFiles = signedRecords(config, here, lister.tracked());
   if (auto& base = workspace.base; base && workspace.partial)
-    base->signedFiles = signedRecords(config, top, base->commits.front());
-  if (request.tracked && config.signers) workspace.findSignatures = trackedSignatures(*lister.tracked(), top);
-  workspace.top = top;
+    base->signedFiles = signedRecords(config, here, base->commits.front());
+  if (request.tracked && config.signers)
+    workspace.findSignatures = trackedSignatures(*lister.tracked(), here);
+  workspace.here = std::move(here);
   return workspace;
 }
 

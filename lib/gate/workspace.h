@@ -25,9 +25,9 @@ struct WorkspaceRequest {
 
 /// The same request at the merge base. Where there are several, it has the files of them all.
 struct BaseFiles {
-  /// The settings are those of the first.
-  std::vector<Snapshot> commits;
-  /// Those of the first have no bytes, since most are on the disk as they are.
+  /// The first commit's settings count.
+  std::vector<CommitFiles> commits;
+  /// The first commit's files have no bytes, since most are on the disk as they are.
   std::vector<Input> files;
   std::vector<Input> catalog;
   std::vector<Input> signedFiles;
@@ -47,10 +47,10 @@ struct Workspace {
   std::optional<BaseFiles> base;
   /// The configuration's records that the paths leave out.
   std::vector<Input> neighbours;
-  /// Those of them that are signed, whether or not the others were asked for.
+  /// The signed neighbours, which are listed even where the others were not asked for.
   std::vector<Input> signedFiles;
   SignatureFinder findSignatures = findOnDisk;
-  Path top;
+  WorkingDirectory here;
   /// The files to check that a `--catalog` names more closely than any path does.
   std::unordered_set<std::string> catalogued;
   /// References must resolve: these are a repository's records, and not files by themselves.
@@ -60,6 +60,6 @@ struct Workspace {
 };
 
 /// Finds the settings and the files. It runs git only for `tracked` and `base`, and writes nothing.
-Workspace openWorkspace(const WorkspaceRequest& request);
+Workspace openWorkspace(const WorkspaceRequest& request, WorkingDirectory here);
 
 }  // namespace ki

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <variant>
+#include <tl/expected.hpp>
 
 #include "base/parallel.h"
 #include "base/paths.h"
@@ -30,23 +30,21 @@ std::shared_ptr<const Samples> readSamples(std::string_view text) {
   return std::make_shared<Samples>(std::move(samples));
 }
 
-/// Where an artifact lies, or else why it cannot be read.
-using Whereabouts = std::variant<Path, FoundArtifact::State>;
-
-Whereabouts locateArtifact(const LocalArtifact& artifact, const Input& manifest,
-                           const std::vector<Path>& trees) {
+tl::expected<Path, FoundArtifact::State> locateArtifact(const LocalArtifact& artifact, const Input& manifest,
+                                                        const std::vector<Path>& trees) {
   if (manifest.spool || manifest.blob || (manifest.bytes && !manifest.isEdit))
-    return FoundArtifact::State::noDirectory;
-  if (contains(artifact.uri, std::string_view("\0", 1))) return FoundArtifact::State::missing;
-  const Path beside = std::filesystem::canonical(std::filesystem::absolute(manifest.name).parent_path());
+    return tl::unexpected(FoundArtifact::State::noDirectory);
+  if (contains(artifact.uri, std::string_view("\0", 1))) return tl::unexpected(FoundArtifact::State::missing);
+  const Path beside = std::filesystem::canonical(Path(manifest.name).parent_path() / ".");
   const auto holder = std::find_if(trees.begin(), trees.end(),
                                    [&](const auto& tree) { return pathBelow(tree, beside).has_value(); });
 
   std::error_code error;
   Path path = std::filesystem::weakly_canonical(beside / artifact.uri.view(), error);
-  if (error) return FoundArtifact::State::missing;
-  if (!pathBelow(holder == trees.end() ? beside : *holder, path)) return FoundArtifact::State::outside;
-  if (!std::filesystem::is_regular_file(path, error)) return FoundArtifact::State::missing;
+  if (error) return tl::unexpected(FoundArtifact::State::missing);
+  if (!pathBelow(holder == trees.end() ? beside : *holder, path))
+    return tl::unexpected(FoundArtifact::State::outside);
+  if (!std::filesystem::is_regular_file(path, error)) return tl::unexpected(FoundArtifact::State::missing);
 
   return path;
 }
@@ -62,7 +60,7 @@ FoundArtifact inspectArtifact(const Path& path, bool asSamples) {
 
 std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
                                                         const std::vector<std::string>& directories,
-                                                        size_t jobs) {
+                                                        const Path& workingDirectory, size_t jobs) {
   const std::vector<LocalArtifact>& artifacts = catalog.contents().artifacts;
   auto evidence = std::make_shared<ArtifactEvidence>();
   if (artifacts.empty()) return evidence;
@@ -71,7 +69,7 @@ std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
   trees.reserve(directories.size() + 1);
   for (const std::string& directory : directories) trees.push_back(std::filesystem::canonical(directory));
   std::sort(trees.begin(), trees.end());  // An outer directory comes before those inside it.
-  trees.push_back(std::filesystem::current_path());
+  if (!workingDirectory.empty()) trees.push_back(workingDirectory);
 
   evidence->files.resize(artifacts.size());
   // Each file is read once, however many manifests name it.
@@ -79,11 +77,11 @@ std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
   std::map<Reading, std::vector<size_t>> namedBy;
   for (size_t index = 0; index < artifacts.size(); ++index) {
     const LocalArtifact& artifact = artifacts[index];
-    const Whereabouts found = locateArtifact(artifact, catalog.files()[artifact.manifest.file].input, trees);
-    if (const Path* path = std::get_if<Path>(&found)) {
+    const auto path = locateArtifact(artifact, catalog.files()[artifact.manifest.file].input, trees);
+    if (path) {
       namedBy[{*path, artifact.isSamples()}].push_back(index);
     } else {
-      evidence->files[index] = {std::get<FoundArtifact::State>(found)};
+      evidence->files[index] = {path.error()};
     }
   }
   const std::vector<std::pair<Reading, std::vector<size_t>>> readings(namedBy.begin(), namedBy.end());

@@ -11,9 +11,9 @@ namespace ki {
 
 /// Hashes the files that artifacts name by a relative path. `directories` are those that the user asked to
 /// check: no file is opened outside the one that holds the manifest. For a manifest in none of them, the
-/// bound is the working directory, or else the manifest's own.
+/// bound is `workingDirectory`, or else the manifest's own.
 std::shared_ptr<const ArtifactEvidence> gatherArtifacts(const Catalog& catalog,
                                                         const std::vector<std::string>& directories,
-                                                        size_t jobs);
+                                                        const Path& workingDirectory, size_t jobs);
 
 }  // namespace ki

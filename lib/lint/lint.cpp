@@ -48,12 +48,13 @@ void gatherEvidence(LintRequest& request, LintResult& result) {
   std::unordered_set<const Run*> rerun;
   for (const SignedCopy& copy : result.evidence.reruns.copies()) {
     if (const Run* run = copy.verification->run(); run != nullptr && rerun.insert(run).second)
-      result.catalog.setStanding(*run, result.evidence.reruns.standingOf(run->digest));
+      result.evidence.reruns.giveStanding(result.catalog.annotate(*run));
   }
   if (std::ranges::any_of(allRules(), [&](const Rule* rule) {
         return rule->traits.needs == RuleTraits::Needs::artifacts && request.rules.contains(rule->name);
       })) {
-    result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories, request.load.jobs);
+    result.evidence.artifacts = gatherArtifacts(result.catalog, request.files.directories,
+                                                request.workingDirectory, request.load.jobs);
   }
 }
 

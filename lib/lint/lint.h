@@ -35,6 +35,8 @@ struct LintRequest {
   /// The signed files of the repository, which bear on its runs whichever files are checked.
   std::vector<Input> signedFiles;
   SignatureFinder findSignatures = findOnDisk;
+  /// A manifest that is in none of the walked directories may cite files from anywhere below this one.
+  Path workingDirectory;
 };
 
 struct LintResult {

@@ -30,7 +30,7 @@ void placeFindings(const Catalog& catalog, std::vector<Finding>& findings, size_
   std::vector<std::pair<uint32_t, std::vector<PositionRequest>>> work(std::make_move_iterator(byFile.begin()),
                                                                       std::make_move_iterator(byFile.end()));
   parallelFor(work.size(), jobs, [&](size_t index, size_t /*worker*/) {
-    const SourceFile& file = catalog.files()[work[index].first];
+    const LoadedFile& file = catalog.files()[work[index].first];
     locate(file.input, file.syntax, std::move(work[index].second));
   });
 

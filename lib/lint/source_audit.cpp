@@ -90,8 +90,9 @@ std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders,
     if (folder.missing.empty()) continue;
     std::string lines;
     for (const auto& [digest, made] : folder.missing) lines += made->json + "\n";
-    catalog.load({Input::fromText(fmt::format("<rebuilt from {}>.jsonl", folder.path), std::move(lines))},
-                 false, options);
+    catalog.load(
+        {Input::fromText(fmt::format("<rebuilt from {}>.jsonl", folder.source->title), std::move(lines))},
+        false, options);
   }
   return evidence;
 }

@@ -21,6 +21,7 @@ void countVerified(Context& context, Summary& summary) {
   }
   for (const AnyRun* run : context.linted<AnyRun>()) {
     ++summary.standings.at(static_cast<size_t>(run->standing));
+    summary.timeOnly += run->isTimeOnly ? 1 : 0;
     summary.digests += run->references.size();
     summary.verifiedKeys += run->key && !wrongKeys.contains(run) ? 1 : 0;
     const Run* timed = run->as<Run>();
@@ -82,7 +83,7 @@ void countUnchecked(Context& context, Summary& summary) {
 
 void summarise(Context& context, Summary& summary) {
   const Catalog& catalog = context.catalog();
-  for (const SourceFile& file : catalog.files()) {
+  for (const LoadedFile& file : catalog.files()) {
     if (file.linted) ++(file.skipped ? summary.skippedFiles : summary.files);
   }
   for (const Record* record : catalog.records()) summary.manifests += record->linted ? 1 : 0;

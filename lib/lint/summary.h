@@ -48,6 +48,8 @@ struct Summary {
   size_t unreadSamples = 0;
   /// The runs of each standing, in the order of kStandings.
   std::array<size_t, kStandings.size()> standings{};
+  /// The runs of which reruns confirmed the time, and not the outputs.
+  size_t timeOnly = 0;
   /// With `--source`: the runs that were rebuilt from it, and are the same.
   std::optional<size_t> matchingSource;
 

@@ -151,7 +151,11 @@ struct AnyRun : Record {
   /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
   std::optional<Digest> key;
   Standing standing = Standing::unverified;
-  /// Why it is not ranked, if it is not, such as "retracted" or "superseded".
+  /// It is reproduced or replicated, but none of those reruns compared its outputs with a reference's.
+  bool isTimeOnly = false;
+  /// It has an error of a rule that spoils a rank.
+  bool isSpoilt = false;
+  /// How it was taken out of the rankings, such as "retracted" or "superseded". Null if it was not.
   const char* withdrawn = nullptr;
 };
 

@@ -58,6 +58,8 @@ struct Record {
   /// Some manifest refers to it.
   bool referenced = false;
   Digest digest;
+  /// Its place in Catalog::records().
+  uint32_t index = 0;
   /// The name and the place of its first occurrence in path order.
   Symbol name;
   Origin origin;

@@ -19,6 +19,8 @@ struct ReportRequest {
   /// Empty where the flag is not given.
   std::string run;
   std::string since;
+  /// Set where the report may leave the terminal. The paths above have their public names then.
+  std::optional<PublicNames> names;
 };
 
 /// All that kireport says, in any format.

@@ -69,6 +69,7 @@ std::string originOf(const AnyRun& run) {
 void Tally::add(const SurveyedRun& one) {
   ++runs;
   withFindings += one.findings.empty() ? 0 : 1;
+  timeOnly += one.run->isTimeOnly ? 1 : 0;
   ++standings.at(static_cast<size_t>(one.run->standing));
   const Run* timed = one.run->as<Run>();
   for (const Proof proof : kProofs)

@@ -61,6 +61,7 @@ struct Tally {
   std::string label;
   size_t runs = 0;
   size_t withFindings = 0;
+  size_t timeOnly = 0;
   std::array<size_t, kStandings.size()> standings{};
   std::array<size_t, kProofs.size()> proofs{};
 };

@@ -218,7 +218,7 @@ What kilint cannot do is one line, and exit 2.
   kilint: error: unknown argument "--strcit"; did you mean "--strict"?
   [2]
   $ kilint host.json --output records/regnet.json
-  kilint: error: --output records/regnet.json would overwrite records or settings; choose another name
+  kilint: error: --output would overwrite records/regnet.json, which holds records; choose another name
   [2]
   $ kilint records --jobs 0
   kilint: error: --jobs takes a number from 1

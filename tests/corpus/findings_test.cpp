@@ -6,7 +6,7 @@
 
 #include "analysis/cohorts.h"
 #include "base/strings.h"
-#include "report/kilint/lint_json.h"
+#include "report/kilint/formats.h"
 #include "rules/statistics/interval.h"
 #include "support/files.h"
 #include "support/linting.h"
@@ -53,8 +53,7 @@ TEST_F(RealRecords, TheExportsDigestsAndKeysAreReproducedAndItsFindingsAreThoseL
   expectListedFindings(result, "catalog");
 
   const LintResult serial = lintPaths({path("catalog.jsonl.zst")}, {}, 1);
-  EXPECT_TRUE(renderLintJson(serial.findings, serial.summary) ==
-              renderLintJson(result.findings, result.summary));
+  EXPECT_TRUE(renderLintJson({serial}) == renderLintJson({result}));
 }
 
 TEST_F(RealRecords, KernelBenchHasTheListedDigestsKeysRanksAndFindings) {

@@ -12,7 +12,7 @@
 #include "identity/signers.h"
 #include "lint/lint.h"
 #include "report/common/text.h"
-#include "report/kilint/lint_json.h"
+#include "report/kilint/formats.h"
 #include "rerun/measure/round.h"
 #include "schema/duration.h"
 #include "schema/instant.h"
@@ -49,7 +49,7 @@ void lintAs(const char* name, std::string_view text) {
               0,
           "an input gave neither a record nor an error");
   renderFindings(result.findings, Palette());
-  require(parses(renderLintJson(result.findings, result.summary), Extension::json), "the report is not JSON");
+  require(parses(renderLintJson({result}), Extension::json), "the report is not JSON");
 }
 
 void fixTwice(std::string_view text) {

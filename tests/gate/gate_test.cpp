@@ -22,10 +22,8 @@ TEST(Changes, AddOnlyTheRunsThatTheBaseLacks) {
   const std::string later = sample({{"08:38:15", "09:00:00"}});
   directory.write("new.yaml", later);
 
-  const Path outer = std::filesystem::current_path();
-  std::filesystem::current_path(directory.path());
-  const std::vector<Digest> added = runsAddedSince("HEAD", {"."});
-  std::filesystem::current_path(outer);
+  const Path top = canonical(Path(directory.path()));
+  const std::vector<Digest> added = runsAddedSince("HEAD", {top}, WorkingDirectory::at(top));
   EXPECT_EQ(added, std::vector{lintText(later, "a.yaml").catalog.all<ki::Run>().at(0)->digest});
 }
 

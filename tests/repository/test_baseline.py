@@ -71,7 +71,7 @@ class Baseline(Sandbox):
                 self.write("known.json", text)
                 self.assert_refuses(message)
         record = self.read("old/a.yaml")
-        self.assert_refuses("old/a.yaml:", "--write-baseline", "old/a.yaml")
+        self.assert_refuses("old/a.yaml, which holds records", "--write-baseline", "old/a.yaml")
         self.assertEqual(self.read("old/a.yaml"), record)
 
 

@@ -81,7 +81,7 @@ class Formats(Sandbox):
         self.assertIn("]]><a>&", case[0].text)
 
     def test_a_failed_write_is_trouble(self):
-        self.assert_refuses("cannot write gone/log", "--format", "sarif", "--output", "gone/log")
+        self.assert_refuses("cannot write .kilint.yaml/log", "--format=sarif", "--output=.kilint.yaml/log")
         self.call("kilint", "--format", "github", status=2, env={"GITHUB_STEP_SUMMARY": "gone/summary"})
 
 

@@ -14,6 +14,8 @@ int runTool(std::string_view name, int (*body)(int, const char* const*), int arg
   // A failed write then gives an error, in place of a signal that some callers take for success.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // A caller that ignores SIGCHLD passes that on, and no child could then be waited for.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     return body(argc, argv);
   } catch (const std::exception& error) {
@@ -28,6 +30,10 @@ void writeOutput(std::string_view text) {
   writeAll(STDOUT_FILENO, text, "to standard output");
 }
 
+void writeOutput(const std::string& output, std::string_view text) {
+  namesFile(output) ? writeFileAtomically(output, text) : writeOutput(text);
+}
+
 void writeDiagnostics(std::string_view text) {
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
@@ -37,6 +43,10 @@ void writeNotes(std::string_view tool, const std::vector<std::string>& notes) {
     writeDiagnostics(fmt::format("{}: note: {}\n", tool, printable(note)));
 }
 
+WorkingDirectory workingDirectory() {
+  return WorkingDirectory::at(std::filesystem::current_path());
+}
+
 void declareSettingsFlags(CommandLine& command, SettingsFlags& flags) {
   command.option("--config", "FILE", flags.config, "Use this in place of the nearest .kilint.yaml");
   command.option("--gpus", "FILE", flags.gpus, "A table of further GPUs");
@@ -44,7 +54,7 @@ void declareSettingsFlags(CommandLine& command, SettingsFlags& flags) {
 
 SharedSettings readSharedSettings(std::string_view tool, const SettingsFlags& flags,
                                   std::vector<std::string> catalog) {
-  SharedSettings settings = loadSharedSettings(flags, std::move(catalog));
+  SharedSettings settings = loadSharedSettings(flags, std::move(catalog), workingDirectory());
   writeNotes(tool, settings.notes);
   return settings;
 }

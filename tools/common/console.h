@@ -22,10 +22,22 @@ int runTool(std::string_view name, int (*body)(int, const char* const*), int arg
 
 /// Writes to standard output. A full disk or a closed pipe is an Error.
 void writeOutput(std::string_view text);
+/// Whether the value of a flag that writes is a file, and not "-" or left out.
+inline bool namesFile(const std::string& output) {
+  return !output.empty() && output != "-";
+}
+
+/// Writes to the file that a flag names, or else to standard output. An OutputGuard must have passed the
+/// file.
+void writeOutput(const std::string& output, std::string_view text);
+
 /// Writes to standard error, as far as it can.
 void writeDiagnostics(std::string_view text);
 
 void writeNotes(std::string_view tool, const std::vector<std::string>& notes);
+
+/// Only the tools read the working directory. The library is told of it.
+WorkingDirectory workingDirectory();
 
 /// Adds --config and --gpus.
 void declareSettingsFlags(CommandLine& command, SettingsFlags& flags);

@@ -5,6 +5,7 @@
 #include "catalog/run_lookup.h"
 #include "common/command_line.h"
 #include "common/console.h"
+#include "gate/output_guard.h"
 #include "report/common/text.h"
 #include "report/kicompare/comparison.h"
 #include "report/kicompare/interval_plot.h"
@@ -42,6 +43,7 @@ int compare(const Flags& flags, const CommandLine& command) {
   if (flags.arguments.size() < 2) throw Error("name two or more runs; see kicompare --help");
   std::vector<std::string> files;
   std::ranges::copy_if(flags.arguments, std::back_inserter(files), isFileArgument);
+  const OutputGuard guard;
   const SharedSettings settings = readSharedSettings("kicompare", flags.settings, flags.catalog);
   LintRequest request = settings.request(discover(files));
   request.load.jobs = command.jobs();
@@ -58,9 +60,14 @@ int compare(const Flags& flags, const CommandLine& command) {
     writeDiagnostics(
         fmt::format("kicompare: {} was not written: there is no ranking to plot\n", printable(flags.plot)));
   } else if (!flags.plot.empty()) {
-    writeFileAtomically(flags.plot, renderIntervalSvg(placings.ranking));
+    guard.check("--plot", OutputGuard::Product::report, {flags.plot},
+                {settings.here, settings.config, {}, &result.catalog});
+    writeOutput(flags.plot, renderIntervalSvg(placings.ranking));
   }
-  writeOutput(command.json() ? renderPlacingsJson(placings) : renderPlacings(placings, command.palette()));
+  const bool isDisplaced = flags.plot == "-";
+  const std::string text = command.json() ? renderPlacingsJson(placings)
+                                          : renderPlacings(placings, command.palette(isDisplaced ? 2 : 1));
+  isDisplaced ? writeDiagnostics(text) : writeOutput(text);
   return placings.comparable() ? kExitFine : kExitFindings;
 }
 

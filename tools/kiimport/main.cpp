@@ -5,6 +5,7 @@
 #include "common/command_line.h"
 #include "common/console.h"
 #include "document/limits.h"
+#include "gate/output_guard.h"
 #include "lint/import_notes.h"
 #include "report/common/text.h"
 #include "report/kiimport/import_summary.h"
@@ -39,9 +40,10 @@ struct ImportFlags {
 void declareFlags(CommandLine& command, ImportFlags& flags) {
   AuthorFlags& author = flags.request.author;
   command.arguments("SOURCE", flags.arguments, sourceUsage());
-  command.option("--out", "PATH", flags.out,
-                 "A .jsonl stream, a .json or .yaml submission, or else a directory");
-  command.flag("--force", flags.force, "Overwrite files that exist");
+  command.option(
+      "--out", "PATH", flags.out,
+      "A .jsonl stream, a .json or .yaml submission, a directory, or - for a stream on standard output");
+  command.flag("--force", flags.force, "Replace the files of an earlier import");
   command.option("--code", "FILE", author.code, "The code that was timed");
   command.option("--workload", "FILE|REF", author.workload, "The workload of one benchmark");
   command.option("--operation", "FILE|REF", author.operation,
@@ -80,7 +82,7 @@ std::optional<Catalog> readManifests(LintRequest request, const Palette& palette
   return std::move(result.catalog);
 }
 
-Import importSource(const ImportFlags& flags, const CommandLine& command) {
+Import importSource(const ImportFlags& flags, const SharedSettings& settings, const CommandLine& command) {
   if (flags.arguments.size() != 2) throw Error("give {}; see kiimport --help", sourceUsage());
   ImportRequest request = flags.request;
   request.path = flags.arguments[1];
@@ -92,11 +94,12 @@ Import importSource(const ImportFlags& flags, const CommandLine& command) {
     throw Error("--observed-at takes a time in UTC, such as 2026-03-05T08:38:15Z, not {}",
                 quote(flags.observedAt));
   }
-  const SharedSettings settings = readSharedSettings("kiimport", flags.settings, flags.catalog);
   request.gpus = settings.gpus;
   request.readManifests = [&](const std::vector<std::string>& paths, bool withCatalogs) {
     Discovery files = paths.empty() ? Discovery() : discover(paths);
-    return readManifests(withCatalogs ? settings.request(std::move(files)) : LintRequest{std::move(files)},
+    return readManifests(withCatalogs
+                             ? settings.request(std::move(files))
+                             : LintRequest{.files = std::move(files), .workingDirectory = settings.here.path},
                          command.palette(2));
   };
   const Progress progress("importing");
@@ -111,13 +114,27 @@ int run(int argc, const char* const* argv) {
   ImportFlags flags;
   declareFlags(command, flags);
   if (!command.parse(argc, argv)) return kExitFine;
-  Import import = importSource(flags, command);
+  const OutputGuard guard;
+  const SharedSettings settings = readSharedSettings("kiimport", flags.settings, flags.catalog);
+  Import import = importSource(flags, settings, command);
   const bool made = !import.submission.runs.empty();
-  if (const size_t size = made ? writeSubmission(import.submission, flags.out, flags.force) : 0;
-      size > kMostSubmittedBytes)
-    import.notes.push_back(splittingAdvice(size, flags.arguments[0]));
+  const auto check = [&](const std::vector<std::string>& paths) {
+    guard.check("--out", OutputGuard::Product::import, paths,
+                {settings.here, settings.config, {flags.arguments[1]}});
+  };
+  if (made && namesFile(flags.out)) {
+    const size_t size = writeSubmission(import.submission, flags.out, flags.force, check);
+    if (size > kMostSubmittedBytes) import.notes.push_back(splittingAdvice(size, flags.arguments[0]));
+  } else if (made) {
+    if (!import.submission.artifacts.empty())
+      throw Error("these records cite files that must lie beside them, so --out needs a file or a directory");
+    writeOutput(streamOf(import.submission));
+  }
   const std::string out = made ? flags.out : "";
-  writeOutput(command.json() ? renderImportJson(import, out) : renderImport(import, out, command.palette()));
+  const std::string text = command.json()
+                               ? renderImportJson(import, out)
+                               : renderImport(import, out, command.palette(namesFile(flags.out) ? 1 : 2));
+  namesFile(flags.out) ? writeOutput(text) : writeDiagnostics(text);
   return made ? kExitFine : kExitFindings;
 }
 

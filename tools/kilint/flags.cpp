@@ -47,6 +47,9 @@ void settleFlags(const CommandLine& command, Flags& flags) {
   flags.workspace.jobs = command.jobs();
   flags.workspace.withNeighbours = flags.fix || flags.diff;
   if (flags.diff && command.format() != "text") throw Error("--diff prints a patch, and takes no --format");
+  if (!flags.output.empty() && std::filesystem::weakly_canonical("." / Path(flags.output)) ==
+                                   std::filesystem::weakly_canonical("." / Path(flags.writeBaseline)))
+    throw Error("--output and --write-baseline name the same file");
   const auto isStream = [](const std::string& path) {
     std::error_code ignored;
     return path == "-" || std::filesystem::is_other(path, ignored);

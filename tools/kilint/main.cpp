@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
-#include "gate/outputs.h"
+#include "gate/known_findings.h"
+#include "gate/output_guard.h"
 #include "kilint/flags.h"
 #include "report/kilint/fixes.h"
 #include "report/kilint/formats.h"
@@ -48,22 +49,37 @@ GateResult check(const Flags& flags, Workspace& workspace, const GateOptions& op
   return result;
 }
 
-void writeResults(const Flags& flags, std::string_view text) {
-  flags.output.empty() ? writeOutput(text) : writeFileAtomically(flags.output, text);
+/// Returns the sentence that says what was written. The findings that it lists are hidden from then on.
+std::string writeBaseline(const std::string& path, bool partial, LintResult& result) {
+  std::error_code ignored;
+  const bool exists =
+      namesFile(path) && std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path);
+  const Baseline baseline =
+      updatedBaseline(exists ? parseBaseline(path, readFile(path)) : Baseline(), result, partial);
+  writeOutput(path, renderBaseline(baseline));
+  hideBaselined(baseline, result);
+  return fmt::format("Wrote {} to {}.\n", counted(baseline.size(), "entry", "entries"),
+                     namesFile(path) ? printable(path) : "standard output");
 }
 
 /// `preface` says what was done first. It leads prose, and goes to standard error with any other format.
-void reportResults(const CommandLine& command, const Flags& flags, const GateResult& result,
-                   const std::string& preface) {
+void reportResults(const CommandLine& command, const Flags& flags, const WorkingDirectory& here,
+                   GateResult& result, const std::string& preface) {
   const Format& format = formatNamed(command.format());
+  // Whoever reads text or JSON from standard output goes on to open the files, and needs them as they were
+  // typed.
+  if (namesFile(flags.output) || !(format.isProse || command.json()))
+    usePublicNames(result, {here, format.namesFromTop ? here.top : here.path, flags.workspace.paths});
+  const bool isDisplaced = flags.writeBaseline == "-" && flags.output.empty();
   const LintReport report{result.lint,
                           result.change ? &*result.change : nullptr,
-                          command.palette(flags.output.empty() ? 1 : -1),
+                          command.palette(namesFile(flags.output) || isDisplaced ? -1 : 1),
                           flags.strict,
                           flags.statistics,
                           flags.showAll};
   if (!format.isProse) writeDiagnostics(preface);
-  writeResults(flags, (format.isProse ? preface : "") + format.render(report));
+  const std::string text = (format.isProse ? preface : "") + format.render(report);
+  isDisplaced ? writeDiagnostics(text) : writeOutput(flags.output, text);
   if (const auto path =
           format.summaryVariable != nullptr ? environmentVariable(format.summaryVariable) : std::nullopt)
     appendToFile(*path, format.renderSummary(report), "write the step summary");
@@ -75,7 +91,7 @@ int statusOf(const Flags& flags, const Summary& summary) {
 
 int printPatch(const Flags& flags, const FixResult& fixes, const Summary& summary) {
   const bool watched = ::isatty(STDOUT_FILENO) == 1 || environmentVariable("GITHUB_ACTIONS");
-  writeResults(flags, renderPatch(fixes, !watched || !flags.output.empty()));
+  writeOutput(flags.output, renderPatch(fixes, !watched || namesFile(flags.output)));
   writeDiagnostics(renderFixesLeft(fixes));
   if (!fixes.files.empty()) return kExitFindings;
   if (statusOf(flags, summary) != kExitFine)
@@ -91,20 +107,23 @@ int run(int argc, const char* const* argv) {
   Flags flags;
   declareFlags(command, flags);
   if (!command.parse(argc, argv)) return kExitFine;
+  const WorkingDirectory here = workingDirectory();
+  const OutputGuard guard;
   if (const auto answer = lookUp(flags, command.json())) {
-    writeResults(flags, *answer);
+    guard.check("--output", OutputGuard::Product::report, {flags.output}, {here, Config()});
+    writeOutput(flags.output, *answer);
     return kExitFine;
   }
 
   const std::optional<Setup> setup =
-      flags.init ? std::optional(setUpRepository(flags.workspace.paths)) : std::nullopt;
+      flags.init ? std::optional(setUpRepository(flags.workspace.paths, here)) : std::nullopt;
   if (setup) {
-    flags.workspace.paths = {shownPath(setup->top)};
-    flags.workspace.settings.config = setup->top / kConfigName;
+    flags.workspace.paths = {here.shown(here.top)};
+    flags.workspace.settings.config = here.top / kConfigName;
     flags.writeBaseline = setup->baseline;
   }
   settleFlags(command, flags);
-  Workspace workspace = openWorkspace(flags.workspace);
+  Workspace workspace = openWorkspace(flags.workspace, here);
   writeNotes("kilint", workspace.settings.notes);
   const GateOptions options{configuredRules(workspace.settings.config, flags.select, flags.ignore),
                             command.jobs(),
@@ -114,20 +133,20 @@ int run(int argc, const char* const* argv) {
   if (flags.fix) writeNotes("kilint", writeFixes(fixes));
   // It is never freed: for a large catalog that would take a tenth of the time, just before the exit.
   static GateResult& result = *new GateResult(check(flags, workspace, options));
-  refuseToOverwrite(flags.output, workspace.settings, result.lint.catalog);
+  const OutputGuard::Inputs inputs{workspace.here, workspace.settings.config, flags.sources,
+                                   &result.lint.catalog};
+  guard.check("--output", OutputGuard::Product::report, {flags.output}, inputs);
+  guard.check("--write-baseline", OutputGuard::Product::baseline, {flags.writeBaseline}, inputs);
   warnOfFaultyCatalog("kilint", result.lint.summary.faultyCatalogFiles);
   if (flags.diff) return printPatch(flags, fixes, result.lint.summary);
 
   std::string preface = setup ? renderSetup(*setup) : renderFixesLeft(fixes) + renderFixesMade(fixes);
-  if (!flags.writeBaseline.empty()) {
-    const size_t entries = writeBaseline(flags.writeBaseline, workspace, result.lint);
-    preface += fmt::format("Wrote {} to {}.\n", counted(entries, "entry", "entries"),
-                           printable(flags.writeBaseline));
-  }
+  if (!flags.writeBaseline.empty())
+    preface += writeBaseline(flags.writeBaseline, workspace.partial, result.lint);
   if (setup) preface += renderNextSteps(*setup);
   if (!flags.writeBaseline.empty() && !result.lint.findings.empty())
     preface += "These findings have no subject, so no baseline can list them:\n\n";
-  reportResults(command, flags, result, preface);
+  reportResults(command, flags, workspace.here, result, preface);
   return statusOf(flags, result.lint.summary);
 }
 

@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "common/console.h"
 #include "gate/gate.h"
-#include "gate/outputs.h"
+#include "gate/output_guard.h"
 #include "report/kireport/formats.h"
 
 namespace ki {
@@ -20,6 +20,16 @@ Exit status: 0 whatever it finds, 2 kireport could not do its job.)";
 GateResult checkRecords(Workspace& workspace, const ReportRequest& request, size_t jobs) {
   const Progress progress("checking");
   return runGate(workspace, {configuredRules(workspace.settings.config, {}, {}), jobs, {request.sources}});
+}
+
+/// Takes what lies above the repository out of the paths that the report will show.
+void usePublicNames(ReportRequest& request, GateResult& result, const WorkingDirectory& here) {
+  const PublicNames& names = request.names.emplace(PublicNames{here, here.path, request.paths});
+  usePublicNames(result, names);
+  for (auto* paths : {&request.paths, &request.catalog, &request.sources}) {
+    for (std::string& path : *paths) path = names.of(path);
+  }
+  request.since = names.of(request.since);
 }
 
 int run(int argc, const char* const* argv) {
@@ -41,29 +51,33 @@ int run(int argc, const char* const* argv) {
   if (!command.parse(argc, argv)) return kExitFine;
   if (request.paths.empty()) throw Error("name a file, a directory or -; see kireport --help");
 
+  const OutputGuard guard;
   Workspace workspace = openWorkspace(
-      {.paths = request.paths, .catalog = request.catalog, .settings = settings, .withNeighbours = true});
+      {.paths = request.paths, .catalog = request.catalog, .settings = settings, .withNeighbours = true},
+      workingDirectory());
   writeNotes("kireport", workspace.settings.notes);
-  const GateResult now = checkRecords(workspace, request, command.jobs());
+  GateResult now = checkRecords(workspace, request, command.jobs());
   if (now.lint.findings.empty()) requireSomethingChecked(now.lint, request.paths);
-  refuseToOverwrite(output, workspace.settings, now.lint.catalog);
+
   warnOfFaultyCatalog("kireport", now.lint.summary.faultyCatalogFiles);
   const Survey survey(now.lint);
 
   GateResult then;
   std::optional<Survey> before;
   if (!request.since.empty()) {
-    Workspace old =
-        openWorkspace({.paths = {request.since}, .catalog = request.catalog, .settings = settings});
+    Workspace old = openWorkspace(
+        {.paths = {request.since}, .catalog = request.catalog, .settings = settings}, workspace.here);
     old.signedFiles.clear();  // They are today's.
     then = checkRecords(old, request, command.jobs());
     requireSomethingChecked(then.lint, {request.since});
-    refuseToOverwrite(output, old.settings, then.lint.catalog);
+
     before.emplace(then.lint);
   }
+  guard.check("--output", OutputGuard::Product::report, {output},
+              {workspace.here, workspace.settings.config, request.sources, &now.lint.catalog});
+  if (namesFile(output) || command.format() != "text") usePublicNames(request, now, workspace.here);
   const SurveyReport report(request, survey, before ? &*before : nullptr);
-  const std::string text = renderReport(report, command.format(), command.palette(output.empty() ? 1 : -1));
-  output.empty() ? writeOutput(text) : writeFileAtomically(output, text);
+  writeOutput(output, renderReport(report, command.format(), command.palette(namesFile(output) ? -1 : 1)));
   return kExitFine;
 }
 

@@ -84,13 +84,14 @@ std::string renderFindings(const std::vector<Finding>& findings, const Palette& 
   return out.append(out.size() > unfolded ? "Pass --show-all to see them.\n\n" : "");
 }
 
-std::string describeStandings(std::span<const size_t, kStandings.size()> counts) {
+std::string describeStandings(std::span<const size_t, kStandings.size()> counts, size_t timeOnly) {
   std::vector<std::string> parts;
   for (const Standing standing : kStandings) {
     if (const size_t count = counts[static_cast<size_t>(standing)]; count > 0)
       parts.push_back(fmt::format("{} {}", grouped(static_cast<double>(count)), nameOf(standing)));
   }
-  return listOf(parts);
+  return listOf(parts) +
+         (timeOnly == 0 ? "" : "; only the time was confirmed for " + counted(timeOnly, "run"));
 }
 
 std::string renderSummary(const Summary& summary, const Palette& palette) {
@@ -124,7 +125,7 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
                        grouped(static_cast<double>(*summary.matchingSource)), counted(summary.runs, "run"));
   }
   if (summary.standings[0] < summary.runs)
-    out += fmt::format("Reruns: {}.\n", describeStandings(summary.standings));
+    out += fmt::format("Reruns: {}.\n", describeStandings(summary.standings, summary.timeOnly));
   if (summary.baselined > 0)
     out += fmt::format("The baseline hid {}.\n", counted(summary.baselined, "finding"));
   if (summary.inherited > 0)

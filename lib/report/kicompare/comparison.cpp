@@ -40,7 +40,7 @@ std::string renderRanking(const std::vector<Placing>& ranking) {
         {fmt::format("{}{}{}", placing.overlaps ? "*" : "", placing.withinRounding ? "~" : "", placing.rank),
          formatValue(placing),
          placing.low ? "±" + formatValue((*placing.high - *placing.low) / 2, placing.unit) : "unknown",
-         &placing == ranking.data() ? "" : ratioInWords(placing), std::string(nameOf(placing.run->standing)),
+         &placing == ranking.data() ? "" : ratioInWords(placing), describeStanding(*placing.run),
          std::string(placing.run->name.view())});
   }
   std::string out = renderTable(rows, "rrrrll") + "\n" + renderIntervalPlot(ranking);
@@ -95,9 +95,8 @@ std::string renderCohorts(const std::vector<Cohort>& cohorts, const Palette& pal
     std::vector<TableRow> rows;
     for (const Ranked& ranked : cohort.ranking) {
       if (!ranked.run->host.empty()) hosts.insert(ranked.run->host);
-      rows.push_back({fmt::format("{:>4}", ranked.rank), formatValue(ranked),
-                      std::string(nameOf(ranked.run->standing)), ranked.run->digest.brief(),
-                      std::string(ranked.run->name.view())});
+      rows.push_back({fmt::format("{:>4}", ranked.rank), formatValue(ranked), describeStanding(*ranked.run),
+                      ranked.run->digest.brief(), std::string(ranked.run->name.view())});
     }
     const std::string hardware =
         best.environment() == nullptr

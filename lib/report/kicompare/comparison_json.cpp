@@ -7,19 +7,14 @@ namespace {
 
 /// Leaves the entry's object open.
 JsonWriter& beginRanked(JsonWriter& out, const Ranked& ranked) {
-  out.beginObject()
-      .key("digest")
-      .string(ranked.run->digest.text())
-      .key("name")
-      .string(ranked.run->name)
-      .key("rank")
-      .count(ranked.rank)
-      .key("standing")
-      .string(nameOf(ranked.run->standing));
+  const Run& run = *ranked.run;
+  out.beginObject().key("digest").string(run.digest.text()).key("name").string(run.name);
+  out.key("rank").count(ranked.rank).key("standing").string(nameOf(run.standing));
+  if (run.isTimeOnly) out.key("timeOnly").boolean(true);
   return out.key("value")
       .number(ranked.value)
       .key("unit")
-      .string(ranked.run->primary().value_or(Run::Primary{}).unit);
+      .string(run.primary().value_or(Run::Primary{}).unit);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/standings.h"
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "model/vocabulary.h"
@@ -114,7 +115,7 @@ std::string renderIntervalSvg(const std::vector<Placing>& ranking) {
              fmt::format("{}. {}{}", placing.rank, name.substr(0, kLongestName),
                          name.size() > kLongestName ? "…" : ""));
     svg.text(kWidth - kMargin, y + 16,
-             fmt::format("{}, {}", formatValue(placing), nameOf(placing.run->standing)), "end", colour);
+             fmt::format("{}, {}", formatValue(placing), describeStanding(*placing.run)), "end", colour);
     if (placing.low) {
       svg.line(xOf(*placing.low), y + 33, xOf(*placing.high), y + 33, colour, 2);
       for (const double end : {*placing.low, *placing.high})

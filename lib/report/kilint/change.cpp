@@ -57,7 +57,7 @@ std::vector<std::string> remarksOn(const NewRun& added) {
   std::vector<std::string> remarks;
   if (!added.rules.empty()) remarks.push_back(fmt::format("has {}", fmt::join(added.rules, ", ")));
   if (added.placing.rank > 0 && added.run->standing != Standing::unverified)
-    remarks.push_back(fmt::format("is {}", nameOf(added.run->standing)));
+    remarks.push_back(fmt::format("is {}", describeStanding(*added.run)));
   if (added.placing.rank == 0) remarks.push_back(added.unranked.empty() ? "is in no cohort" : added.unranked);
   std::vector<std::string> beaten;
   for (const Ranked& old : added.displaced) beaten.emplace_back(old.run->name.view());

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/paths.h"
 #include "base/wording.h"
 
 namespace ki {
@@ -25,10 +24,6 @@ std::string findingBody(const Finding& finding) {
                         note->position.column, printable(note->text));
   }
   return finding.help.empty() ? body : fmt::format("{}\nhelp: {}", body, printable(finding.help));
-}
-
-std::string pathFromRoot(const std::string& path, const std::string& root) {
-  return root.empty() ? path : pathBelow(root, absolutePath(path)).value_or(path);
 }
 
 }  // namespace ki

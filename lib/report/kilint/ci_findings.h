@@ -15,7 +15,4 @@ std::vector<const Finding*> errorsFirst(const std::vector<Finding>& findings);
 /// A finding's message, note and help, each made printable and on a line of its own.
 std::string findingBody(const Finding& finding);
 
-/// A finding's path from `root`, the repository's, where it lies inside. Otherwise the path as it is.
-std::string pathFromRoot(const std::string& path, const std::string& root);
-
 }  // namespace ki

@@ -5,10 +5,6 @@
 
 #include "report/common/text.h"
 #include "report/kilint/change.h"
-#include "report/kilint/github.h"
-#include "report/kilint/junit.h"
-#include "report/kilint/lint_json.h"
-#include "report/kilint/sarif.h"
 
 namespace ki {
 namespace {
@@ -24,33 +20,16 @@ std::string asText(const LintReport& report) {
          closingText(report, report.palette);
 }
 
-std::string asJson(const LintReport& report) {
-  return renderLintJson(report.lint.findings, report.lint.summary, report.change);
-}
-
 std::string asAnnotations(const LintReport& report) {
-  return renderAnnotations(report.lint.findings, findRepositoryRoot().value_or("")) +
-         closingText(report, Palette());
-}
-
-std::string asStepSummary(const LintReport& report) {
-  return renderStepSummary(report.lint.findings, report.lint.summary, report.change);
-}
-
-std::string asSarif(const LintReport& report) {
-  return renderSarif(report.lint.findings, findRepositoryRoot().value_or(""));
-}
-
-std::string asJunit(const LintReport& report) {
-  return renderJunit(report.lint.findings, report.lint.summary, report.strict);
+  return renderAnnotations(report) + closingText(report, Palette());
 }
 
 constexpr std::array kFormats{
-    Format{"text", asText, true},
-    Format{"json", asJson},
-    Format{"github", asAnnotations, false, "GITHUB_STEP_SUMMARY", asStepSummary},
-    Format{"sarif", asSarif},
-    Format{"junit", asJunit},
+    Format{.name = "text", .render = asText, .isProse = true},
+    Format{"json", renderLintJson},
+    Format{"github", asAnnotations, false, true, "GITHUB_STEP_SUMMARY", renderStepSummary},
+    Format{.name = "sarif", .render = renderSarif, .namesFromTop = true},
+    Format{"junit", renderJunit},
 };
 
 }  // namespace

@@ -1,11 +1,10 @@
-#include "report/kilint/github.h"
-
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/common/markdown.h"
 #include "report/common/text.h"
 #include "report/kilint/change.h"
 #include "report/kilint/ci_findings.h"
+#include "report/kilint/formats.h"
 
 namespace ki {
 namespace {
@@ -27,25 +26,24 @@ std::string commandEscaped(std::string_view text, std::string_view special) {
 
 }  // namespace
 
-std::string renderAnnotations(const std::vector<Finding>& findings, const std::string& root) {
+std::string renderAnnotations(const LintReport& report) {
   std::string out;
-  for (const Finding* finding : errorsFirst(findings)) {
+  for (const Finding* finding : errorsFirst(report.lint.findings)) {
     out += fmt::format("::{} file={},line={},col={},title={}::{}\n", nameOf(finding->severity),
-                       commandEscaped(printable(pathFromRoot(finding->path, root)), ":,"),
-                       finding->position.line, finding->position.column, finding->rule,
-                       commandEscaped(findingBody(*finding), ""));
+                       commandEscaped(printable(finding->path), ":,"), finding->position.line,
+                       finding->position.column, finding->rule, commandEscaped(findingBody(*finding), ""));
   }
   return out;
 }
 
-std::string renderStepSummary(const std::vector<Finding>& findings, const Summary& summary,
-                              const Change* change) {
+std::string renderStepSummary(const LintReport& report) {
+  const Change* change = report.change;
   std::string out = "## kilint\n\n";
-  const std::string sentences = renderSummary(summary, Palette());
+  const std::string sentences = renderSummary(report.lint.summary, Palette());
   for (std::string_view rest = sentences; !rest.empty();) out += fmt::format("- {}\n", takeLine(rest));
-  if (!findings.empty()) {
+  if (!report.lint.findings.empty()) {
     std::vector<TableRow> rows = {{"severity", "rule", "where", "finding", "help"}};
-    for (const Finding* finding : errorsFirst(findings)) {
+    for (const Finding* finding : errorsFirst(report.lint.findings)) {
       rows.push_back({std::string(nameOf(finding->severity)), std::string(finding->rule),
                       fmt::format("{}:{}", finding->path, finding->position.line), finding->statement(),
                       finding->help});

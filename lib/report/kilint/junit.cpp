@@ -1,11 +1,10 @@
-#include "report/kilint/junit.h"
-
 #include <map>
 
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/common/xml.h"
 #include "report/kilint/ci_findings.h"
+#include "report/kilint/formats.h"
 
 namespace ki {
 namespace {
@@ -25,22 +24,22 @@ std::string junitCase(const Finding& finding, const std::string& name, bool fail
 
 }  // namespace
 
-std::string renderJunit(const std::vector<Finding>& findings, const Summary& summary, bool strict) {
+std::string renderJunit(const LintReport& report) {
   std::string cases;
-  size_t tests = findings.size();
+  size_t tests = report.lint.findings.size();
   size_t failures = 0;
   size_t skipped = 0;
   std::map<std::pair<std::string_view, std::string>, size_t> uses;
-  for (const Finding& finding : findings) {
+  for (const Finding& finding : report.lint.findings) {
     std::string name =
         fmt::format("{}:{}:{}", printable(finding.path), finding.position.line, finding.position.column);
     // Some services keep one case of a name.
     if (const size_t use = ++uses[{finding.rule, name}]; use > 1) name += fmt::format(" ({})", use);
-    const bool fails = strict || finding.severity == Severity::error;
+    const bool fails = report.strict || finding.severity == Severity::error;
     failures += fails ? 1 : 0;
     cases += junitCase(finding, name, fails);
   }
-  for (const auto& [rule, counts] : summary.rules) {
+  for (const auto& [rule, counts] : report.lint.summary.rules) {
     if (counts.findings > 0) continue;
     ++tests;
     skipped += counts.checked == 0 ? 1 : 0;

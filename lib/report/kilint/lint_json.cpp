@@ -1,7 +1,6 @@
-#include "report/kilint/lint_json.h"
-
 #include "document/json_writer.h"
 #include "report/kilint/change.h"
+#include "report/kilint/formats.h"
 
 namespace ki {
 namespace {
@@ -39,18 +38,19 @@ void writeUnchecked(JsonWriter& out, std::string_view key, const Unchecked& unch
 
 }  // namespace
 
-std::string renderLintJson(const std::vector<Finding>& findings, const Summary& summary,
-                           const Change* change) {
+std::string renderLintJson(const LintReport& report) {
+  const Summary& summary = report.lint.summary;
   JsonWriter out(JsonWriter::Style::indented);
   out.beginObject().key("version").count(1).key("findings").beginArray();
-  for (const Finding& finding : findings) writeFinding(out, finding);
+  for (const Finding& finding : report.lint.findings) writeFinding(out, finding);
   out.end().key("summary").beginObject();
   out.key("files").count(summary.files).key("skippedFiles").count(summary.skippedFiles);
   out.key("manifests").count(summary.manifests).key("runs").count(summary.runs);
   out.key("rejected").count(summary.rejected).key("skippedRows").count(summary.otherRows);
   out.key("errors").count(summary.errors).key("warnings").count(summary.warnings);
   out.key("baselined").count(summary.baselined).key("inherited").count(summary.inherited);
-  if (change != nullptr) writeChange(out, *change);
+  if (summary.timeOnly > 0) out.key("timeOnly").count(summary.timeOnly);
+  if (report.change != nullptr) writeChange(out, *report.change);
   out.key("verified")
       .beginObject()
       .key("digests")

@@ -1,5 +1,3 @@
-#include "report/kilint/sarif.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "base/wording.h"
 #include "document/json_writer.h"
 #include "report/kilint/ci_findings.h"
+#include "report/kilint/formats.h"
 #include "rules/registry.h"
 
 namespace ki {
@@ -20,7 +19,7 @@ constexpr std::string_view kSarifSchema =
 constexpr size_t kLongestDescription = 1024;
 
 std::string uriOf(std::string_view path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
+  std::string uri;
   for (const char c : path) {
     const bool plain = isDigit(c) || isLower(c) || isUpper(c) || contains("-._~/", std::string_view(&c, 1));
     uri += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
@@ -48,24 +47,24 @@ void writeSarifRule(JsonWriter& out, const Rule& rule) {
 }
 
 template <typename Located>
-void writePhysicalLocation(JsonWriter& out, const Located& located, const std::string& root) {
+void writePhysicalLocation(JsonWriter& out, const Located& located) {
   const Position& at = located.position;
   out.key("physicalLocation").beginObject().key("artifactLocation").beginObject();
-  out.key("uri").string(uriOf(pathFromRoot(located.path, root))).end();
+  out.key("uri").string(uriOf(located.path)).end();
   out.key("region").beginObject().key("startLine").count(at.line).key("startColumn").count(at.column);
   out.key("endLine").count(at.line).key("endColumn").count(std::max(at.column, at.endColumn)).end().end();
 }
 
-void writeSarifResult(JsonWriter& out, const Finding& finding, const std::string& root) {
+void writeSarifResult(JsonWriter& out, const Finding& finding) {
   const auto& rules = allRules();
   out.beginObject().key("ruleId").string(finding.rule);
   out.key("ruleIndex").count(std::find(rules.begin(), rules.end(), findRule(finding.rule)) - rules.begin());
   out.key("level").string(nameOf(finding.severity));
   writeSarifText(out, "message", inertMessage(findingBody(finding)));
-  writePhysicalLocation(out.key("locations").beginArray().beginObject(), finding, root);
+  writePhysicalLocation(out.key("locations").beginArray().beginObject(), finding);
   out.end().end();
   if (finding.note) {
-    writePhysicalLocation(out.key("relatedLocations").beginArray().beginObject(), *finding.note, root);
+    writePhysicalLocation(out.key("relatedLocations").beginArray().beginObject(), *finding.note);
     writeSarifText(out, "message", inertMessage(printable(finding.note->text)));
     out.end().end();
   }
@@ -77,7 +76,8 @@ void writeSarifResult(JsonWriter& out, const Finding& finding, const std::string
 
 }  // namespace
 
-std::string renderSarif(const std::vector<Finding>& findings, const std::string& root) {
+std::string renderSarif(const LintReport& report) {
+  const std::vector<Finding>& findings = report.lint.findings;
   std::vector<const Finding*> shown = errorsFirst(findings);
   shown.resize(std::min(shown.size(), kMostSarifResults));
 
@@ -96,7 +96,7 @@ std::string renderSarif(const std::vector<Finding>& findings, const std::string&
     out.end().end();
   }
   out.end().end().key("results").beginArray();
-  for (const Finding* finding : shown) writeSarifResult(out, *finding, root);
+  for (const Finding* finding : shown) writeSarifResult(out, *finding);
   return out.finish();
 }
 

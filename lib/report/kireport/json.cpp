@@ -51,6 +51,7 @@ void writeRun(JsonWriter& out, const SurveyReport& report, const SurveyedRun& on
   out.key("value").number(one.placing.run == nullptr ? Figure() : one.placing.value);
   writeOrNull(out, "unit", one.placing.unit);
   out.key("standing").string(nameOf(run.standing));
+  if (run.isTimeOnly) out.key("timeOnly").boolean(true);
   writeOrNull(out, "verifiedAt", one.verifiedAt);
   out.key("findings").beginArray();
   for (const std::string_view rule : one.rules()) out.string(rule);

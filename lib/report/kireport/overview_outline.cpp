@@ -41,7 +41,7 @@ Block runTable(const SurveyedRuns& runs) {
     const AnyRun& run = *one->run;
     table.rows.push_back({run.digest.brief(), one->placing.rank == 0 ? "-" : countText(one->placing.rank),
                           one->placing.run == nullptr ? "-" : formatValue(one->placing),
-                          fmt::format("{}{}{}", nameOf(run.standing), run.withdrawn == nullptr ? "" : ", ",
+                          fmt::format("{}{}{}", describeStanding(run), run.withdrawn == nullptr ? "" : ", ",
                                       run.withdrawn == nullptr ? "" : run.withdrawn),
                           std::string(run.name.view()), fmt::format("{}", fmt::join(one->rules(), ", "))});
   }
@@ -83,7 +83,8 @@ std::string titleOf(const SurveyReport& report) {
 std::string summaryOf(const SurveyReport& report) {
   Tally all;
   for (const SurveyedRun* one : report.runs) all.add(*one);
-  std::string text = all.runs == 0 ? "" : fmt::format("Standings: {}. ", describeStandings(all.standings));
+  std::string text =
+      all.runs == 0 ? "" : fmt::format("Standings: {}. ", describeStandings(all.standings, all.timeOnly));
   if (const auto& since = report.since) {
     return text + fmt::format(
                       "Runs: {} added, {} removed and {} withdrawn. Findings: {} gained and {} lost. {} "

@@ -74,11 +74,13 @@ std::vector<TableRow> describeRun(const SurveyReport& report, const SurveyedRun&
        fmt::format("on {}{}, {:.10}", gpuOf(run),
                    timed != nullptr && !timed->host.empty() ? fmt::format(" (host {})", timed->host) : "",
                    run.observedAtText.view())});
-  const uint32_t file = run.origin.file;
-  if (report.survey.lint().summary.files > 1)
-    rows.push_back({"file", report.survey.lint().catalog.files()[file].input.name});
+
+  if (const LintResult& lint = report.survey.lint(); lint.summary.files > 1) {
+    const std::string& file = lint.catalog.files()[run.origin.file].input.name;
+    rows.push_back({"file", report.request.names ? report.request.names->of(file) : file});
+  }
   rows.push_back({"rank", describeRank(one)});
-  rows.push_back({"standing", std::string(nameOf(run.standing))});
+  rows.push_back({"standing", describeStanding(run)});
   return rows;
 }
 

@@ -50,7 +50,7 @@ BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
                          const FileManifests& manifests) {
   BrokenReference broken{Cause::missing, at.record, at.origin, slot};
   const KindSet kinds = broken.slot().kinds;
-  const SourceFile& file = context.catalog().files()[at.origin.file];
+  const LoadedFile& file = context.catalog().files()[at.origin.file];
   const bool byItself = at.form == Form::page || at.form == Form::apiResponse ||
                         (file.input.named && file.syntax != Syntax::jsonLines);
   if (context.catalog().find(broken.digest()) != nullptr) {

@@ -21,7 +21,7 @@ void reportProblems(Context& context, InputRule rule) {
     }
   } else {
     context.checked(std::ranges::count_if(
-        catalog.files(), [](const SourceFile& file) { return file.linted && !file.skipped; }));
+        catalog.files(), [](const LoadedFile& file) { return file.linted && !file.skipped; }));
   }
 
   for (const Problem& problem : contents.problems) {

@@ -45,7 +45,7 @@ Figure figureOf(Node state, std::string_view tag) {
 /// folder of the results.
 std::optional<Path> findSampleFile(const Path& results, const Path& named) {
   std::error_code error;
-  const Path folder = weakly_canonical(absolutePath(results).parent_path(), error);
+  const Path folder = weakly_canonical(results.parent_path() / ".", error);
   for (const Path& candidate : {folder / (results.filename() += "-bin") / named.filename(), folder / named}) {
     const Path file = canonical(candidate, error);
     if (!error && pathBelow(folder, file) && is_regular_file(file, error)) return file;

@@ -14,18 +14,20 @@
 
 namespace ki {
 
-/// The git working tree that holds the working directory. It is only read.
-class Checkout {
+/// The git working tree that holds a working directory. It is only read.
+class WorkingTree {
  public:
   /// Being in none is an Error, which says that `flag` needs one.
-  explicit Checkout(std::string_view flag);
+  WorkingTree(const WorkingDirectory& here, std::string_view flag);
 
-  const Path& top() const { return top_; }
+  /// Its top is the one that git reports.
+  const WorkingDirectory& here() const { return here_; }
+  const Path& top() const { return here_.top; }
   const Git& git() const { return git_; }
 
   /// The files and submodules in the index, each once.
   std::vector<Path> trackedFiles() const;
-  /// Those that a sparse checkout leaves out of the working tree.
+  /// The files that a sparse checkout leaves out of the working tree.
   std::set<Path> sparseFiles() const;
   /// Every merge base of a revision and the working tree, which descends from HEAD and from what is being
   /// merged into it. Where there is none, the Error gives the remedy.
@@ -34,16 +36,17 @@ class Checkout {
  private:
   void requireOneMeaning(const std::string& revision) const;
 
-  Path top_;
+  WorkingDirectory here_;
   Git git_;
 };
 
 /// The files of one commit, by the absolute paths that they would have in the working tree.
-class Snapshot {
+class CommitFiles {
  public:
-  Snapshot(const Checkout& checkout, std::string commit, size_t jobs = 1);
+  CommitFiles(const WorkingTree& tree, std::string commit, size_t jobs = 1);
 
   const std::string& id() const { return commit_; }
+  const WorkingDirectory& here() const { return tree_.here(); }
   /// Calls `visit` for each file, and each link that leads to one, with the id of its content.
   void forEachFile(
       const std::function<void(const Path&, std::shared_ptr<const std::string> blob)>& visit) const;
@@ -56,7 +59,7 @@ class Snapshot {
   std::vector<std::string> read(const std::vector<Path>& files) const;
   /// Gives inputs the bytes of their blobs, in the same way.
   void fill(std::span<Input* const> inputs) const;
-  /// Those of the paths that are the same here and on the disk: plain files with one content, or absent in
+  /// The paths that are the same here and on the disk: plain files with one content, or absent in
   /// both.
   std::unordered_set<std::string> unchanged(const std::vector<Path>& files) const;
 
@@ -67,7 +70,7 @@ class Snapshot {
   std::vector<std::string> readBlobs(const std::vector<std::string>& ids) const;
   std::string largeFile(const Path& file, std::string_view pointer) const;
 
-  Checkout checkout_;
+  WorkingTree tree_;
   std::string commit_;
   size_t jobs_;
   /// The plain files, sorted by their paths from the top.

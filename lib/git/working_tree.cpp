@@ -1,4 +1,4 @@
-#include "git/checkout.h"
+#include "git/working_tree.h"
 
 #include <algorithm>
 
@@ -18,51 +18,51 @@ constexpr std::string_view kDeepenHelp =
 
 /// Where to ask git for the top. In a linked worktree a hook is given GIT_DIR and no GIT_WORK_TREE, and git
 /// then takes any working directory for the top.
-Path startOfSearch() {
+Path startOfSearch(const WorkingDirectory& here) {
   const auto given = environmentVariable("GIT_DIR");
-  const auto root = given && !environmentVariable("GIT_WORK_TREE") ? findRepositoryRoot() : std::nullopt;
-  const auto own = root ? Git::rootedAt(*root) : std::nullopt;
-  if (!given || !root || !own) return ".";
+  const auto own = given && !environmentVariable("GIT_WORK_TREE") ? Git::rootedAt(here.top) : std::nullopt;
+  if (!given || !own) return here.path;
   std::error_code ignored;
   const Path directory(trim(own->run({{"rev-parse", "--absolute-git-dir"}})));
-  return std::filesystem::equivalent(directory, *root / *given, ignored) ? *root : ".";
+  return std::filesystem::equivalent(directory, here.top / *given, ignored) ? here.top : here.path;
 }
 
-Path workingTreeTop(std::string_view flag) {
+Path workingTreeTop(const WorkingDirectory& here, std::string_view flag) {
   try {
-    const std::string line = Git(startOfSearch()).run({{"rev-parse", "--show-toplevel"}});
-    return absolutePath(line.substr(0, line.rfind('\n')));
+    const std::string line = Git(startOfSearch(here)).run({{"rev-parse", "--show-toplevel"}});
+    return normalPath(line.substr(0, line.rfind('\n')));
   } catch (const Error& error) {
     if (!contains(error.what(), "not a git repository")) throw Error("{}: {}", flag, error.what());
     throw Error("{0} needs a git repository, and {1} is in none; run it in a clone, or leave {0} out", flag,
-                std::filesystem::current_path().string());
+                here.path.string());
   }
 }
 
 }  // namespace
 
-Checkout::Checkout(std::string_view flag) : top_(workingTreeTop(flag)), git_(top_) {}
+WorkingTree::WorkingTree(const WorkingDirectory& here, std::string_view flag)
+    : here_{here.path, workingTreeTop(here, flag)}, git_(top()) {}
 
-std::vector<Path> Checkout::trackedFiles() const {
+std::vector<Path> WorkingTree::trackedFiles() const {
   const std::string listing = git_.run({{"ls-files", "-z", "--stage"}});
   std::vector<Path> files;
   for (const std::string_view row : split(listing, '\0')) {  // <mode> <id> <stage>\t<path>
-    if (!row.empty()) files.push_back(top_ / row.substr(row.find('\t') + 1));
+    if (!row.empty()) files.push_back(top() / row.substr(row.find('\t') + 1));
   }
   files.erase(std::unique(files.begin(), files.end()), files.end());  // A conflict has a row for each side.
   return files;
 }
 
-std::set<Path> Checkout::sparseFiles() const {
+std::set<Path> WorkingTree::sparseFiles() const {
   const std::string listing = git_.run({{"ls-files", "-z", "-t"}});
   std::set<Path> files;
   for (std::string_view row : split(listing, '\0')) {
-    if (takePrefix(row, "S ")) files.insert(top_ / row);
+    if (takePrefix(row, "S ")) files.insert(top() / row);
   }
   return files;
 }
 
-void Checkout::requireOneMeaning(const std::string& revision) const {
+void WorkingTree::requireOneMeaning(const std::string& revision) const {
   const std::string name = revision.substr(0, std::min(revision.find_first_of("~^"), revision.find("@{")));
   const std::vector<std::string> full = {"refs/tags/" + name, "refs/heads/" + name, "refs/remotes/" + name};
   const std::string listing = git_.run({{"for-each-ref", "--format=%(refname)"}, full});
@@ -73,7 +73,7 @@ void Checkout::requireOneMeaning(const std::string& revision) const {
   if (found.size() > 1) throw Error("--base: {} is ambiguous; write {}", quote(name), listOf(found, "or"));
 }
 
-std::vector<std::string> Checkout::mergeBases(const std::string& revision) const {
+std::vector<std::string> WorkingTree::mergeBases(const std::string& revision) const {
   const auto remedy = [&](std::string_view otherwise) { return git_.isShallow() ? kDeepenHelp : otherwise; };
   const auto head = git_.resolveCommit("HEAD");
   if (!head) throw Error("--base needs a commit to compare from, and this branch has none; commit first");
@@ -85,7 +85,7 @@ std::vector<std::string> Checkout::mergeBases(const std::string& revision) const
   }
   requireOneMeaning(revision);
   std::vector<std::string> commits = {*other, *head};
-  const Path merging = top_ / trim(git_.run({{"rev-parse", "--git-path", "MERGE_HEAD"}}));
+  const Path merging = top() / trim(git_.run({{"rev-parse", "--git-path", "MERGE_HEAD"}}));
   const std::string merged = exists(merging) ? readFile(merging) : "";
   for (std::string_view rest = trim(merged); !rest.empty();) commits.emplace_back(takeLine(rest));
   try {
@@ -99,14 +99,14 @@ std::vector<std::string> Checkout::mergeBases(const std::string& revision) const
   }
 }
 
-Snapshot::Snapshot(const Checkout& checkout, std::string commit, size_t jobs)
-    : checkout_(checkout), commit_(std::move(commit)), jobs_(jobs) {
+CommitFiles::CommitFiles(const WorkingTree& tree, std::string commit, size_t jobs)
+    : tree_(tree), commit_(std::move(commit)), jobs_(jobs) {
   std::vector<Path> links;
   std::vector<std::string> linkBlobs;
-  std::vector<TreeEntry> entries = checkout.git().listTree(commit_);
+  std::vector<TreeEntry> entries = tree.git().listTree(commit_);
   for (const TreeEntry& entry : entries) {
     if (!entry.isLink) continue;
-    links.push_back(checkout.top() / entry.path);
+    links.push_back(tree.top() / entry.path);
     linkBlobs.push_back(entry.blob);
   }
   std::erase_if(entries, [](const TreeEntry& entry) { return entry.isLink; });
@@ -115,19 +115,19 @@ Snapshot::Snapshot(const Checkout& checkout, std::string commit, size_t jobs)
   entries_ = std::make_shared<const std::vector<TreeEntry>>(std::move(entries));
   const std::vector<std::string> targets = readBlobs(linkBlobs);
   for (size_t index = 0; index < links.size(); ++index)
-    links_.emplace(links[index], absolutePath(links[index].parent_path() / targets[index]));
+    links_.emplace(links[index], normalPath(links[index].parent_path() / targets[index]));
 }
 
-void Snapshot::forEachFile(
+void CommitFiles::forEachFile(
     const std::function<void(const Path&, std::shared_ptr<const std::string>)>& visit) const {
-  const std::string top = checkout_.top() / "";
+  const std::string top = tree_.top() / "";
   for (const TreeEntry& entry : *entries_) visit(top + entry.path, {entries_, &entry.blob});
   for (const auto& [path, target] : links_) {
     if (const std::string* blob = blobOf(path)) visit(path, {entries_, blob});
   }
 }
 
-Path Snapshot::targetOf(Path file) const {
+Path CommitFiles::targetOf(Path file) const {
   for (int followed = 0; followed < kMostLinks && !links_.empty(); ++followed) {
     Path link = file;
     while (link.has_relative_path() && !links_.contains(link)) link = link.parent_path();
@@ -137,24 +137,24 @@ Path Snapshot::targetOf(Path file) const {
   return file;
 }
 
-const std::string* Snapshot::blobOf(const Path& file) const {
-  const auto path = pathBelow(checkout_.top(), targetOf(file));
+const std::string* CommitFiles::blobOf(const Path& file) const {
+  const auto path = pathBelow(tree_.top(), targetOf(file));
   if (!path) return nullptr;
   const auto found = std::ranges::lower_bound(*entries_, *path, {}, &TreeEntry::path);
   return found == entries_->end() || found->path != *path ? nullptr : &found->blob;
 }
 
-std::vector<std::string> Snapshot::read(const std::vector<Path>& files) const {
+std::vector<std::string> CommitFiles::read(const std::vector<Path>& files) const {
   std::vector<const std::string*> blobs(files.size());
   std::ranges::transform(files, blobs.begin(), [&](const Path& file) { return blobOf(file); });
   return contentsOf(files, blobs);
 }
 
-void Snapshot::fill(std::span<Input* const> inputs) const {
+void CommitFiles::fill(std::span<Input* const> inputs) const {
   std::vector<Path> files;
   std::vector<const std::string*> blobs;
   for (const Input* input : inputs) {
-    files.push_back(absolutePath(input->name));
+    files.push_back(tree_.here().absolute(input->name));
     blobs.push_back(input->blob.get());
   }
   std::vector<std::string> contents = contentsOf(files, blobs);
@@ -162,8 +162,8 @@ void Snapshot::fill(std::span<Input* const> inputs) const {
     inputs[index]->bytes = std::make_shared<const std::string>(std::move(contents[index]));
 }
 
-std::vector<std::string> Snapshot::contentsOf(const std::vector<Path>& files,
-                                              const std::vector<const std::string*>& blobs) const {
+std::vector<std::string> CommitFiles::contentsOf(const std::vector<Path>& files,
+                                                 const std::vector<const std::string*>& blobs) const {
   std::vector<std::string> contents(files.size());
   std::vector<std::optional<std::string>> onDisk(files.size());
   parallelFor(files.size(), jobs_, [&](size_t index, size_t /*worker*/) {
@@ -188,7 +188,7 @@ std::vector<std::string> Snapshot::contentsOf(const std::vector<Path>& files,
   return contents;
 }
 
-std::unordered_set<std::string> Snapshot::unchanged(const std::vector<Path>& files) const {
+std::unordered_set<std::string> CommitFiles::unchanged(const std::vector<Path>& files) const {
   std::vector<uint8_t> matches(files.size());
   parallelFor(files.size(), jobs_, [&](size_t index, size_t /*worker*/) {
     const std::string* id = blobOf(files[index]);
@@ -213,11 +213,11 @@ std::unordered_set<std::string> Snapshot::unchanged(const std::vector<Path>& fil
   return same;
 }
 
-std::vector<std::string> Snapshot::readBlobs(const std::vector<std::string>& ids) const {
+std::vector<std::string> CommitFiles::readBlobs(const std::vector<std::string>& ids) const {
   try {
-    return checkout_.git().readBlobs(ids);
+    return tree_.git().readBlobs(ids);
   } catch (const Error&) {
-    const std::string settings = checkout_.git().run({{"config", "--list", "--name-only"}});
+    const std::string settings = tree_.git().run({{"config", "--list", "--name-only"}});
     if (!contains(settings, ".promisor\n") && !contains(settings, "extensions.partialclone\n")) throw;
     throw Error(
         "--base: this is a partial clone, and lacks files of the base; fetch them with: git diff --stat {}",
@@ -225,14 +225,13 @@ std::vector<std::string> Snapshot::readBlobs(const std::vector<std::string>& ids
   }
 }
 
-std::string Snapshot::largeFile(const Path& file, std::string_view pointer) const {
+std::string CommitFiles::largeFile(const Path& file, std::string_view pointer) const {
   const size_t start = pointer.find("\noid ");
   std::string_view rest = start == std::string_view::npos ? "" : pointer.substr(start + 5);
   const auto digest = Digest::parse(takeLine(rest));
   if (!digest) return std::string(pointer);
   const std::string id = digest->text().substr(Digest::kPrefix.size());
-  if (store_.empty())
-    store_ = checkout_.top() / trim(checkout_.git().run({{"rev-parse", "--git-common-dir"}}));
+  if (store_.empty()) store_ = tree_.top() / trim(tree_.git().run({{"rev-parse", "--git-common-dir"}}));
   for (const Path& copy : {file, store_ / "lfs/objects" / id.substr(0, 2) / id.substr(2, 2) / id}) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(copy, ignored)) continue;
@@ -240,7 +239,7 @@ std::string Snapshot::largeFile(const Path& file, std::string_view pointer) cons
   }
   throw Error(
       "--base: {} is in Git LFS, and its content at the base is not here; run git lfs fetch origin {}",
-      shownPath(file), commit_);
+      tree_.here().shown(file), commit_);
 }
 
 }  // namespace ki

@@ -29,8 +29,8 @@ void checkFree(const fs::path& path, bool force) {
   if (!force) throw Error("{} exists; --force overwrites it", path.string());
 }
 
-/// A hidden directory, which neither git nor a walk takes for records, that is removed with whatever is left
-/// in it. While there is one, the signals that ask a process to end must wait.
+/// A hidden directory in which files are prepared. Neither git nor a walk takes them for records. SIGINT,
+/// SIGTERM and SIGHUP are blocked until the destructor has removed the directory.
 class Staging {
  public:
   Staging(const fs::path& parent, const std::string& shownAs)
@@ -69,7 +69,7 @@ class Staging {
 struct Move {
   fs::path from;
   fs::path to;
-  /// It fails with EEXIST rather than replace a file.
+  /// Fail with EEXIST rather than replace a file.
   bool isExclusive = false;
 };
 

@@ -32,42 +32,6 @@ draft::Timing timingOf(std::string_view statistic, const Latencies& figures,
   return timing;
 }
 
-void writeDigests(JsonWriter& json, const RunManifests& parts) {
-  json.key("implementationDigest").string(parts.implementation->digest.text());
-  json.key("workloadDigest").string(parts.workload->digest.text());
-  json.key("protocolDigest").string(parts.protocol->digest.text());
-  json.key("environmentDigest").string(parts.environment->digest.text());
-}
-
-void writeLatencies(JsonWriter& json, std::string_view statistic, const Latencies& figures,
-                    std::string_view samplesUri, const Digest& samplesDigest) {
-  const auto whole = [](Figure figure) { return Figure(std::round(*figure)); };
-  json.key("timing")
-      .beginObject()
-      .key("primaryStatistic")
-      .string(statistic)
-      .optional("samples", figures.count);
-  if (!samplesUri.empty()) {
-    json.key("rawSamples").beginObject().key("uri").string(samplesUri);
-    json.key("digest").string(samplesDigest.text()).end();
-  }
-  json.key("latencyNs").beginObject().optional("mean", whole(figures.mean));
-  json.optional("median", whole(figures.median)).optional("minimum", whole(figures.minimum));
-  json.optional("maximum", whole(figures.maximum));
-  if (statistic == "mean" && *figures.count > 1 && figures.deviation) {
-    const auto [low, high] = interval95(*whole(figures.mean), *whole(figures.deviation), *figures.count,
-                                        figures.minimum.orElse(0));
-    json.key("confidence95").beginArray().number(whole(low)).number(whole(high)).end();
-  }
-  json.end().end();
-}
-
-void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
-                      std::string_view statistic, double value) {
-  json.beginObject().key("metric").string(metric).key("unit").string(unit);
-  json.key("statistic").string(statistic).key("value").number(value).end();
-}
-
 std::string samplesText(std::span<const double> nanoseconds) {
   JsonWriter json;
   json.beginArray();

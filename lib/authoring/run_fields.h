@@ -26,18 +26,7 @@ struct Latencies {
 draft::Timing timingOf(std::string_view statistic, const Latencies& figures,
                        std::optional<draft::Artifact> rawSamples = {});
 
-/// Writes the four digests of a run.
-void writeDigests(JsonWriter& json, const RunManifests& parts);
-
-/// Writes a run's `timing`, in whole nanoseconds. It cites raw samples unless `samplesUri` is empty.
-void writeLatencies(JsonWriter& json, std::string_view statistic, const Latencies& figures,
-                    std::string_view samplesUri = {}, const Digest& samplesDigest = {});
-
-/// Writes an entry of a run's `measurements`.
-void writeMeasurement(JsonWriter& json, std::string_view metric, std::string_view unit,
-                      std::string_view statistic, double value);
-
-/// A file of raw samples. It has no line end, which git could convert and so change its digest.
+/// The text of a file of raw samples, with no line end: git could convert one, and so change the digest.
 std::string samplesText(std::span<const double> nanoseconds);
 
 /// The name of the check of outputs that a workload, or else a protocol, asks for.

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <map>
 #include "base/digest.h"
 #include "document/json_writer.h"
+#include "document/obstacle.h"
 #include "document/tree.h"
 #include "schema/kind.h"
 
@@ -29,29 +30,18 @@ struct MadeManifest {
 
 using ManifestRef = std::shared_ptr<const MadeManifest>;
 
-/// Those without a value are left out.
-using Labels = std::map<std::string_view, std::string_view>;
-
-/// Writes a manifest up to the inside of its `spec`. Its metadata has its name, one more field, and its
-/// labels.
-JsonWriter beginManifest(Kind kind, std::string_view name, std::string_view field, std::string_view text,
-                         Labels labels = {});
-/// The same with a title. The parts of the name and the title may be any text.
-JsonWriter beginManifest(Kind kind, const std::vector<std::string_view>& nameParts, std::string_view title,
-                         Labels labels = {});
-
-/// Validates a manifest's JSON, and takes its digest.
+/// Validates a manifest that someone else wrote, and takes its digest. draft.h is for making new ones.
 ManifestRef sealManifest(std::string json);
 ManifestRef sealManifest(Node manifest);
 
 /// The same manifest, citing `digest` where it cited a manifest of the kind `cited`. Its name stays.
 ManifestRef rebound(const MadeManifest& manifest, Kind cited, const Digest& digest);
 
-/// The same manifest from beginManifest(), under a name that no other has, even as a slug.
-ManifestRef withDigestInName(const ManifestRef& manifest);
-
 /// A run and all that it refers to.
 struct RunManifests {
+  /// The obstacle is the fault of the first one that has a fault.
+  OrObstacle<> checkValid() const;
+
   ManifestRef operation;
   ManifestRef workload;
   ManifestRef implementation;
@@ -62,10 +52,10 @@ struct RunManifests {
 
 /// What an import or a recording gives: the manifests of some runs, each once.
 struct Submission {
-  struct Bundle {
-    ManifestRef run;
-    ManifestRef protocol;
-    ManifestRef environment;
+  struct Bundle : RunManifests {
+    Bundle(RunManifests parts) : RunManifests(std::move(parts)) {}
+    Bundle(ManifestRef made, ManifestRef method, ManifestRef machine)
+        : RunManifests{{}, {}, {}, std::move(method), std::move(machine), std::move(made)} {}
   };
 
   ManifestRef project;
@@ -85,3 +75,5 @@ struct Submission {
 };
 
 }  // namespace ki
+
+#include "authoring/text_manifests.h"

@@ -13,32 +13,34 @@
 namespace ki {
 namespace {
 
-std::string bundleJson(const Submission::Bundle& bundle) {
+std::string bundleJson(const RunManifests& bundle) {
   return fmt::format(R"({{"run":{},"protocol":{},"environment":{}}})", bundle.run->json,
                      bundle.protocol->json, bundle.environment->json);
 }
 
 std::string submissionJson(const Submission& submission) {
   JsonWriter json;
-  json.beginObject().key("projects").beginArray();
-  for (const ManifestRef& project : submission.projects()) json.raw(project->json);
-  json.end();
-  if (!submission.operations.empty()) {
-    json.key("operations").beginArray();
-    for (const ManifestRef& operation : submission.operations) json.raw(operation->json);
+  const auto list = [&](std::string_view key, const std::vector<ManifestRef>& manifests) {
+    json.beginArray(key);
+    for (const ManifestRef& manifest : manifests) json.raw(manifest->json);
     json.end();
-  }
-  json.key("workloads").beginArray();
-  for (const ManifestRef& workload : submission.workloads) json.raw(workload->json);
-  json.end().key("implementations").beginArray();
+  };
+  json.beginObject();
+  list("projects", submission.projects());
+  if (!submission.operations.empty()) list("operations", submission.operations);
+  list("workloads", submission.workloads);
+  json.beginArray("implementations");
   for (const ManifestRef& implementation : submission.implementations) {
     const auto other = submission.otherProjects.find(implementation->digest);
     const ManifestRef& project = other == submission.otherProjects.end() ? submission.project : other->second;
-    json.beginObject().key("projectSlug").string(slugOf(project->name));
-    json.key("manifest").raw(implementation->json).end();
+    json.beginObject()
+        .field("projectSlug", slugOf(project->name))
+        .key("manifest")
+        .raw(implementation->json)
+        .end();
   }
-  json.end().key("runs").beginArray();
-  for (const Submission::Bundle& bundle : submission.runs) json.raw(bundleJson(bundle));
+  json.end().beginArray("runs");
+  for (const RunManifests& bundle : submission.runs) json.raw(bundleJson(bundle));
   return json.finish();
 }
 
@@ -75,7 +77,7 @@ std::string streamOf(const Submission& submission) {
   for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
     for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
   }
-  for (const Submission::Bundle& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
+  for (const RunManifests& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
   return lines;
 }
 

@@ -68,10 +68,10 @@ void ByteStream::decompress(std::string& out, size_t count) {
     const size_t before = target.pos;
     const size_t result = ZSTD_decompressStream(zstd_.get(), &target, &source);
     if (ZSTD_isError(result) != 0) {
-      damage_ = ZSTD_getErrorName(result);
+      whole_ = obstacle("{}", ZSTD_getErrorName(result));
       ended_ = true;
     } else if (packed_.empty() && target.pos == before) {
-      if (insideFrame_) damage_ = "it is truncated";
+      if (insideFrame_) whole_ = obstacle("it is truncated");
       ended_ = true;
     }
     packedUsed_ = source.pos;

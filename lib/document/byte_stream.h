@@ -4,6 +4,7 @@
 #include <string>
 
 #include "document/input.h"
+#include "document/obstacle.h"
 
 struct ZSTD_DCtx_s;
 
@@ -19,8 +20,8 @@ class ByteStream {
 
   bool ended() const { return ended_; }
   bool compressed() const { return zstd_ != nullptr; }
-  /// Why a zstd stream ended early; empty if it is whole.
-  const std::string& damage() const { return damage_; }
+  /// The obstacle, if a zstd stream ended early.
+  const OrObstacle<>& whole() const { return whole_; }
 
  private:
   void readRaw(std::string& out, size_t count);
@@ -36,7 +37,7 @@ class ByteStream {
   std::string packed_;
   size_t packedUsed_ = 0;
   bool insideFrame_ = false;
-  std::string damage_;
+  OrObstacle<> whole_;
 };
 
 }  // namespace ki

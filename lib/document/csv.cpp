@@ -31,12 +31,9 @@ void takeRow(int /*ending*/, void* reading) {
 
 }  // namespace
 
-CsvTable readCsv(std::string_view text) {
+OrObstacle<CsvTable> readCsv(std::string_view text) {
   takePrefix(text, kUtf8Bom);
-  for (const auto find : {findWrongEncoding, findGitLeftovers}) {
-    if (const auto problem = find(text))
-      return {.fault = fmt::format("{}; {}", problem->message, problem->help)};
-  }
+  if (const auto problem = findForeignText(text)) return obstacle("{}; {}", problem->message, problem->help);
   CsvReading reading;
   std::string_view first = trim(text);
   first = takeLine(first);
@@ -55,7 +52,7 @@ CsvTable readCsv(std::string_view text) {
     isSound = csv_parse(&parser, line.data(), line.size(), takeCell, takeRow, &reading) == line.size();
   }
   if (!isSound || csv_fini(&parser, takeCell, takeRow, &reading) != 0)
-    reading.table.fault = fmt::format("line {}: a quote is out of place, or not closed", reading.row.line);
+    return obstacle("line {}: a quote is out of place, or not closed", reading.row.line);
   return std::move(reading.table);
 }
 

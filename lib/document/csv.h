@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "document/obstacle.h"
+
 namespace ki {
 
 struct CsvRow {
@@ -17,11 +19,9 @@ struct CsvTable {
   char separator = ',';
   /// Without those that hold nothing.
   std::vector<CsvRow> rows;
-  /// "line 3: …", if the text is no CSV. The rows are then not all there.
-  std::string fault;
 };
 
 /// Reads RFC 4180 as spreadsheets save it. A tab or a semicolon in the first line is the separator.
-CsvTable readCsv(std::string_view text);
+OrObstacle<CsvTable> readCsv(std::string_view text);
 
 }  // namespace ki

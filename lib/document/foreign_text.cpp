@@ -6,37 +6,30 @@
 
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "document/input.h"
 
 namespace ki {
-namespace {
-
-using namespace std::string_view_literals;
-
-const char* wideEncoding(std::string_view text) {
-  if (text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return "UTF-16";
-  const bool alternates = text.size() >= 4 && (text[0] == 0) != (text[1] == 0) &&
-                          (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0);
-  return alternates ? "UTF-16" : nullptr;
-}
-
-}  // namespace
 
 std::optional<Problem> findWrongEncoding(std::string_view text) {
-  if (const char* encoding = wideEncoding(text)) {
-    return problemAt(InputRule::syntax, 0, fmt::format("the file is {}, not UTF-8", encoding),
-                     fmt::format("save it as UTF-8, or convert it with: iconv -f {} -t UTF-8", encoding));
-  }
-  const size_t at = findInvalidUtf8(text);
+  // ASCII that was saved in a wider encoding is valid UTF-8, but starts with a NUL beside a letter.
+  const size_t at = std::min(findInvalidUtf8(text), text.substr(0, 2).find('\0'));
   if (at == std::string_view::npos) return {};
   if (text.starts_with("\x1F\x8B")) {
     return problemAt(InputRule::syntax, 0, "the file is compressed with gzip",
                      "decompress it, or compress it with zstd");
   }
-  return problemAt(InputRule::syntax, at,
-                   fmt::format("the byte 0x{:02X} is not UTF-8; the text looks like Latin-1 or Windows-1252",
-                               static_cast<unsigned char>(text[at])),
-                   "save it as UTF-8, or convert it with: iconv -f WINDOWS-1252 -t UTF-8");
+  return problemAt(
+      InputRule::syntax, at,
+      fmt::format("the text is not UTF-8 at the byte 0x{:02X}", static_cast<unsigned char>(text[at])),
+      "save the file as UTF-8");
+}
+
+std::optional<Problem> findForeignText(std::string_view text) {
+  std::optional<Problem> problem = findWrongEncoding(text);
+  if (!problem) return findGitLeftovers(text);
+  const auto line = std::ranges::count(text.substr(0, problem->place.span->begin), '\n') + 1;
+  problem->message = fmt::format("line {}: {}", line, problem->message);
+  return problem;
 }
 
 std::optional<Problem> findBareCarriageReturn(std::string_view text) {
@@ -68,7 +61,7 @@ std::optional<Problem> findPasteMarks(std::string_view text) {
 }
 
 std::optional<Problem> findGitLeftovers(std::string_view text) {
-  if (text.starts_with("version https://git-lfs.")) {
+  if (isLfsPointer(text)) {
     return problemAt(InputRule::syntax, 0, "this is a Git LFS pointer, not the file itself",
                      "run git lfs pull; in GitHub Actions, check out with lfs: true");
   }

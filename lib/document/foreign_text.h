@@ -7,7 +7,7 @@
 
 namespace ki {
 
-/// Names the encoding or the compression of text that is not UTF-8.
+/// Finds the first byte that shows that text is not UTF-8.
 std::optional<Problem> findWrongEncoding(std::string_view text);
 
 /// Finds a CR with no LF after it. The registry does not take one for a line end, even in JSON.
@@ -19,5 +19,8 @@ std::optional<Problem> findPasteMarks(std::string_view text);
 
 /// Finds what git leaves in place of a file's content: an LFS pointer, or merge-conflict markers.
 std::optional<Problem> findGitLeftovers(std::string_view text);
+
+/// A wrong encoding, with its line in the message, or else git's leftovers. For readers that show no places.
+std::optional<Problem> findForeignText(std::string_view text);
 
 }  // namespace ki

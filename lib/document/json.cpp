@@ -28,6 +28,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
   bool Null() { return document_.Null(); }
   bool Bool(bool value) { return document_.Bool(value); }
   bool RawNumber(const char* text, SizeType size, bool /*copy*/) {
+    if (!isDigit(text[size - 1])) return document_.String(text, size, true);  // NaN or Infinity
     const double number = parseDecimal({text, size});
     return isSafeInteger(number) ? document_.Int64(static_cast<int64_t>(number)) : document_.Double(number);
   }
@@ -51,7 +52,8 @@ class JsonScanner : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonS
   bool Null() { return send({Token::Type::null}); }
   bool Bool(bool value) { return send({Token::Type::boolean, {}, value ? 1.0 : 0.0}); }
   bool RawNumber(const char* text, SizeType size, bool /*copy*/) {
-    return send({Token::Type::number, {}, parseDecimal({text, size})});
+    // A sink looks for places in text that was parsed already, perhaps with a tool's NaN or Infinity.
+    return (sink_ || isDigit(text[size - 1])) && send({Token::Type::number, {}, parseDecimal({text, size})});
   }
   bool String(const char* text, SizeType size, bool /*copy*/) {
     return send({Token::Type::string, {text, size}});
@@ -92,12 +94,15 @@ size_t findLoneLowSurrogate(std::string_view text) {
 
 }  // namespace
 
-std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree) {
+std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree, JsonDialect dialect) {
   rapidjson::InsituStringStream stream(tree.keepPadded(text));
   rapidjson::ParseResult result;
   auto generate = [&](JsonDocument& target) {
     JsonBuilder builder(target);
-    result = JsonReader().Parse<kJsonFlags | rapidjson::kParseInsituFlag>(stream, builder);
+    constexpr unsigned kFlags = kJsonFlags | rapidjson::kParseInsituFlag;
+    result = dialect == JsonDialect::strict
+                 ? JsonReader().Parse<kFlags>(stream, builder)
+                 : JsonReader().Parse<kFlags | rapidjson::kParseNanAndInfFlag>(stream, builder);
     return !result.IsError();
   };
   constexpr size_t kStackBytes = 1024;  // malloc is many times quicker up to this size.
@@ -132,8 +137,8 @@ Node parseTrustedJson(std::string_view text, Tree& tree) {
 std::optional<size_t> scanJson(std::string_view text, const TokenSink& sink) {
   rapidjson::MemoryStream stream(text.data(), text.size());
   JsonScanner scanner(text, stream, sink);
-  if (JsonReader().Parse<kJsonFlags | rapidjson::kParseStopWhenDoneFlag>(stream, scanner).IsError())
-    return {};
+  constexpr unsigned kFlags = kJsonFlags | rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag;
+  if (JsonReader().Parse<kFlags>(stream, scanner).IsError()) return {};
   return stream.Tell();
 }
 

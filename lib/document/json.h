@@ -15,8 +15,12 @@ struct JsonFailure {
   bool hugeNumber = false;
 };
 
-/// Parses strict JSON, which must be valid UTF-8, and adds it to the tree as one document.
-std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree);
+/// Benchmark tools write a bare NaN or Infinity. Their dialect reads one as a string, and is never YAML.
+enum class JsonDialect : uint8_t { strict, ofTools };
+
+/// Parses JSON, which must be valid UTF-8, and adds it to the tree as one document.
+std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree,
+                                     JsonDialect dialect = JsonDialect::strict);
 
 /// Parses JSON that the program itself wrote or embeds, and returns it. Anything else is an Error.
 Node parseTrustedJson(std::string_view text, Tree& tree);

@@ -6,7 +6,6 @@
 
 #include "base/strings.h"
 #include "document/foreign_text.h"
-#include "document/json.h"
 #include "document/limits.h"
 #include "document/reader.h"
 #include "document/yaml.h"
@@ -35,7 +34,8 @@ Parsed parsePage(std::string_view text, Tree& tree) {
 }
 
 /// Text that is not strict JSON: YAML, JSON that the registry would read as YAML, or a page.
-Parsed parseOtherThanJson(std::string_view text, Extension extension, const JsonFailure& json, Tree& tree) {
+Parsed parseOtherThanJson(std::string_view text, Extension extension, JsonDialect dialect,
+                          const JsonFailure& json, Tree& tree) {
   if (auto problem = findGitLeftovers(text)) return {Syntax::none, std::move(problem)};
   tree.clear();
   YamlOutcome yaml = parseYaml(text, tree);
@@ -57,7 +57,8 @@ Parsed parseOtherThanJson(std::string_view text, Extension extension, const Json
     }
   }
   const bool overLimit = yaml.failure && yaml.failure->rule == InputRule::limitExceeded;
-  if (meantAsJson && !isYaml && !overLimit) {
+  const bool mayBeYaml = isYaml && (dialect == JsonDialect::strict || json.hugeNumber);
+  if (meantAsJson && !mayBeYaml && !overLimit) {
     tree.clear();
     return {Syntax::none, json.problem};
   }
@@ -75,26 +76,26 @@ Parsed parseOtherThanJson(std::string_view text, Extension extension, const Json
   return {Syntax::yaml, std::move(yaml.failure), std::move(yaml.objections)};
 }
 
-Parsed parseUnchecked(std::string_view text, Extension extension, Tree& tree) {
+Parsed parseUnchecked(std::string_view text, Extension extension, Tree& tree, JsonDialect dialect) {
   if (auto problem = findWrongEncoding(text)) return {Syntax::none, std::move(problem)};
   if (trim(text).empty()) {
     return {Syntax::none,
             problemAt(InputRule::syntax, 0, "the file is empty", "add a record, or remove the file")};
   }
-  const auto failure = parseJson(text, tree);
+  const auto failure = parseJson(text, tree, dialect);
   if (!failure) {
     auto lineEnd = findBareCarriageReturn(text);
     return {Syntax::json, {}, lineEnd ? Problems{std::move(*lineEnd)} : Problems{}};
   }
   if (failure->problem.rule == InputRule::limitExceeded) return {Syntax::none, failure->problem};
-  return parseOtherThanJson(text, extension, *failure, tree);
+  return parseOtherThanJson(text, extension, dialect, *failure, tree);
 }
 
 }  // namespace
 
-Parsed parseText(std::string_view text, Extension extension, Tree& tree) {
+Parsed parseText(std::string_view text, Extension extension, Tree& tree, JsonDialect dialect) {
   tree.clear();
-  Parsed parsed = parseUnchecked(text, extension, tree);
+  Parsed parsed = parseUnchecked(text, extension, tree, dialect);
   findRepeatedKeys(tree.documents(), 0, parsed.problems);
   std::stable_sort(parsed.problems.begin(), parsed.problems.end(),
                    [](const Problem& a, const Problem& b) { return a.place.part < b.place.part; });

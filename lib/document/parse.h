@@ -2,9 +2,8 @@
 
 #include <string_view>
 
-#include "base/problem.h"
 #include "document/input.h"
-#include "document/tree.h"
+#include "document/json.h"
 
 namespace ki {
 
@@ -23,7 +22,8 @@ struct Parsed {
 
 /// Parses a whole file, which may be JSON, YAML or a saved page, into an emptied tree. The caller removes a
 /// byte order mark first.
-Parsed parseText(std::string_view text, Extension extension, Tree& tree);
+Parsed parseText(std::string_view text, Extension extension, Tree& tree,
+                 JsonDialect dialect = JsonDialect::strict);
 
 /// Parses one line of JSON Lines that is not blank into an emptied tree.
 Parsed parseLine(std::string_view line, uint32_t number, Tree& tree);

@@ -79,7 +79,7 @@ std::optional<Problem> Reader::readAll(std::string& text) {
     return problemAt(InputRule::limitExceeded, 0, "the file is over 64 MiB",
                      "write it as JSON Lines, which has no limit");
   }
-  if (!stream_.damage().empty()) return damaged();
+  if (!stream_.whole()) return damaged();
   text.swap(pending_);
   return {};
 }
@@ -98,7 +98,7 @@ bool Reader::nextChunk(Chunk& chunk) {
   } while (lastBreak == std::string::npos && !stream_.ended() && chunk.text.size() <= kMaxManifestBytes + 1);
 
   finished_ = stream_.ended();
-  if (finished_ && stream_.damage().empty()) return true;
+  if (finished_ && stream_.whole()) return true;
   const size_t whole = lastBreak + 1;
   pending_.assign(chunk.text, whole);
   chunk.text.resize(whole);
@@ -128,7 +128,7 @@ Problem Reader::skipLongLine() {
 
 Problem Reader::damaged() const {
   Problem problem =
-      problemAt(InputRule::syntax, 0, fmt::format("the zstd stream is broken: {}", stream_.damage()),
+      problemAt(InputRule::syntax, 0, fmt::format("the zstd stream is broken: {}", stream_.whole().error()),
                 "copy or compress the file again; nothing from here on was checked");
   problem.place.part = jsonLines_ ? line_ : 0;
   return problem;

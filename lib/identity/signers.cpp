@@ -37,7 +37,7 @@ bool sharesPrincipal(const Signer& one, const Signer& other) {
   });
 }
 
-/// Reads one line. Its faults are Errors, to which the caller adds the place.
+/// Reads one line. A malformed one is an Error, to which the caller adds the place.
 class SignerLine {
  public:
   explicit SignerLine(std::string_view text) : rest_(text) {}
@@ -131,19 +131,19 @@ class SignerLine {
   Signer signer_;
 };
 
-/// Why a line does not let its key sign at a time, as the end of "the line …". Empty if it does.
-std::string objectionOf(const Signer& signer, int64_t seconds) {
+/// Whether a line lets its key sign at a time. An obstacle is the end of the sentence "the line …".
+OrObstacle<> checkAllows(const Signer& signer, int64_t seconds) {
   if (!signer.unsupported.empty())
-    return fmt::format("has {}, which kitools does not support", signer.unsupported);
+    return obstacle("has {}, which kitools does not support", signer.unsupported);
   if (signer.namespaces && !matchesSshList(*signer.namespaces, kSigningNamespace))
-    return fmt::format("allows its key only the namespaces {}", quote(*signer.namespaces));
+    return obstacle("allows its key only the namespaces {}", quote(*signer.namespaces));
   if (seconds < signer.validAfter)
-    return fmt::format("allows its key only from {}, and observedAt is earlier",
-                       formatInstant(signer.validAfter));
+    return obstacle("allows its key only from {}, and observedAt is earlier",
+                    formatInstant(signer.validAfter));
   if (seconds > signer.validBefore)
-    return fmt::format("allows its key only until {}, and observedAt is later",
-                       formatInstant(signer.validBefore));
-  return "";
+    return obstacle("allows its key only until {}, and observedAt is later",
+                    formatInstant(signer.validBefore));
+  return {};
 }
 
 }  // namespace
@@ -178,23 +178,23 @@ void Signers::joinParties() {
   }
 }
 
-std::variant<const Signer*, std::string> Signers::allow(const SshKey& key, int64_t instant) const {
-  std::string objection;
+OrObstacle<const Signer*> Signers::lineAllowing(const SshKey& key, int64_t instant) const {
+  std::optional<tl::unexpected<std::string>> last;
   for (const Signer& signer : lines_) {
     if (signer.key != key) continue;
-    objection = objectionOf(signer, instant / 1000);
-    if (objection.empty()) return &signer;
-    objection.insert(0, fmt::format("line {} of {} ", signer.line, name_));
+    const OrObstacle<> allows = checkAllows(signer, instant / 1000);
+    if (allows) return &signer;
+    last = obstacle("line {} of {} {}", signer.line, name_, allows.error());
   }
-  return objection.empty() ? fmt::format("its key, {}, is not in {}", key.fingerprint(), name_) : objection;
+  return last ? *last : obstacle("its key, {}, is not in {}", key.fingerprint(), name_);
 }
 
 std::vector<std::string> Signers::notes() const {
   std::vector<std::string> notes;
   for (const Signer& signer : lines_) {
     if (!signer.unsupported.empty())
-      notes.push_back(
-          fmt::format("{}:{}: this line {} and never trusts", name_, signer.line, objectionOf(signer, 0)));
+      notes.push_back(fmt::format("{}:{}: this line {} and never trusts", name_, signer.line,
+                                  checkAllows(signer, 0).error()));
   }
   return notes;
 }

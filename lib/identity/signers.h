@@ -35,8 +35,13 @@ class Signers {
   /// `name` is what messages call the text. A malformed line is an Error.
   Signers(std::string name, std::string_view text);
 
-  /// The line that lets a key sign for kitools at an instant, in milliseconds. Or else why none does.
-  std::variant<const Signer*, std::string> allow(const SshKey& key, int64_t instant) const;
+  /// The line that lets a key sign for kitools at an instant, in milliseconds.
+  OrObstacle<const Signer*> lineAllowing(const SshKey& key, int64_t instant) const;
+  std::variant<const Signer*, std::string> allow(const SshKey& key, int64_t instant) const {
+    auto line = lineAllowing(key, instant);
+    if (line) return *line;
+    return line.error();
+  }
 
   /// One for each line that is never trusted.
   std::vector<std::string> notes() const;

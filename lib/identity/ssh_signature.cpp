@@ -41,16 +41,16 @@ bool verifyEd25519(std::string_view key, std::string_view signature, std::string
 
 }  // namespace
 
-std::variant<SshSignature, std::string> SshSignature::parse(std::string_view text) {
-  if (text.size() > kMostSignatureBytes) return "is over 64 KiB, which no signature is";
-  if (text.empty()) return "is empty";
-  if (!takePrefix(text, kHeader)) return "does not start with the line " + std::string(trim(kHeader));
+OrObstacle<SshSignature> SshSignature::decode(std::string_view text) {
+  if (text.size() > kMostSignatureBytes) return obstacle("is over 64 KiB, which no signature is");
+  if (text.empty()) return obstacle("is empty");
+  if (!takePrefix(text, kHeader)) return obstacle("does not start with the line {}", trim(kHeader));
   const size_t end = text.find("\n-----END SSH SIGNATURE-----");
-  if (end == std::string_view::npos) return "is cut short";
+  if (end == std::string_view::npos) return obstacle("is cut short");
   std::string encoded(text.substr(0, end));
   std::erase_if(encoded, [](char c) { return kWhitespace.find(c) != std::string_view::npos; });
   const std::optional<std::string> blob = decodeBase64(encoded);
-  if (!blob) return "is not valid base64";
+  if (!blob) return obstacle("is not valid base64");
 
   SshFields fields(*blob);
   const bool isKnown = fields.bytes(kMagic.size()) == kMagic && fields.number() <= 1;
@@ -59,9 +59,10 @@ std::variant<SshSignature, std::string> SshSignature::parse(std::string_view tex
   fields.string();  // Reserved, and to be ignored.
   signature.hashName = fields.string();
   signature.value = fields.string();
-  if (!isKnown || !key || !fields.areWhole()) return "is damaged, or of a later version of the format";
+  if (!isKnown || !key || !fields.areWhole())
+    return obstacle("is damaged, or of a later version of the format");
   if (signature.hashName != "sha256" && signature.hashName != "sha512")
-    return "uses the unknown hash " + quote(signature.hashName);
+    return obstacle("uses the unknown hash {}", quote(signature.hashName));
   return signature;
 }
 

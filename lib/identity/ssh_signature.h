@@ -4,6 +4,7 @@
 #include <string_view>
 #include <variant>
 
+#include "document/obstacle.h"
 #include "identity/ssh_key.h"
 
 namespace ki {
@@ -15,14 +16,19 @@ constexpr size_t kMostSignatureBytes = size_t{64} << 10U;
 struct SshSignature {
   static constexpr std::string_view kHeader = "-----BEGIN SSH SIGNATURE-----\n";
 
-  /// Gives the signature, or else what is wrong with it, as the end of "it …".
-  static std::variant<SshSignature, std::string> parse(std::string_view text);
+  /// An obstacle is the end of the sentence "the signature …".
+  static OrObstacle<SshSignature> decode(std::string_view text);
+  static std::variant<SshSignature, std::string> parse(std::string_view text) {
+    auto decoded = decode(text);
+    if (decoded) return *decoded;
+    return decoded.error();
+  }
 
   /// Whether its key signed these bytes. Only an Ed25519 signature can fit.
   bool fits(std::string_view message) const;
 
   SshKey key;
-  /// Its namespace, which keeps a signature for one purpose from serving another.
+  /// The namespace, which keeps a signature for one purpose from serving another.
   std::string purpose;
   std::string hashName;
   std::string value;

@@ -15,7 +15,7 @@ bool Collector::add(const RunManifests& parts, const ManifestRef& project) {
   if (isFirst) submission.implementations.push_back(parts.implementation);
   if (project != submission.project)
     submission.otherProjects[(isFirst ? parts.implementation : project)->digest] = project;
-  submission.runs.push_back({parts.run, parts.protocol, parts.environment});
+  submission.runs.emplace_back(parts);
   return true;
 }
 
@@ -39,14 +39,6 @@ void Collector::skipLine(const std::string& path, size_t line, const std::string
 
 void Collector::note(const std::string& text) {
   if (noted_.insert(text).second) import.notes.push_back(text);
-}
-
-std::string faultOf(const RunManifests& parts) {
-  for (const ManifestRef& part : {parts.operation, parts.workload, parts.implementation, parts.protocol,
-                                  parts.environment, parts.run}) {
-    if (part && !part->fault.empty()) return part->fault;
-  }
-  return "";
 }
 
 }  // namespace ki

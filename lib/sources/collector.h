@@ -29,7 +29,4 @@ class Collector {
   std::unordered_map<std::string, size_t> skipIndexes_;
 };
 
-/// Why the registry would refuse one of a run's manifests. Empty if it would not.
-std::string faultOf(const RunManifests& parts);
-
 }  // namespace ki

@@ -8,49 +8,22 @@
 #include "base/error.h"
 #include "catalog/catalog.h"
 #include "model/gpus.h"
+#include "sources/flags.h"
 
 namespace ki {
-
-/// What an author says of the timings in a file. A flag that was not given is empty.
-struct AuthorFlags {
-  std::string code;
-  /// Each is a file, or a name or digest in the catalog.
-  std::string workload;
-  std::string operation;
-  std::string protocol;
-  std::string environment;
-  std::vector<std::string> only;
-  /// "AXIS=PARAMETER"
-  std::vector<std::string> axes;
-  std::string unit;
-  std::string statistic;
-  std::string gpu;
-  std::string timer;
-  std::string name;
-};
 
 struct ImportRequest {
   /// The file or folder to import.
   std::string path;
-  /// A revision to read and cite in place of HEAD. For a plain folder, the full id of the commit to cite.
-  std::optional<std::string> commit;
-  std::optional<std::string> observedAt;
-  /// Only the timings of these machines, or else the one machine that they are of.
-  std::vector<std::string> hosts;
-  /// Only the problems with one of these in their names. Empty for all.
-  std::vector<std::string> problems;
-  std::string precision;
-  AuthorFlags author;
+  FlagValues flags;
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
-  /// Loads files of manifests, with the user's catalogs if asked, and keeps them as written. Nothing means
-  /// that the user was shown their errors.
-  std::function<std::optional<Catalog>(const std::vector<std::string>& paths, bool withCatalogs)>
-      readManifests;
+  /// The files of Source::manifestFiles, kept as written. Null if the user was shown errors in them.
+  const Catalog* manifests = nullptr;
 };
 
 /// Why a part of a source gives no run.
 struct Skip {
-  /// The file at fault, from the top of the source, and the entry if only one is.
+  /// The file, from the top of the source, and the entry if only one is.
   std::string path;
   std::string entry;
   std::string reason;
@@ -68,6 +41,8 @@ struct Import {
   std::vector<std::pair<Skip, size_t>> skips;
   /// What the user should know about runs that were made.
   std::vector<std::string> notes;
+  /// The runs are the user's own work, so kiimport also shows what the rules find in them.
+  bool isOwnWork = false;
 };
 
 /// What a source's folder makes of one run.
@@ -91,7 +66,8 @@ struct Rebuilt {
 };
 
 /// Rebuilds runs from one folder. The catalog holds the run, and is not yet linked.
-using Auditor = std::function<Rebuilt(const Run& run, const Catalog& catalog)>;
+using Rebuilder = std::function<Rebuilt(const Run& run, const Catalog& catalog)>;
+using Auditor = Rebuilder;
 
 /// What Source::open throws for a folder that is not its own.
 class ForeignFolder : public Error {
@@ -124,15 +100,19 @@ struct Source {
   /// As in `kiimport NAME ARGUMENT`, with the flags that it takes besides those of every import.
   std::string_view name;
   std::string_view argument;
-  std::span<const std::string_view> flags;
+  std::span<const SourceFlag> flags;
+  /// For a source that reads manifests: checks the request, and names the files to load before `import`.
+  std::vector<std::string> (*manifestFiles)(const ImportRequest& request) = nullptr;
   Import (*import)(const ImportRequest& request);
+
+  bool takes(std::string_view flag) const;
 
   // The rest is for a source with a public origin, and may be left out.
   /// What messages call it, and the `sourceNative.source` of its runs.
   std::string_view title;
   std::string_view nativeName;
-  /// Opens a folder of `--source`. matchImport() makes an Auditor of an import.
-  Auditor (*open)(const std::string& folder, const GpuTable& gpus) = nullptr;
+  /// Opens a folder of `--source`. matchImport() makes a Rebuilder of an import.
+  Rebuilder (*open)(const std::string& folder, const GpuTable& gpus) = nullptr;
   std::optional<std::string_view> (*hostOf)(const Run& run) = nullptr;
   /// `interface` is the `callable.interface` of the run's implementation.
   TimingProfile (*timingProfile)(const Run& run, std::string_view interface) = nullptr;
@@ -153,13 +133,15 @@ std::optional<std::string_view> nativeHostOf(const Run& run);
 
 /// The source of `kiimport NAME`. An unknown name, or a flag that only others take, is an Error.
 const Source& requireSource(std::string_view name, const std::vector<std::string>& givenFlags);
+/// The flags of all sources, each name once, with the help of every source that takes it.
+std::vector<std::pair<SourceFlag, std::string>> allSourceFlags();
 /// "a FILE or b FOLDER": how to name each source to kiimport.
 std::string sourceUsage();
 
 /// How to split a submission of a source that has too many bytes for the registry.
-std::string splittingAdvice(size_t size, std::string_view sourceName);
+std::string splittingAdvice(size_t size, const Source& source);
 
 /// Finds each run among those of an import: by its digest, or else by its externalId.
-Auditor matchImport(const Import& import);
+Rebuilder matchImport(const Import& import);
 
 }  // namespace ki

@@ -2,8 +2,8 @@
 #include <array>
 #include <map>
 
+#include "base/strings.h"
 #include "base/wording.h"
-#include "document/json.h"
 #include "document/limits.h"
 #include "sources/source.h"
 
@@ -15,6 +15,10 @@ std::span<const Source* const> allSources() {
   static const std::array kSources = {&kNvbench, &kGoogleBenchmark, &kSampleList, &kKernelBench,
                                       &kLiger,   &kFlashInfer,      &kBenchRecord};
   return kSources;
+}
+
+bool Source::takes(std::string_view flag) const {
+  return std::ranges::count(flags, flag, &SourceFlag::name) > 0;
 }
 
 const Source* sourceNamedBy(const Run& run) {
@@ -51,12 +55,27 @@ const Source& requireSource(std::string_view name, const std::vector<std::string
   for (const std::string_view flag : givenFlags) {
     std::vector<std::string> takers;
     for (const Source* other : sources) {
-      if (std::ranges::count(other->flags, flag) > 0) takers.emplace_back(other->name);
+      if (other->takes(flag)) takers.emplace_back(other->name);
     }
-    if (!takers.empty() && std::ranges::count(takers, name) == 0)
+    if (!takers.empty() && !(*found)->takes(flag))
       throw Error("{} is for kiimport {}", flag, listOf(takers, "or"));
   }
   return **found;
+}
+
+std::vector<std::pair<SourceFlag, std::string>> allSourceFlags() {
+  std::vector<std::pair<SourceFlag, std::string>> all;
+  for (const Source* source : allSources()) {
+    for (const SourceFlag& flag : source->flags) {
+      const auto known = std::ranges::find(all, flag.name, [](const auto& one) { return one.first.name; });
+      if (known == all.end()) {
+        all.emplace_back(flag, flag.help);
+      } else if (!contains(known->second, flag.help)) {
+        known->second.append("; ").append(flag.help);
+      }
+    }
+  }
+  return all;
 }
 
 std::string sourceUsage() {
@@ -66,10 +85,10 @@ std::string sourceUsage() {
   return listOf(usages, "or");
 }
 
-std::string splittingAdvice(size_t size, std::string_view sourceName) {
+std::string splittingAdvice(size_t size, const Source& source) {
   std::vector<std::string> filters;
-  for (const std::string_view flag : requireSource(sourceName, {}).flags) {
-    if (flag == "--only" || flag == "--problem") filters.emplace_back(flag);
+  for (const SourceFlag& flag : source.flags) {
+    if (flag.use == SourceFlag::Use::filter) filters.emplace_back(flag.name);
   }
   return fmt::format(
       "this submission has {}, and the registry takes {} at once; {}give --out a folder, which has a small "
@@ -80,31 +99,14 @@ std::string splittingAdvice(size_t size, std::string_view sourceName) {
                                     size / kMostSubmittedBytes + 1, listOf(filters, "or")));
 }
 
-Auditor matchImport(const Import& import) {
-  const Submission& submission = import.submission;
-  std::map<std::string, ManifestRef, std::less<>> named;
-  for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
-    for (const ManifestRef& manifest : *group) named[manifest->digest.text()] = manifest;
-  }
+Rebuilder matchImport(const Import& import) {
   std::map<std::string, RunManifests> runs;
   Tree tree;
-  const auto namedBy = [&](const ManifestRef& manifest, std::string_view pointer) {
-    const auto found =
-        manifest ? named.find(parseTrustedJson(manifest->json, tree).at(pointer).text()) : named.end();
-    return found == named.end() ? nullptr : found->second;
-  };
-  for (const auto& [run, protocol, environment] : submission.runs) {
+  for (const RunManifests& parts : import.submission.runs) {
     tree.clear();
-    const Node spec = parseTrustedJson(run->json, tree)["spec"];
-    const std::string id(spec.at("/sourceNative/externalId").text());
-    const ManifestRef workload = named[std::string(spec["workloadDigest"].text())];
-    runs[run->digest.text()] = {namedBy(workload, "/spec/operationSpecDigest"),
-                                workload,
-                                named[std::string(spec["implementationDigest"].text())],
-                                protocol,
-                                environment,
-                                run};
-    if (!id.empty()) runs.try_emplace("id:" + id, runs[run->digest.text()]);
+    runs[parts.run->digest.text()] = parts;
+    const std::string id(parts.run->read(tree).at("/spec/sourceNative/externalId").text());
+    if (!id.empty()) runs.try_emplace("id:" + id, parts);
   }
   return [runs = std::move(runs), commit = import.commit](const Run& run,
                                                           const Catalog& /*catalog*/) -> Rebuilt {

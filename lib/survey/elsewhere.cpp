@@ -1,6 +1,5 @@
 #include "survey/elsewhere.h"
 
-#include "base/strings.h"
 #include "rules/source/evidence.h"
 
 namespace ki {
@@ -9,11 +8,10 @@ namespace {
 /// The runs that a source gives for a run's workload, as JSON Lines.
 std::string importWorkload(const Run& run, const RunSource& source, std::shared_ptr<const GpuTable> gpus) {
   const Import all = sourceNamedBy(run)->import({.path = source.folder, .gpus = std::move(gpus)});
-  const std::string workload = run.references[Run::kWorkload].digest.text();
   std::string lines;
-  for (const Submission::Bundle& bundle : all.submission.runs) {
-    if (contains(bundle.run->json, workload))
-      lines += fmt::format("{}\n{}\n", bundle.run->json, bundle.environment->json);
+  for (const RunManifests& parts : all.submission.runs) {
+    if (parts.workload->digest == run.references[Run::kWorkload].digest)
+      lines += fmt::format("{}\n{}\n", parts.run->json, parts.environment->json);
   }
   return lines;
 }

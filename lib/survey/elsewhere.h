@@ -12,7 +12,7 @@ namespace ki {
 /// Finds the runs of a workload on other GPUs. They are of interest, and never comparable.
 class Elsewhere {
  public:
-  /// With `only`, it also looks in the folder that this run was rebuilt from.
+  /// With `only`, the folder that this run was rebuilt from is searched too.
   Elsewhere(const LintResult& result, const AnyRun* only);
 
   /// For each other GPU, the best run of the same implementation, or else the best of all.

@@ -89,10 +89,10 @@ TEST(Yaml, WhatTheRegistryReadsOtherwiseIsRefused) {
             R"({"a":[{"b":1},["x","y"]]})");
 }
 
-TEST(Encoding, OtherEncodingsAreNamed) {
-  EXPECT_THAT(readAs("\xFF\xFE{\0}\0"s), HasSubstr("UTF-16"));
-  EXPECT_THAT(readAs("\0{\0}"s), HasSubstr("UTF-16"));
-  EXPECT_THAT(readAs("a: caf\xE9"), HasSubstr("Latin-1"));
+TEST(Encoding, TheFirstByteThatIsNotUtf8IsNamed) {
+  EXPECT_THAT(readAs("\xFF\xFE{\0}\0"s), HasSubstr("not UTF-8 at the byte 0xFF"));
+  EXPECT_THAT(readAs("\0{\0}"s), HasSubstr("not UTF-8 at the byte 0x00"));
+  EXPECT_THAT(readAs("a: caf\xE9"), HasSubstr("not UTF-8 at the byte 0xE9"));
   EXPECT_THAT(readAs("\x1F\x8B\x08"), HasSubstr("gzip"));
 }
 

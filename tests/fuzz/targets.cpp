@@ -72,14 +72,13 @@ void readReply(std::string_view text) {
 }
 
 void readSignature(std::string_view text) {
-  const auto parsed = SshSignature::parse(text);
-  if (const auto* signature = std::get_if<SshSignature>(&parsed)) signature->fits("a verification");
+  if (const auto signature = SshSignature::decode(text)) signature->fits("a verification");
 }
 
 void readSigners(std::string_view text) try {
   const Signers signers("signers", text);
   signers.notes();
-  require(std::holds_alternative<std::string>(signers.allow(SshKey(), 0)), "a key that is none is allowed");
+  require(!signers.lineAllowing(SshKey(), 0), "a key that is none is allowed");
 } catch (const Error& error) {
   require(std::string_view(error.what()).starts_with("signers:"), "an error does not name its line");
 }
@@ -110,9 +109,12 @@ Target chosenTarget() {
       {"fix", fixTwice},
       {"signature", readSignature},
       {"signers", readSigners},
-      {"nvbench", [](std::string_view text) { nvbench::readResults(text, "a.json"); }},
-      {"gbench", [](std::string_view text) { gbench::readResults(text); }},
-      {"samples", [](std::string_view text) { samples::readList(text, "ms"); }},
+      {"nvbench", [](std::string_view text) { nvbench::readResults(text, {.path = "a.json"}); }},
+      {"gbench", [](std::string_view text) { gbench::readResults(text, {}); }},
+      {"samples",
+       [](std::string_view text) {
+         samples::readList(text, {.flags = {{{"--unit", "ms"}}}});
+       }},
       {"liger", [](std::string_view text) { liger::importCsv(text, "a.csv"); }},
       {"flashinfer", readDataset},
   };

@@ -96,8 +96,8 @@ class NamedCause(Sandbox):
     def test_what_is_not_a_utf8_record(self):
         for name, text in (("r.json", INDENTED), ("r.jsonl", LINE), ("r.yaml", self.sealed())):
             for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
-                self.assert_names("UTF-16", name, text.encode(encoding))
-            self.assert_names("Latin-1", name, text.replace("NVIDIA", "NVIDIÄ").encode("latin-1"))
+                self.assert_names("not UTF-8", name, text.encode(encoding))
+            self.assert_names("not UTF-8", name, text.replace("NVIDIA", "NVIDIÄ").encode("latin-1"))
             pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
             self.assert_names("Git LFS pointer", name, pointer)
             self.assert_names("merge-conflict", name, f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> theirs\n")

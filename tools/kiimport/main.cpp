@@ -1,7 +1,6 @@
 
 #include "authoring/submission_writer.h"
 #include "base/error.h"
-#include "base/wording.h"
 #include "common/command_line.h"
 #include "common/console.h"
 #include "document/limits.h"
@@ -9,7 +8,6 @@
 #include "lint/import_notes.h"
 #include "report/common/text.h"
 #include "report/kiimport/import_summary.h"
-#include "schema/instant.h"
 
 namespace ki {
 namespace {
@@ -29,46 +27,27 @@ Exit status: 0 records were written, 1 the input gives none, 2 kiimport could no
 struct ImportFlags {
   std::vector<std::string> arguments;
   std::string out;
-  std::string commit;
-  std::string observedAt;
-  std::vector<std::string> catalog;
-  ImportRequest request;
+  FlagValues ofSources;
   SettingsFlags settings;
   bool force = false;
 };
 
 void declareFlags(CommandLine& command, ImportFlags& flags) {
-  AuthorFlags& author = flags.request.author;
   command.arguments("SOURCE", flags.arguments, sourceUsage());
   command.option(
       "--out", "PATH", flags.out,
       "A .jsonl stream, a .json or .yaml submission, a directory, or - for a stream on standard output");
   command.flag("--force", flags.force, "Replace the files of an earlier import");
-  command.option("--code", "FILE", author.code, "The code that was timed");
-  command.option("--workload", "FILE|REF", author.workload, "The workload of one benchmark");
-  command.option("--operation", "FILE|REF", author.operation,
-                 "The operation of a sweep, whose parameters give its axes");
-  command.exclusive("--workload", "--operation");
-  command.repeatable("--catalog", "PATH", flags.catalog, "Manifests that references may resolve to");
-  command.repeatable("--only", "TEXT", author.only, "Only the benchmarks whose names hold every such text");
-  command.repeatable("--axis", "AXIS=PARAMETER", author.axes,
-                     "The parameter that gives an axis of another name");
-  command.option("--unit", "UNIT", author.unit, "The unit of samples: ns, us, ms or s");
-  command.option("--statistic", "NAME", author.statistic, "mean (the default) or median");
-  command.option("--gpu", "NAME", author.gpu, "The card, as nvidia-smi names it");
-  command.option("--timer", "TOKEN", author.timer, "What took the times, such as cuda_events");
-  command.option("--protocol", "FILE|REF", author.protocol, "A protocol to use in place of the tool's");
-  command.option("--environment", "FILE|REF", author.environment,
-                 "An environment to use in place of the bare card");
-  command.option("--name", "NAME", author.name, "What to call the code (default: its file's name)");
-  command.repeatable("--host", "NAME", flags.request.hosts,
-                     "The machine's label; for kernelbench, only this folder of results/timing");
-  command.option("--observed-at", "INSTANT", flags.observedAt, "When the timings were taken, in UTC");
-  command.option("--commit", "SHA", flags.commit, "The commit to cite (default: HEAD)");
-  command.repeatable("--problem", "TEXT", flags.request.problems,
-                     "For kernelbench, only the problems with such a text in their paths");
-  command.option("--precision", "DTYPE", flags.request.precision,
-                 "For kernelbench, what was timed: fp32, fp16 or bf16");
+  for (const auto& [flag, help] : allSourceFlags()) {
+    const std::string name(flag.name);
+    const std::string value(flag.value);
+    if (flag.use == SourceFlag::Use::once) {
+      command.option(name, value, flags.ofSources.single[flag.name], help);
+    } else {
+      command.repeatable(name, value, flags.ofSources.repeated[flag.name], help);
+    }
+    if (!flag.excludes.empty()) command.exclusive(std::string(flag.excludes), name);
+  }
   declareSettingsFlags(command, flags.settings);
 }
 
@@ -84,27 +63,23 @@ std::optional<Catalog> readManifests(LintRequest request, const Palette& palette
 
 Import importSource(const ImportFlags& flags, const SharedSettings& settings, const CommandLine& command) {
   if (flags.arguments.size() != 2) throw Error("give {}; see kiimport --help", sourceUsage());
-  ImportRequest request = flags.request;
-  request.path = flags.arguments[1];
-  if (!flags.commit.empty()) request.commit = flags.commit;
-  if (!flags.observedAt.empty()) request.observedAt = flags.observedAt;
   const Source& source = requireSource(flags.arguments[0], command.givenOptions());
   if (flags.out.empty()) throw Error("say where to write with --out; see kiimport --help");
-  if (request.observedAt && !parseInstant(flags.observedAt)) {
-    throw Error("--observed-at takes a time in UTC, such as 2026-03-05T08:38:15Z, not {}",
-                quote(flags.observedAt));
-  }
-  request.gpus = settings.gpus;
-  request.readManifests = [&](const std::vector<std::string>& paths, bool withCatalogs) {
-    Discovery files = paths.empty() ? Discovery() : discover(paths);
-    return readManifests(withCatalogs
-                             ? settings.request(std::move(files))
-                             : LintRequest{.files = std::move(files), .workingDirectory = settings.here.path},
-                         command.palette(2));
-  };
+  ImportRequest request{flags.arguments[1], flags.ofSources, settings.gpus};
   const Progress progress("importing");
+  std::optional<Catalog> manifests;
+  if (source.manifestFiles != nullptr) {
+    const std::vector<std::string> paths = source.manifestFiles(request);
+    Discovery files = paths.empty() ? Discovery() : discover(paths);
+    manifests =
+        readManifests(source.takes(kCatalogFlag.name)
+                          ? settings.request(std::move(files))
+                          : LintRequest{.files = std::move(files), .workingDirectory = settings.here.path},
+                      command.palette(2));
+    if (manifests) request.manifests = &*manifests;
+  }
   Import import = source.import(request);
-  if (!request.author.code.empty() && !import.submission.runs.empty()) noteFindings(import, settings.gpus);
+  if (import.isOwnWork && !import.submission.runs.empty()) noteFindings(import, settings.gpus);
   return import;
 }
 
@@ -115,7 +90,8 @@ int run(int argc, const char* const* argv) {
   declareFlags(command, flags);
   if (!command.parse(argc, argv)) return kExitFine;
   const OutputGuard guard;
-  const SharedSettings settings = readSharedSettings("kiimport", flags.settings, flags.catalog);
+  const SharedSettings settings =
+      readSharedSettings("kiimport", flags.settings, flags.ofSources.all(kCatalogFlag));
   Import import = importSource(flags, settings, command);
   const bool made = !import.submission.runs.empty();
   const auto check = [&](const std::vector<std::string>& paths) {
@@ -124,7 +100,8 @@ int run(int argc, const char* const* argv) {
   };
   if (made && namesFile(flags.out)) {
     const size_t size = writeSubmission(import.submission, flags.out, flags.force, check);
-    if (size > kMostSubmittedBytes) import.notes.push_back(splittingAdvice(size, flags.arguments[0]));
+    if (size > kMostSubmittedBytes)
+      import.notes.push_back(splittingAdvice(size, requireSource(flags.arguments[0], {})));
   } else if (made) {
     if (!import.submission.artifacts.empty())
       throw Error("these records cite files that must lie beside them, so --out needs a file or a directory");

@@ -11,12 +11,8 @@ size_t manifestCount(const Submission& submission) {
   return submission.runs.empty() ? 0 : submission.manifests().size();
 }
 
-void stringOrNull(JsonWriter& json, std::string_view text) {
-  if (text.empty()) {
-    json.null();
-  } else {
-    json.string(text);
-  }
+void stringOrNull(JsonWriter& json, std::string_view key, std::string_view text) {
+  text.empty() ? json.key(key).null() : json.field(key, text);
 }
 
 }  // namespace
@@ -40,19 +36,16 @@ std::string renderImport(const Import& import, std::string_view out, const Palet
 
 std::string renderImportJson(const Import& import, std::string_view out) {
   JsonWriter json;
-  stringOrNull(json.beginObject().key("out"), out);
-  stringOrNull(json.key("commit"), import.commit);
-  stringOrNull(json.key("observedAt"), import.observedAt);
-  json.key("runs")
-      .count(import.submission.runs.size())
-      .key("manifests")
-      .count(manifestCount(import.submission));
-  json.key("skipped").beginArray();
+  stringOrNull(json.beginObject(), "out", out);
+  stringOrNull(json, "commit", import.commit);
+  stringOrNull(json, "observedAt", import.observedAt);
+  json.field("runs", import.submission.runs.size()).field("manifests", manifestCount(import.submission));
+  json.beginArray("skipped");
   for (const auto& [skip, timings] : import.skips) {
-    stringOrNull(json.beginObject().key("path").string(skip.path).key("entry"), skip.entry);
-    json.key("reason").string(skip.reason).key("timings").count(timings).end();
+    stringOrNull(json.beginObject().field("path", skip.path), "entry", skip.entry);
+    json.field("reason", skip.reason).field("timings", timings).end();
   }
-  json.end().key("notes").beginArray();
+  json.end().beginArray("notes");
   for (const std::string& note : import.notes) json.string(note);
   return json.finish();
 }

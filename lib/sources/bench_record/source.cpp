@@ -1,17 +1,20 @@
-#include <algorithm>
 #include <filesystem>
 #include <map>
 
-#include "sources/source.h"
+#include "sources/collector.h"
 
 namespace ki {
 namespace {
 
-Import importBenchRecord(const ImportRequest& request) {
+std::vector<std::string> benchRecordFile(const ImportRequest& request) {
   if (request.path != "-" && std::filesystem::is_directory(request.path))
     throw systemError("read", request.path, EISDIR);
-  const std::optional<Catalog> catalog = request.readManifests({request.path}, false);
-  if (!catalog) return {};
+  return {request.path};
+}
+
+Import importBenchRecord(const ImportRequest& request) {
+  const Catalog* catalog = request.manifests;
+  if (catalog == nullptr) return {};
   std::map<Kind, ManifestRef> made;
   for (const Occurrence& at : catalog->contents().occurrences) {
     if (at.form == Form::benchRecord) made[at.record->kind] = sealManifest(catalog->kept(*at.record).written);
@@ -20,14 +23,18 @@ Import importBenchRecord(const ImportRequest& request) {
     throw Error("{} is not one flat bench record, with run, workload and implementation and no envelopes",
                 catalog->files().at(0).input.name);
   }
-  return {.submission = {.project = made[Kind::project],
-                         .workloads = {made[Kind::workloadCase]},
-                         .implementations = {made[Kind::implementation]},
-                         .runs = {{made[Kind::run], made[Kind::protocol], made[Kind::environment]}}}};
+  Collector collector;
+  collector.add({nullptr, made[Kind::workloadCase], made[Kind::implementation], made[Kind::protocol],
+                 made[Kind::environment], made[Kind::run]},
+                made[Kind::project]);
+  return std::move(collector.import);
 }
 
 }  // namespace
 
-extern const Source kBenchRecord = {.name = "bench-record", .argument = "FILE", .import = importBenchRecord};
+extern const Source kBenchRecord = {.name = "bench-record",
+                                    .argument = "FILE",
+                                    .manifestFiles = benchRecordFile,
+                                    .import = importBenchRecord};
 
 }  // namespace ki

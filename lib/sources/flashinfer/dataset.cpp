@@ -9,10 +9,10 @@
 namespace ki::flashinfer {
 
 Node Dataset::readNamed(const std::string& path, std::string_view text, Tree& tree) {
-  std::string fault = parseToolJson(text, tree);
-  if (fault.empty() && tree.root()["name"].text().empty()) fault = "it has no name";
-  if (!fault.empty()) collector_.skip({path, "", fault}, 0);
-  return fault.empty() ? tree.root() : Node();
+  const OrObstacle<Node> root = parseToolJson(text, tree);
+  if (root && !(*root)["name"].text().empty()) return *root;
+  collector_.skip({path, "", root ? "it has no name" : root.error()}, 0);
+  return {};
 }
 
 void Dataset::addDefinition(const std::string& path, std::string_view text) {
@@ -36,16 +36,15 @@ void Dataset::addSolution(const std::string& path, std::string_view text) {
 
 void Dataset::addTraces(const std::string& path, std::string_view text) {
   takePrefix(text, kUtf8Bom);
-  for (const auto find : {findWrongEncoding, findGitLeftovers}) {
-    if (const auto problem = find(text)) return collector_.skip({path, "", problem->message}, 0);
-  }
+  if (const auto problem = findForeignText(text)) return collector_.skip({path, "", problem->message}, 0);
   Tree tree;
   for (size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = takeLine(text);
     if (trim(line).empty()) continue;
-    std::string fault = replaceAll(parseToolJson(line, tree), "line 1, ", "");
-    if (fault.empty()) fault = addTrace(tree.root(), fmt::format("{}:{}", path, number));
-    if (!fault.empty()) collector_.skipLine(path, number, fault);
+    const OrObstacle<Node> trace = parseToolJson(line, tree);
+    const OrObstacle<> added = trace ? addTrace(*trace, fmt::format("{}:{}", path, number))
+                                     : tl::unexpected(replaceAll(trace.error(), "line 1, ", ""));
+    if (!added) collector_.skipLine(path, number, added.error());
   }
 }
 
@@ -56,29 +55,33 @@ const ManifestRef& Dataset::implementationOf(const Solution& solution, const std
   return made;
 }
 
-std::string Dataset::addTrace(Node trace, std::string place) {
+OrObstacle<> Dataset::addTrace(Node trace, std::string place) {
   const auto definition = definitions_.find(trace["definition"].text());
-  if (definition == definitions_.end()) return "there is no definition " + quote(trace["definition"].text());
+  if (definition == definitions_.end())
+    return obstacle("there is no definition {}", quote(trace["definition"].text()));
   const std::string_view uuid = trace["workload"]["uuid"].text();
-  if (uuid.empty()) return "its workload has no uuid";
+  if (uuid.empty()) return obstacle("its workload has no uuid");
   auto workload = workloads_.find(uuid);
   if (workload == workloads_.end()) {
     const ManifestRef& operation = definition->second.operation;
     const auto made = workloadManifest(trace["workload"], definition->second.node, operation->digest);
-    if (const auto* fault = std::get_if<std::string>(&made)) return *fault;
-    workload = workloads_.try_emplace(std::string(uuid), operation, std::get<ManifestRef>(made)).first;
+    if (!made) return tl::unexpected(made.error());
+    workload = workloads_.try_emplace(std::string(uuid), operation, *made).first;
   }
   const auto solution = solutions_.find(trace["solution"].text());
-  if (solution == solutions_.end()) return "there is no solution " + quote(trace["solution"].text());
-  if (std::string fault = evaluationFault(trace["evaluation"]); !fault.empty()) return fault;
+  if (solution == solutions_.end())
+    return obstacle("there is no solution {}", quote(trace["solution"].text()));
+  if (auto checked = checkEvaluation(trace["evaluation"]); !checked) return checked;
 
   const Node machine = trace["evaluation"]["environment"];
-  ManifestRef& environment = environments_[JsonWriter().value(machine).finish()];
-  if (!environment) environment = environmentManifest(machine);
+  OrObstacle<ManifestRef>& environment = environments_[JsonWriter().value(machine).finish()];
+  if (environment && !*environment) environment = environmentManifest(machine);
+  if (!environment) return tl::unexpected(environment.error());
   const auto& [operation, bound] = workload->second;
-  RunManifests parts{operation, bound, implementationOf(solution->second, revision_), protocol_, environment};
+  RunManifests parts{operation, bound, implementationOf(solution->second, revision_), protocol_,
+                     *environment};
   parts.run = runManifest(trace, parts);
-  if (std::string fault = faultOf(parts); !fault.empty()) return fault;
+  if (auto valid = parts.checkValid(); !valid) return valid;
   if (solution->second.definitionName != definition->first) {
     collector_.note(
         fmt::format("traces of {} name the solution {}, which is of {}; the registry joins them all the same",
@@ -90,7 +93,7 @@ std::string Dataset::addTrace(Node trace, std::string place) {
         definition->first, operation->name));
   }
   traces_.push_back({std::move(place), &solution->second, std::move(parts)});
-  return "";
+  return {};
 }
 
 }  // namespace ki::flashinfer

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
-#include <deque>
 #include "sources/collector.h"
 #include "sources/flashinfer/manifests.h"
 
@@ -18,7 +18,7 @@ struct Trace {
   /// "traces/baseline/gemm/gemm_n128.jsonl:3"
   std::string place;
   const Solution* solution = nullptr;
-  /// Its implementation, and so its run, cite the revision that the dataset was read for.
+  /// The implementation, and so the run, cite the revision that the dataset was read for.
   RunManifests parts;
 };
 
@@ -42,7 +42,7 @@ class Dataset {
 
  private:
   Node readNamed(const std::string& path, std::string_view text, Tree& tree);
-  std::string addTrace(Node trace, std::string place);
+  OrObstacle<> addTrace(Node trace, std::string place);
 
   std::string revision_;
   Collector& collector_;
@@ -53,7 +53,7 @@ class Dataset {
   std::map<std::pair<const Solution*, std::string>, ManifestRef> implementations_;
   /// By their uuids, each with its operation.
   std::map<std::string, std::pair<ManifestRef, ManifestRef>, std::less<>> workloads_;
-  std::map<std::string, ManifestRef> environments_;
+  std::map<std::string, OrObstacle<ManifestRef>> environments_;
   std::vector<Trace> traces_;
 };
 

@@ -1,14 +1,10 @@
 #include "sources/flashinfer/manifests.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "analysis/expression.h"
 #include "authoring/parts.h"
-#include "authoring/run_fields.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/wording.h"
@@ -32,10 +28,9 @@ std::optional<int64_t> integerOf(Figure figure) {
 }
 
 /// The size that a dimension states outright, as a number or in digits.
-Figure literalOf(Node dimension) {
-  return std::ranges::all_of(dimension.text(), isDigit)
-             ? dimension.figure().orElse(readNumber(dimension.text()))
-             : Figure();
+std::optional<int64_t> literalOf(Node dimension) {
+  if (!std::ranges::all_of(dimension.text(), isDigit)) return {};
+  return integerOf(dimension.figure().orElse(readNumber(dimension.text())));
 }
 
 std::string familyOf(Node definition) {
@@ -49,24 +44,16 @@ std::string familyOf(Node definition) {
   return "uncategorized";
 }
 
-void writeArguments(JsonWriter& json, std::string_view key, Node definition) {
-  json.key(key).beginArray();
-  for (const Field argument : definition[key].fields()) {
-    const auto shape = argument.value["shape"].items();
-    json.beginObject()
-        .key("name")
-        .string(argumentOf(argument.key))
-        .key(shape.empty() ? "scalar" : "tensor")
-        .beginObject();
-    if (!shape.empty()) {
-      json.key("shape").beginArray();
-      for (const Node size : shape)
-        literalOf(size) ? json.number(literalOf(size)) : json.string(lowercase(size.text()));
-      json.end();
+std::vector<draft::Argument> argumentsOf(Node arguments) {
+  std::vector<draft::Argument> all;
+  for (const Field argument : arguments.fields()) {
+    all.push_back({.name = argumentOf(argument.key), .dtype = dtypeOf(argument.value["dtype"].text())});
+    for (const Node dimension : argument.value["shape"].items()) {
+      const std::optional<int64_t> size = literalOf(dimension);
+      all.back().shape.push_back(size ? draft::Extent(*size) : lowercase(dimension.text()));
     }
-    json.key("dtype").string(dtypeOf(argument.value["dtype"].text())).end().end();
   }
-  json.end();
+  return all;
 }
 
 /// A workload's own axes, the definition's constants over them, and then its formulas in their order.
@@ -102,12 +89,6 @@ std::string statusOf(Node evaluation) {
   return std::ranges::count(kStatuses, status) > 0 ? lowercase(status) : "";
 }
 
-void writeSet(JsonWriter& json, std::string_view key, const std::set<std::string>& values) {
-  json.key(key).beginArray();
-  for (const std::string& value : values) json.string(value);
-  json.end();
-}
-
 }  // namespace
 
 Solution::Solution(Node solution)
@@ -132,189 +113,148 @@ Solution::Solution(Node solution)
 
 ManifestRef Solution::implementation(std::string_view revision, Node definition,
                                      const Digest& operation) const {
-  std::set<std::string> architectures;
-  std::set<std::string> products;
-  std::set<std::string> dtypes;
+  draft::Implementation made{.metadata = draft::titled({"flashinfer", name}, name),
+                             .repository = kDatasetUrl,
+                             .commit = revision,
+                             .operation = operation,
+                             .callable = {language, path, symbol},
+                             .productsTested = std::set<draft::Text>(),
+                             .declaredLicence = "Apache-2.0",
+                             .concludedLicence = "Apache-2.0"};
   for (const std::string& target : targets) {
-    architectures.insert(hardwareOf(target).architecture);
-    products.insert(hardwareOf(target).product);
+    made.architectures.insert(gpuNamed(target).architecture);
+    made.productsTested->insert(gpuNamed(target).product);
   }
-  if (targets.empty()) architectures.insert("unknown");
-  for (const Field input : definition["inputs"].fields()) dtypes.insert(dtypeOf(input.value["dtype"].text()));
-
-  JsonWriter json = beginManifest(Kind::implementation, {"flashinfer", name}, name);
-  json.key("projectRevision")
-      .beginObject()
-      .key("repository")
-      .string(kDatasetUrl)
-      .key("commit")
-      .string(revision)
-      .end();
-  json.key("operation").beginObject().key("specDigest").string(operation.text()).end();
-  json.key("callable")
-      .beginObject()
-      .key("language")
-      .string(language)
-      .optional("path", path)
-      .optional("symbol", symbol)
-      .end();
-  writeSet(json.key("support").beginObject(), "hardwareArchitectures", architectures);
-  writeSet(json, "productsTested", products);
-  writeSet(json, "dtypes", dtypes);
-  json.end();
-  if (size > 0) writeSource(json, content, path, size);
-  json.key("licensing").raw(R"({"declared":"Apache-2.0","concluded":"Apache-2.0"})");
-  return sealManifest(json.finish());
+  if (targets.empty()) made.architectures.insert("unknown");
+  for (const Field input : definition["inputs"].fields())
+    made.dtypes.insert(dtypeOf(input.value["dtype"].text()));
+  if (size > 0) made.source = draft::Code{content, path, size};
+  return seal(made);
 }
 
 ManifestRef projectManifest(std::string_view author) {
   const bool isBaseline = author == "baseline";
-  JsonWriter json = beginManifest(Kind::project, {"flashinfer", author}, author);
-  json.key("name").string(isBaseline ? "FlashInfer-Bench baselines" : author);
-  json.key("kind").string(isBaseline ? "library" : "individual").key("repository").string(kDatasetUrl);
-  json.key("host").raw(R"({"kind":"huggingface","id":"flashinfer-ai/flashinfer-trace"})");
-  return sealManifest(json.finish());
+  return seal(draft::Project{
+      draft::titled({"flashinfer", author}, author), isBaseline ? "FlashInfer-Bench baselines" : author,
+      isBaseline ? "library" : "individual", kDatasetUrl, "huggingface", "flashinfer-ai/flashinfer-trace"});
 }
 
 ManifestRef protocolManifest() {
-  JsonWriter json = beginManifest(Kind::protocol, {"flashinfer-bench-trace"}, "FlashInfer-Bench");
-  json.key("harness").raw(
-      R"({"name":"flashinfer-bench","repository":"https://github.com/flashinfer-ai/flashinfer-bench"})");
-  json.key("measurement").raw(R"({"timer":"harness_reported","primaryStatistic":"mean"})");
-  json.key("correctness")
-      .raw(R"({"reference":"definition reference implementation","comparator":"flashinfer_bench_eval"})");
-  json.key("comparability").raw(R"({"family":"flashinfer_bench_trace"})");
-  return sealManifest(json.finish());
+  return seal(draft::Protocol{.metadata = draft::titled({"flashinfer-bench-trace"}, "FlashInfer-Bench"),
+                              .harness = "flashinfer-bench",
+                              .repository = "https://github.com/flashinfer-ai/flashinfer-bench",
+                              .timer = "harness_reported",
+                              .statistic = "mean",
+                              .reference = "definition reference implementation",
+                              .comparator = "flashinfer_bench_eval",
+                              .family = "flashinfer_bench_trace"});
 }
 
 ManifestRef operationManifest(Node definition) {
-  JsonWriter json = beginManifest(Kind::operation, {definition["name"].text()}, definition["name"].text());
-  json.key("family").string(familyOf(definition)).key("axes").beginObject();
+  draft::Operation made{.metadata = draft::titled({definition["name"].text()}, definition["name"].text()),
+                        .family = familyOf(definition),
+                        .inputs = argumentsOf(definition["inputs"]),
+                        .outputs = argumentsOf(definition["outputs"]),
+                        .referenceLanguage = definition["reference"].text().empty() ? "" : "python",
+                        .typeBeforeRole = true};
   for (const Field axis : definition["axes"].fields()) {
     const std::string_view type = axis.value["type"].text();
-    json.key(lowercase(axis.key)).beginObject().key("type").string("integer");
-    json.key("role").string(type == "const"  ? "constant"
-                            : type == "var"  ? "variable"
-                            : type == "expr" ? "derived"
-                                             : type);
-    if (type == "const") json.key("value").number(axis.value["value"].figure());
-    if (type == "expr") json.key("expression").string(lowercase(axis.value["expression"].text()));
-    json.end();
+    const std::string name = lowercase(axis.key);
+    if (type == "const") {
+      made.axes.push_back({name, "constant", axis.value["value"].figure()});
+    } else if (type == "expr") {
+      made.axes.push_back({name, "derived", {}, lowercase(axis.value["expression"].text())});
+    } else {
+      made.axes.push_back({name, type == "var" ? "variable" : type});
+    }
   }
-  writeArguments(json.end(), "inputs", definition);
-  writeArguments(json, "outputs", definition);
-  json.key("semantics").raw(R"({"mutation":"none","determinism":"unspecified"})");
-  if (!definition["reference"].text().empty()) json.key("reference").raw(R"({"language":"python"})");
-  return sealManifest(json.finish());
+  return seal(made);
 }
 
-std::variant<ManifestRef, std::string> workloadManifest(Node workload, Node definition,
-                                                        const Digest& operation) {
+OrObstacle<ManifestRef> workloadManifest(Node workload, Node definition, const Digest& operation) {
   const std::string_view name = definition["name"].text();
-  JsonWriter json = beginManifest(Kind::workloadCase, {name, workload["uuid"].text().substr(0, 8)}, name);
-  json.key("operationSpecDigest").string(operation.text()).key("axes").beginObject();
-  for (const Field axis : workload["axes"].fields()) json.key(lowercase(axis.key)).value(axis.value);
-  json.end().key("tensors").beginObject();
+  draft::Workload made{.metadata = draft::titled({name, workload["uuid"].text().substr(0, 8)}, name),
+                       .operation = operation,
+                       .comparator = kComparator,
+                       .maxAbsoluteError = workload["tolerance"]["max_atol"].figure(),
+                       .maxRelativeError = workload["tolerance"]["max_rtol"].figure()};
   const Axes axes = solveAxes(workload, definition);
-  JsonWriter scalars;
-  scalars.beginObject();
   for (const Field input : definition["inputs"].fields()) {
     const Node given = workload["inputs"][input.key];
-    const std::string dtype = dtypeOf(input.value["dtype"].text());
+    draft::Tensor tensor{.name = argumentOf(input.key), .dtype = dtypeOf(input.value["dtype"].text())};
     if (given["type"].text() == "scalar" && given["value"].isNumber()) {
-      writeScalar(scalars, argumentOf(input.key), dtype, *given["value"].figure());
+      made.scalars.push_back({tensor.name, tensor.dtype, *given["value"].figure()});
       continue;
     }
-    std::vector<int64_t> shape;
     for (const Node dimension : input.value["shape"].items()) {
       const auto axis = axes.find(lowercase(dimension.text()));
-      const std::optional<int64_t> size = axis == axes.end() ? integerOf(literalOf(dimension)) : axis->second;
-      if (!size) return fmt::format("its workload gives {} no value", describe(dimension));
-      shape.push_back(*size);
+      const std::optional<int64_t> size = axis == axes.end() ? literalOf(dimension) : axis->second;
+      if (!size) return obstacle("its workload gives {} no value", describe(dimension));
+      tensor.shape.push_back(*size);
     }
-    if (shape.empty()) continue;
-    writeShape(json.key(argumentOf(input.key)).beginObject(), shape, dtype);
-    if (given.isObject()) {
-      json.key("data").beginObject().key("generator");
-      json.string(given["type"].text() == "safetensors" ? "safetensors" : "random").end();
-    }
-    json.end();
+    if (given.isObject()) tensor.generator = given["type"].text() == "safetensors" ? "safetensors" : "random";
+    if (!tensor.shape.empty()) made.tensors.push_back(std::move(tensor));
   }
-  json.end();
-  if (const std::string text = scalars.finish(); trim(text) != "{}") json.key("scalars").raw(trim(text));
-  json.key("correctness").beginObject().key("comparator").string(kComparator);
-  json.optional("maxAbsoluteError", workload["tolerance"]["max_atol"].figure());
-  json.optional("maxRelativeError", workload["tolerance"]["max_rtol"].figure());
-  return sealManifest(json.finish());
+  for (const Field axis : workload["axes"].fields()) {
+    if (!axis.value.isNumber()) return obstacle("its axis {} is {}", quote(axis.key), describe(axis.value));
+    made.axes.emplace_back(lowercase(axis.key), axis.value.figure());
+  }
+  return seal(made);
 }
 
-ManifestRef environmentManifest(Node environment) {
-  const Gpu gpu = hardwareOf(environment["hardware"].text());
+OrObstacle<ManifestRef> environmentManifest(Node environment) {
+  const Gpu gpu = gpuNamed(environment["hardware"].text());
   const Node libraries = environment["libs"];
-  JsonWriter json = beginManifest(Kind::environment, {"flashinfer", gpu.product}, gpu.product);
-  writeHardware(json, gpu);
-  json.key("software").beginObject().optional("cudaToolkit", libraries["cuda"].text());
-  if (const std::string_view torch = libraries["torch"].text(); !torch.empty())
-    json.key("framework").beginObject().key("name").string("pytorch").key("version").string(torch).end();
-  std::map<std::string, Node> others;
+  draft::Environment made{.metadata = unique(draft::titled({"flashinfer", gpu.product}, gpu.product)),
+                          .hardware = hardwareOf(gpu),
+                          .cudaToolkit = libraries["cuda"].text(),
+                          .torch = libraries["torch"].text()};
   for (const Field library : libraries.fields()) {
-    if (library.key != "cuda" && library.key != "torch" && !library.value.isNull())
-      others[languageOf(library.key)] = library.value;
+    if (library.key == "cuda" || library.key == "torch" || library.value.isNull()) continue;
+    if (!library.value.isString())
+      return obstacle("its version of {} is {}, not text", quote(library.key), describe(library.value));
+    made.libraries[languageOf(library.key)] = library.value.text();
   }
-  if (!others.empty()) json.key("libraries").beginObject();
-  for (const auto& [name, version] : others) json.key(name).value(version);
-  return withDigestInName(sealManifest(json.finish()));
+  return seal(made);
 }
 
-std::string evaluationFault(Node evaluation) {
-  if (!evaluation.isObject()) return "it has no evaluation";
+OrObstacle<> checkEvaluation(Node evaluation) {
+  if (!evaluation.isObject()) return obstacle("it has no evaluation");
   if (statusOf(evaluation).empty())
-    return fmt::format("its status is unknown: {}", describe(evaluation["status"]));
-  if (evaluation["environment"]["hardware"].text().empty()) return "it names no hardware";
+    return obstacle("its status is unknown: {}", describe(evaluation["status"]));
+  if (evaluation["environment"]["hardware"].text().empty()) return obstacle("it names no hardware");
   if (!ToolTime::parse(evaluation["timestamp"].text()))
-    return fmt::format("its timestamp is {}, not a date and time", describe(evaluation["timestamp"]));
+    return obstacle("its timestamp is {}, not a date and time", describe(evaluation["timestamp"]));
   const Node latency = evaluation["performance"]["latency_ms"];
   if (evaluation["performance"].isObject() && latency.figure().orElse(0) <= 0)
-    return fmt::format("its latency_ms is {}, not a positive number", describe(latency));
-  return "";
+    return obstacle("its latency_ms is {}, not a positive number", describe(latency));
+  return {};
 }
 
 ManifestRef runManifest(Node trace, const RunManifests& parts) {
   const Node evaluation = trace["evaluation"];
   const Node performance = evaluation["performance"];
   const std::string_view solution = trace["solution"].text();
-  JsonWriter json = beginManifest(Kind::run, {solution, parts.workload->name},
-                                  fmt::format("{} on {}", solution, parts.workload->name));
-  writeDigests(json, parts);
-  json.key("status").string(statusOf(evaluation));
-  if (const Node errors = evaluation["correctness"]; errors.isObject()) {
-    json.key("correctness").beginObject().key("comparator").string(kComparator);
-    json.optional("maximumAbsoluteError", errors["max_absolute_error"].figure());
-    json.optional("maximumRelativeError", errors["max_relative_error"].figure()).end();
-  }
-  Latencies figures;
-  figures.mean = toNanoseconds(*performance["latency_ms"].figure());
-  if (figures.mean) writeLatencies(json, "mean", figures);
-  json.key("sourceNative")
-      .beginObject()
-      .key("source")
-      .string(kSourceName)
-      .key("benchmark")
-      .string(trace["definition"].text());
-  if (figures.mean) {
-    json.key("metrics").beginObject();
+  const std::string& workload = parts.workload->name;
+  draft::Run run{
+      .metadata = unique(draft::titled({solution, workload}, fmt::format("{} on {}", solution, workload))),
+      .parts = parts,
+      .status = statusOf(evaluation),
+      .sourceNative = draft::SourceNative{kSourceName, trace["definition"].text()},
+      .observedAt = ToolTime::parse(evaluation["timestamp"].text()).value_or(ToolTime()).instant};
+  if (const Node errors = evaluation["correctness"]; errors.isObject())
+    run.correctness = {kComparator, errors["max_absolute_error"].figure(),
+                       errors["max_relative_error"].figure()};
+  if (const Figure mean = toNanoseconds(*performance["latency_ms"].figure())) {
+    run.timing = draft::Timing{.statistic = "mean", .mean = mean};
     for (const std::string_view metric : {"latency_ms", "reference_latency_ms", "speedup_factor"})
-      json.optional(metric, performance[metric].figure());
-    json.end();
+      run.sourceNative->metrics.emplace_back(metric, performance[metric].figure());
   }
-  json.end();
   if (const std::string_view log = evaluation["log"].text(); !log.empty()) {
-    const std::string digest = sha256(log).text();
-    json.key("evidence").beginObject().key("logs").beginObject().key("digest").string(digest);
-    json.key("uri").string("kernelindex:artifact/" + digest).end().end();
+    const Digest digest = sha256(log);
+    run.logs = {"kernelindex:artifact/" + digest.text(), digest};
   }
-  json.key("observedAt").string(ToolTime::parse(evaluation["timestamp"].text()).value_or(ToolTime()).instant);
-  return withDigestInName(sealManifest(json.finish()));
+  return seal(run);
 }
 
 }  // namespace ki::flashinfer

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <variant>
-
 #include "authoring/submission.h"
 
 // The registry's manifests of FlashInfer-Bench's definitions, solutions and traces. Any JSON may be given.
@@ -32,13 +30,11 @@ struct Solution {
 ManifestRef projectManifest(std::string_view author);
 ManifestRef protocolManifest();
 ManifestRef operationManifest(Node definition);
-/// Or else why the workload's shapes cannot be worked out.
-std::variant<ManifestRef, std::string> workloadManifest(Node workload, Node definition,
-                                                        const Digest& operation);
-ManifestRef environmentManifest(Node environment);
-/// Why a trace's evaluation gives no run. Empty if it gives one.
-std::string evaluationFault(Node evaluation);
-/// `parts` has all but the run, and the trace's evaluation has no fault.
+OrObstacle<ManifestRef> workloadManifest(Node workload, Node definition, const Digest& operation);
+OrObstacle<ManifestRef> environmentManifest(Node environment);
+/// Whether a trace's evaluation gives a run.
+OrObstacle<> checkEvaluation(Node evaluation);
+/// `parts` has all but the run, and the trace's evaluation has passed checkEvaluation().
 ManifestRef runManifest(Node trace, const RunManifests& parts);
 
 }  // namespace ki::flashinfer

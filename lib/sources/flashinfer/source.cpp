@@ -3,8 +3,6 @@
 #include <filesystem>
 
 #include "base/strings.h"
-#include "base/wording.h"
-#include "document/json.h"
 #include "git/git.h"
 #include "sources/flashinfer/dataset.h"
 
@@ -13,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 1> kFlags{"--commit"};
+constexpr std::array kFlags{kCommitFlag};
 
 void requireDataset(const fs::path& folder) {
   for (const char* part : {"definitions", "solutions", "traces"}) {
@@ -44,7 +42,8 @@ std::string headOf(const std::string& folder) {
 
 Import importDataset(const ImportRequest& request) {
   requireDataset(request.path);
-  const std::string revision = request.commit ? *request.commit : headOf(request.path);
+  const std::string& given = request.flags.one(kCommitFlag);
+  const std::string revision = given.empty() ? headOf(request.path) : given;
   if (!isCommitId(revision))
     throw Error("the records cite the dataset's revision: give --commit with all 40 of its digits");
   Collector collector;
@@ -71,8 +70,7 @@ class TraceFinder {
     Tree tree;
     for (const Trace& trace : dataset_.traces()) {
       tree.clear();
-      const Node spec = parseTrustedJson(trace.parts.run->json, tree)["spec"];
-      byDate_.emplace(spec["observedAt"].text(), &trace);
+      byDate_.emplace(trace.parts.run->read(tree).at("/spec/observedAt").text(), &trace);
       byWorkload_.emplace(trace.parts.workload->digest, &trace);
     }
   }
@@ -119,8 +117,7 @@ class TraceFinder {
     const Digest& claimed = run.references[Run::kImplementation].digest;
     rebuilt.partial = !hasImplementation && parts.implementation->digest != claimed;
     const Digest& cited = rebuilt.partial ? claimed : parts.implementation->digest;
-    parts.run =
-        sealManifest(replaceAll(parts.run->json, trace.parts.implementation->digest.text(), cited.text()));
+    parts.run = rebound(*parts.run, Kind::implementation, cited);
     return rebuilt;
   }
 
@@ -131,7 +128,7 @@ class TraceFinder {
   std::unordered_multimap<Digest, const Trace*> byWorkload_;
 };
 
-Auditor openDataset(const std::string& folder, const GpuTable& /*gpus*/) {
+Rebuilder openDataset(const std::string& folder, const GpuTable& /*gpus*/) {
   requireDataset(folder);
   return [finder = std::make_shared<TraceFinder>(folder)](const Run& run, const Catalog& catalog) {
     return finder->rebuild(run, catalog);

@@ -43,7 +43,7 @@ std::string languageOf(std::string_view name) {
   return name == "cuda_cpp" ? "cuda" : tokenOf(name);
 }
 
-Gpu hardwareOf(std::string_view name) {
+Gpu gpuNamed(std::string_view name) {
   static const std::map<std::string_view, std::string> kChips = {
       {"B200", "sm_100"},       {"NVIDIA_B200", "sm_100"}, {"GB200", "sm_100"}, {"H100", "sm_90"},
       {"NVIDIA_H100", "sm_90"}, {"H200", "sm_90"},         {"A100", "sm_80"}};

@@ -15,6 +15,6 @@ std::string argumentOf(std::string_view name);
 std::string dtypeOf(std::string_view name);
 std::string languageOf(std::string_view name);
 /// Only a few short names have an architecture. A driver's name for a card gets "unknown".
-Gpu hardwareOf(std::string_view name);
+Gpu gpuNamed(std::string_view name);
 
 }  // namespace ki::flashinfer

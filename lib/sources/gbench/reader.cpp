@@ -1,7 +1,5 @@
 #include "sources/gbench/reader.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -10,9 +8,9 @@
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/wording.h"
-#include "document/tool_json.h"
 #include "model/vocabulary.h"
 #include "schema/instant.h"
+#include "sources/timing_files/import.h"
 
 namespace ki::gbench {
 namespace {
@@ -83,7 +81,8 @@ void readName(Benchmark& benchmark) {
     const std::string value(part.substr(mark + 1));
     isManual = isManual || part == "manual_time";
     if (key == "threads" && value != "1")
-      benchmark.fault = "it ran on several threads, and versions differ in what its time then means";
+      benchmark.times =
+          obstacle("it ran on several threads, and versions differ in what its time then means");
     if (std::ranges::count(kSettings, key) > 0) continue;
     if (!readNumber(value)) {
       benchmark.function += fmt::format("/{}", part);
@@ -105,52 +104,47 @@ Figure nanosecondsOf(Node row) {
   return *row["real_time"].figure() * nanosecondsPer(row["time_unit"].text()).value_or(*Figure());
 }
 
-std::string rowFault(Node row) {
-  if (row["error_occurred"].isTrue()) return "it failed: " + quote(row["error_message"].text());
-  if (row["skipped"].isTrue()) return "it was skipped: " + quote(row["skip_message"].text());
+OrObstacle<double> timeOf(Node row) {
+  if (row["error_occurred"].isTrue()) return obstacle("it failed: {}", quote(row["error_message"].text()));
+  if (row["skipped"].isTrue()) return obstacle("it was skipped: {}", quote(row["skip_message"].text()));
   if (!nanosecondsPer(row["time_unit"].text()))
-    return fmt::format("its time_unit is {}", describe(row["time_unit"]));
-  return *nanosecondsOf(row) > 0 ? ""
-                                 : fmt::format("its real_time is {}, not a time", describe(row["real_time"]));
+    return obstacle("its time_unit is {}", describe(row["time_unit"]));
+  if (*nanosecondsOf(row) > 0) return *nanosecondsOf(row);
+  return obstacle("its real_time is {}, not a time", describe(row["real_time"]));
 }
 
-/// Says why the rows give no figures, if they give none.
-std::string readFigures(Rows& rows, Benchmark& benchmark) {
+OrObstacle<BenchmarkTimes> readTimes(Rows& rows) {
   std::vector<double> samples;
   // To leave out the repetitions that failed would flatter the rest.
   for (const Node row : rows.repetitions) {
-    if (std::string fault = rowFault(row); !fault.empty()) return fault;
-    samples.push_back(*nanosecondsOf(row));
+    const OrObstacle<double> time = timeOf(row);
+    if (!time) return tl::unexpected(time.error());
+    samples.push_back(*time);
   }
-  if (!samples.empty()) {
-    benchmark.takeSamples(std::move(samples));
-    return "";
-  }
+  if (!samples.empty()) return timesOf(std::move(samples));
   const Node mean = rows.aggregates["mean"];
-  if (std::string fault = mean ? rowFault(mean) : "it has neither repetitions nor a mean"; !fault.empty())
-    return fault;
-  benchmark.figures.mean = nanosecondsOf(mean);
-  benchmark.figures.median = nanosecondsOf(rows.aggregates["median"]);
-  benchmark.figures.deviation = nanosecondsOf(rows.aggregates["stddev"]);
+  const OrObstacle<double> time = mean ? timeOf(mean) : obstacle("it has neither repetitions nor a mean");
+  if (!time) return tl::unexpected(time.error());
+  BenchmarkTimes times;
+  times.figures.mean = *time;
+  times.figures.median = nanosecondsOf(rows.aggregates["median"]);
+  times.figures.deviation = nanosecondsOf(rows.aggregates["stddev"]);
   // In older files, an aggregate's iterations are those inside one repetition.
-  if (mean["aggregate_name"]) benchmark.figures.count = mean["iterations"].figure();
-  return "";
+  if (mean["aggregate_name"]) times.figures.count = mean["iterations"].figure();
+  return times;
 }
 
 }  // namespace
 
-BenchmarkFile readResults(std::string_view text) {
+OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest& /*request*/) {
+  constexpr std::string_view kAdvice = "; Google Benchmark writes its JSON with --benchmark_out=FILE";
   Tree tree;
-  BenchmarkFile file{kMethod, parseToolJson(text, tree)};
-  const Node root = tree.root();
-  if (file.fault.empty()) file.fault = foreignTool(root, "gbench");
-  if (file.fault.empty() && (!root["context"].isObject() || !root["benchmarks"].isArray()))
-    file.fault = "it has no context and benchmarks";
-  if (!file.fault.empty()) {
-    if (!contains(file.fault, "kiimport"))
-      file.fault += "; Google Benchmark writes its JSON with --benchmark_out=FILE";
-    return file;
-  }
+  const OrObstacle<Node> parsed = parseOutputOf("gbench", text, tree);
+  if (!parsed) return obstacle("{}{}", parsed.error(), contains(parsed.error(), "kiimport") ? "" : kAdvice);
+  const Node root = *parsed;
+  if (!root["context"].isObject() || !root["benchmarks"].isArray())
+    return obstacle("it has no context and benchmarks{}", kAdvice);
+  BenchmarkFile file{kMethod};
   if (const auto date = ToolTime::parse(root["context"]["date"].text()); date && date->hasZone)
     file.observedAt = date->instant;
   file.toolVersion = root["context"]["library_version"].text();
@@ -158,9 +152,13 @@ BenchmarkFile readResults(std::string_view text) {
     Benchmark& benchmark = file.benchmarks.emplace_back();
     benchmark.name = rows.name;
     readName(benchmark);
-    if (benchmark.fault.empty()) benchmark.fault = readFigures(rows, benchmark);
+    if (benchmark.times) benchmark.times = readTimes(rows);
   }
   return file;
 }
 
 }  // namespace ki::gbench
+
+namespace ki {
+extern const Source kGoogleBenchmark = timingFileSource<gbench::readResults>("gbench");
+}  // namespace ki

@@ -5,6 +5,6 @@
 namespace ki::gbench {
 
 /// Reads Google Benchmark's JSON, from any bytes.
-BenchmarkFile readResults(std::string_view text);
+OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest& request);
 
 }  // namespace ki::gbench

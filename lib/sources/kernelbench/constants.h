@@ -27,7 +27,7 @@ class Constants {
   std::optional<double> number(const python::Expression& name) const;
 
  private:
-  /// It was a constant until this line.
+  /// A name that was a constant until this line changed it.
   struct Forgotten {
     uint32_t line;
   };

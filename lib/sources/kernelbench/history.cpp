@@ -25,8 +25,8 @@ const TimingEntry* findTwin(const TimingEntry& entry, const TimingFile& before, 
 }  // namespace
 
 const TimingFile& TimingHistory::fileAt(const std::string& commit, const std::string& path) {
-  const auto [known, isNew] = files_.try_emplace(checkout_.blobAt(commit, path));
-  if (isNew && !known->first.empty()) known->second = readTimingFile(checkout_.blob(known->first));
+  const auto [known, isNew] = files_.try_emplace(repository_.blobAt(commit, path));
+  if (isNew && !known->first.empty()) known->second = readTimingFile(repository_.blob(known->first));
   return known->second;
 }
 
@@ -37,7 +37,7 @@ bool TimingHistory::wasRetimed(const TimingFile& before, const TimingFile& after
   int64_t balance = 0;
   for (const TimingEntry& entry : after.entries) {
     const TimingEntry* old = before.find(entry.problem);
-    if (entry.problem.level == level && entry.fault.empty() && old != nullptr && old->fault.empty())
+    if (entry.problem.level == level && entry.usable && old != nullptr && old->usable)
       balance += hasSameFigures(*old, entry) ? -1 : 1;
   }
   return known->second = balance > 0;
@@ -53,7 +53,7 @@ std::optional<EntryAt> TimingHistory::carriedFrom(const std::string& parent, con
     return EntryAt{parent, path, twin->problem};
   };
   if (auto same = carriedBy(entry.path)) return same;
-  const auto& files = checkout_.tree(parent);
+  const auto& files = repository_.tree(parent);
   for (auto file = files.lower_bound(std::string(kTimingFolder)); file != files.end(); ++file) {
     if (auto copied = carriedBy(file->first)) return copied;
   }
@@ -63,7 +63,7 @@ std::optional<EntryAt> TimingHistory::carriedFrom(const std::string& parent, con
 EntryAt TimingHistory::origin(EntryAt entry) {
   while (true) {
     const auto [known, isNew] = lastChanges_.try_emplace({entry.commit, entry.path});
-    if (isNew) known->second = checkout_.git()->lastChange(entry.commit, entry.path);
+    if (isNew) known->second = repository_.git()->lastChange(entry.commit, entry.path);
     const std::vector<std::string>& change = known->second;
     if (change.empty()) return entry;
     entry.commit = change[0];

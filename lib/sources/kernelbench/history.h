@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sources/kernelbench/checkout.h"
+#include "sources/kernelbench/repository.h"
 #include "sources/kernelbench/timings.h"
 
 namespace ki::kernelbench {
@@ -17,11 +17,11 @@ struct EntryAt {
   ProblemId problem;
 };
 
-/// Tells when entries were timed, in a checkout with its history. It starts git for each commit that changed
-/// a timing file, and never for an entry.
+/// Tells when entries were timed, in a clone with its history. Git is started once for each commit that
+/// changed a timing file, and not for each entry.
 class TimingHistory {
  public:
-  explicit TimingHistory(Checkout& checkout) : checkout_(checkout) {}
+  explicit TimingHistory(Repository& repository) : repository_(repository) {}
 
   /// The entry in the last commit that gave it its values, through moves and copies of it and of its file.
   EntryAt origin(EntryAt entry);
@@ -31,7 +31,7 @@ class TimingHistory {
   std::optional<EntryAt> carriedFrom(const std::string& parent, const EntryAt& entry);
   bool wasRetimed(const TimingFile& before, const TimingFile& after, const std::string& level);
 
-  Checkout& checkout_;
+  Repository& repository_;
   /// By their blobs.
   std::map<std::string, TimingFile> files_;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> lastChanges_;

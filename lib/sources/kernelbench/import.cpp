@@ -11,31 +11,30 @@
 namespace ki::kernelbench {
 namespace {
 
-std::string commitToCite(const Checkout& checkout, const ImportRequest& options) {
-  if (checkout.git() == nullptr) {
-    if (!options.commit || !isCommitId(*options.commit) || !options.observedAt) {
-      throw Error("{} has no git history: give --commit with all 40 digits of its commit, and --observed-at",
-                  checkout.directory());
-    }
-    return *options.commit;
+std::string commitToCite(const Repository& repository, const FlagValues& flags) {
+  const std::string& given = flags.one(kCommitFlag);
+  if (repository.git() == nullptr) {
+    if (isCommitId(given) && !flags.one(kObservedAtFlag).empty()) return given;
+    throw Error("{} has no git history: give --commit with all 40 digits of its commit, and --observed-at",
+                repository.directory());
   }
-  const auto commit = options.commit ? checkout.git()->resolveCommit(*options.commit) : checkout.head();
-  if (!commit) throw Error("{} has no commit {}", checkout.directory(), quote(*options.commit));
+  const auto commit = given.empty() ? repository.head() : repository.git()->resolveCommit(given);
+  if (!commit) throw Error("{} has no commit {}", repository.directory(), quote(given));
   return *commit;
 }
 
 /// Git may turn LF into CRLF on the way to the disk.
-bool sameText(const SourceFile& left, const SourceFile& right) {
+bool sameText(const RepositoryFile& left, const RepositoryFile& right) {
   if (!left.content || !right.content) return !left.content && !right.content;
-  return *left.content == *right.content || withLineFeeds(*left.content) == withLineFeeds(*right.content);
+  return **left.content == **right.content || withLineFeeds(**left.content) == withLineFeeds(**right.content);
 }
 
 constexpr const char* kTimingScript = "scripts/generate_baseline_time.py";
 
 /// A precision other than fp32 that KernelBench's timing script passes, if it passes one.
-std::string_view scriptedPrecision(const Checkout& checkout) {
-  const SourceFile script = checkout.readFromDisk(kTimingScript);
-  for (std::string_view rest = script.content ? std::string_view(*script.content) : ""; !rest.empty();) {
+std::string_view scriptedPrecision(const Repository& repository) {
+  const RepositoryFile script = repository.readFromDisk(kTimingScript);
+  for (std::string_view rest = script.content ? std::string_view(**script.content) : ""; !rest.empty();) {
     std::string_view line = takeLine(rest);
     line = line.substr(0, line.find('#'));
     line.remove_prefix(std::min(line.find("precision"), line.size()));
@@ -48,44 +47,45 @@ std::string_view scriptedPrecision(const Checkout& checkout) {
 
 class Importer {
  public:
-  Importer(Checkout& checkout, const ImportRequest& options) : checkout_(checkout), options_(options) {}
+  Importer(Repository& repository, const ImportRequest& request)
+      : repository_(repository), request_(request) {}
 
   Import run() {
-    result_.commit = commitToCite(checkout_, options_);
-    result_.observedAt = options_.observedAt ? *options_.observedAt
-                                             : checkout_.git()->history(result_.commit, 1).at(0).instant;
-    Snapshot snapshot(gatherFiles(), result_.commit, *options_.gpus);
-    checkHosts(snapshot.files());
-    for (const auto& [path, file] : snapshot.files()) {
+    result_.commit = commitToCite(repository_, request_.flags);
+    result_.observedAt =
+        observedAt_.empty() ? repository_.git()->history(result_.commit, 1).at(0).instant : observedAt_;
+    RunBuilder builder(gatherFiles(), result_.commit, *request_.gpus);
+    checkHosts(builder.files());
+    for (const auto& [path, file] : builder.files()) {
       const auto id = TimingFileId::parse(path);
       if (!id || !isWanted(id->host)) continue;
       if (id->mode == nullptr) {
         collector_.skip(
             {path, "", fmt::format("only {} and {} are read", kModes[0].fileName, kModes[1].fileName)}, 0);
       } else {
-        importTimings(snapshot, *id, file.committed);
+        importTimings(builder, *id, file.committed);
       }
     }
-    if (!options_.problems.empty() && !hasProblem_)
-      throw Error("no timed problem has {} in its name", listOf(options_.problems, "or"));
+    if (!problems_.empty() && !hasProblem_)
+      throw Error("no timed problem has {} in its name", listOf(problems_, "or"));
     return std::move(result_);
   }
 
  private:
   bool isWanted(const std::string& host) const {
-    return options_.hosts.empty() || std::count(options_.hosts.begin(), options_.hosts.end(), host) > 0;
+    return hosts_.empty() || std::ranges::count(hosts_, host) > 0;
   }
 
   /// Modules come from the commit, since the records cite it. Timings may be newer than any commit.
-  SourceFiles gatherFiles() {
-    if (checkout_.git() == nullptr) return checkout_.filesOnDisk();
-    SourceFiles files = checkout_.filesAt(result_.commit);
-    for (const auto& [path, onDisk] : checkout_.filesOnDisk()) {
+  RepositoryFiles gatherFiles() {
+    if (repository_.git() == nullptr) return repository_.filesOnDisk();
+    RepositoryFiles files = repository_.filesAt(result_.commit);
+    for (const auto& [path, onDisk] : repository_.filesOnDisk()) {
       const auto cited = files.find(path);
       if (cited != files.end() && sameText(cited->second, onDisk)) continue;
       if (isModulePath(path)) {
         editedModules_.insert(path);
-      } else if (!options_.commit) {
+      } else if (request_.flags.one(kCommitFlag).empty()) {
         files[path] = onDisk;
         if (!isWanted(TimingFileId::parse(path)->host)) continue;
         result_.notes.push_back(fmt::format(
@@ -96,7 +96,7 @@ class Importer {
     return files;
   }
 
-  void checkHosts(const SourceFiles& files) {
+  void checkHosts(const RepositoryFiles& files) {
     std::set<std::string> hosts;
     for (const auto& [path, file] : files) {
       const auto id = TimingFileId::parse(path);
@@ -104,23 +104,23 @@ class Importer {
       hasOwnHost_ = hasOwnHost_ || (id && !id->isPublished() && isWanted(id->host));
     }
     if (hosts.empty()) {
-      throw Error("{} has no timings in {}/<host>/ at commit {:.8}", checkout_.directory(), kTimingFolder,
+      throw Error("{} has no timings in {}/<host>/ at commit {:.8}", repository_.directory(), kTimingFolder,
                   result_.commit);
     }
-    for (const std::string& host : options_.hosts) {
+    for (const std::string& host : hosts_) {
       if (hosts.contains(host)) continue;
-      throw Error("{} has no timings of the host {}, only of {}", checkout_.directory(), quote(host),
+      throw Error("{} has no timings of the host {}, only of {}", repository_.directory(), quote(host),
                   listOf({hosts.begin(), hosts.end()}));
     }
   }
 
-  void importTimings(Snapshot& snapshot, const TimingFileId& id, bool committed) {
-    const TimingFile& file = snapshot.timings(id);
-    for (const std::string& fault : file.faults) collector_.skip({id.path(), "", fault}, 0);
+  void importTimings(RunBuilder& builder, const TimingFileId& id, bool committed) {
+    const TimingFile& file = builder.timings(id);
+    for (const std::string& reason : file.obstacles) collector_.skip({id.path(), "", reason}, 0);
     const size_t runsBefore = result_.submission.runs.size();
     for (const TimingEntry& entry : file.entries) {
       const auto isInName = [&](const std::string& text) { return contains(entry.problem.path(), text); };
-      if (!options_.problems.empty() && std::ranges::none_of(options_.problems, isInName)) continue;
+      if (!problems_.empty() && std::ranges::none_of(problems_, isInName)) continue;
       hasProblem_ = true;
       if (!committed && editedModules_.contains(entry.problem.path())) {
         collector_.skip(
@@ -129,14 +129,14 @@ class Importer {
             1);
         continue;
       }
-      const auto built = snapshot.build({id, entry.problem}, result_.observedAt, precisionOf(id, entry));
-      if (const auto* parts = std::get_if<RunManifests>(&built)) {
-        collector_.add(*parts, project_);
+      const auto built = builder.build({id, entry.problem}, result_.observedAt, precisionOf(id, entry));
+      if (built) {
+        collector_.add(*built, project_);
       } else {
-        collector_.skip(std::get<Skip>(built), 1);
+        collector_.skip(built.error());
       }
     }
-    if (!committed && !options_.observedAt && result_.submission.runs.size() > runsBefore) {
+    if (!committed && observedAt_.empty() && result_.submission.runs.size() > runsBefore) {
       result_.notes.push_back(
           fmt::format("{} is newer than the commit, whose time its runs carry; --observed-at gives their own",
                       id.path()));
@@ -144,9 +144,9 @@ class Importer {
   }
 
   std::string_view precisionOf(const TimingFileId& id, const TimingEntry& entry) {
-    const std::string_view asked = precisionNamed(options_.precision);
+    const std::string_view asked = precisionNamed(request_.flags.one(kPrecisionFlag));
     const std::string_view stated = entry.timing.precision;
-    if (!entry.fault.empty()) return kPrecisions[0];
+    if (!entry.usable) return kPrecisions[0];
     if (!stated.empty() && !asked.empty() && stated != asked)
       throw Error("{} states the precision {}, and --precision says {}", id.path(), stated, asked);
     if (!stated.empty()) return stated;
@@ -170,12 +170,15 @@ class Importer {
     return kPrecisions[0];
   }
 
-  Checkout& checkout_;
-  const ImportRequest& options_;
+  Repository& repository_;
+  const ImportRequest& request_;
+  const std::string& observedAt_ = request_.flags.one(kObservedAtFlag);
+  const std::vector<std::string>& hosts_ = request_.flags.all(kHostFolderFlag);
+  const std::vector<std::string>& problems_ = request_.flags.all(kProblemFlag);
   Collector collector_;
   Import& result_ = collector_.import;
   ManifestRef project_ = projectManifest();
-  std::string_view scripted_ = scriptedPrecision(checkout_);
+  std::string_view scripted_ = scriptedPrecision(repository_);
   std::set<std::string> editedModules_;
   /// Whether a host that is not published, and a problem, are among those asked for.
   bool hasOwnHost_ = false;
@@ -185,9 +188,10 @@ class Importer {
 }  // namespace
 
 Import importCheckout(const ImportRequest& request) {
-  requirePrecision(request.precision);
-  Checkout checkout(request.path);
-  return Importer(checkout, request).run();
+  checkObservedAt(request.flags);
+  requirePrecision(request.flags.one(kPrecisionFlag));
+  Repository repository(request.path);
+  return Importer(repository, request).run();
 }
 
 }  // namespace ki::kernelbench

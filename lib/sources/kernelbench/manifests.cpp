@@ -1,19 +1,13 @@
 #include "sources/kernelbench/manifests.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "authoring/parts.h"
-#include "authoring/run_fields.h"
-#include "base/embedded.h"
 #include "base/number.h"
 #include "base/strings.h"
-#include "document/json.h"
 #include "model/latency.h"
-#include "model/statistics.h"
 #include "sources/kernelbench/family.h"
+#include "sources/kernelbench/module.h"
 
 namespace ki::kernelbench {
 namespace {
@@ -27,11 +21,6 @@ std::string shortName(const ProblemId& problem) {
   return fmt::format("l{}-{}", problem.level.back(), stemOf(problem));
 }
 
-/// A problem that was cast is another operation, and needs another name.
-std::string_view castOf(const ProblemSource& problem) {
-  return problem.precision == kPrecisions[0] ? "" : problem.precision;
-}
-
 /// The file's name without its number.
 std::string titleOf(const ProblemId& problem) {
   std::string_view stem = stemOf(problem);
@@ -39,129 +28,111 @@ std::string titleOf(const ProblemId& problem) {
   return std::string(trim(replaceAll(stem, "_", " ")));
 }
 
-void writeTensor(JsonWriter& json, const InputTensor& input, std::string_view cast, bool withAxes) {
-  json.beginObject().key("shape").beginArray();
-  for (const Dimension& dimension : input.shape) {
-    if (withAxes && !dimension.axis.empty()) {
-      json.string(dimension.axis);
-    } else {
-      json.count(dimension.size);
+/// Adds a module's axes, inputs and scalars to both drafts. `cast` replaces each floating type unless empty.
+void addInputs(const Module& module, std::string_view cast, draft::Operation& operation,
+               draft::Workload& workload) {
+  for (const auto& [size, axis] : module.axes) {
+    operation.axes.push_back({axis});
+    workload.axes.emplace_back(axis, size);
+  }
+  for (const InputTensor& input : module.inputs) {
+    const std::string_view dtype = !cast.empty() && dtypeFits("float", input.dtype) ? cast : input.dtype;
+    operation.inputs.push_back({input.name, {}, dtype});
+    workload.tensors.push_back({input.name, {}, dtype});
+    for (const auto& [size, axis] : input.shape) {
+      operation.inputs.back().shape.push_back(axis.empty() ? draft::Extent(size) : axis);
+      workload.tensors.back().shape.push_back(size);
     }
   }
-  json.end().key("dtype").string(!cast.empty() && dtypeFits("float", input.dtype) ? cast : input.dtype).end();
-}
-
-void writeScalars(JsonWriter& json, const std::vector<InitScalar>& scalars, std::string_view cast) {
-  if (scalars.empty() && cast.empty()) return;
-  json.key("scalars").beginObject();
-  for (const auto& [name, value] : scalars)
-    writeScalar(json, name, value == std::floor(value) ? "int32" : "fp32", value);
-  if (!cast.empty()) writeScalar(json, kPrecisionScalar, cast, 1);
-  json.end();
-}
-
-void writeTiming(JsonWriter& json, const Timing& timing) {
-  const auto [low, high] = interval95(timing.mean, timing.deviation, timing.trials, timing.minimum);
-  json.key("timing")
-      .beginObject()
-      .key("primaryStatistic")
-      .string("mean")
-      .key("samples")
-      .number(timing.trials);
-  json.key("latencyNs").beginObject().key("mean").number(toNanoseconds(timing.mean));
-  json.key("minimum")
-      .number(toNanoseconds(timing.minimum))
-      .key("maximum")
-      .number(toNanoseconds(timing.maximum));
-  json.key("confidence95").beginArray().number(toNanoseconds(low));
-  json.number(toNanoseconds(high)).end().end().end();
-  writeMeasurement(json.key("measurements").beginArray(), "latency", "ns", "std",
-                   toNanoseconds(timing.deviation));
-  json.end();
-}
-
-void writeSourceNative(JsonWriter& json, const RunId& id, const Timing& timing) {
-  json.key("sourceNative").beginObject().key("source").string(kSourceName);
-  json.key("benchmark").string(fmt::format("{}/{}", id.timings.host, id.timings.mode->fileName));
-  json.key("externalId").string(id.externalId()).key("metrics").beginObject();
-  json.key("mean_ms").number(timing.mean).key("std_ms").number(timing.deviation);
-  json.key("min_ms").number(timing.minimum).key("max_ms").number(timing.maximum).end().end();
+  for (const auto& [name, value] : module.scalars)
+    workload.scalars.push_back({name, value == std::floor(value) ? "int32" : "fp32", value});
+  if (!cast.empty()) workload.scalars.push_back({kPrecisionScalar, cast, 1});
 }
 
 }  // namespace
+
+OrObstacle<ModuleManifests> describeModule(const ProblemId& id, std::string_view commit,
+                                           std::string_view text, std::string_view precision) {
+  const OrObstacle<Module> module = readModule(text);
+  if (!module) return tl::unexpected(module.error());
+  // A problem that was cast is another operation, and needs another name.
+  const std::string_view cast = precision == kPrecisions[0] ? "" : precision;
+  const auto named = [&](std::string_view ending, std::string_view title) {
+    return draft::titled({kSourceName, shortName(id), cast, ending}, title);
+  };
+  const draft::Code code = codeOf(id.fileName, text);
+  draft::Operation operation{.metadata = named("", titleOf(id)),
+                             .family = familyOf(id.level, id.fileName),
+                             .outputs = {{"out", {"out"}, "float"}},
+                             .referenceLanguage = "python",
+                             .reference = draft::Artifact{id.url(commit), code.contentDigest}};
+  draft::Workload workload{.metadata = named("case", titleOf(id)), .comparator = kNoComparator};
+  addInputs(*module, cast, operation, workload);
+  operation.axes.push_back({"out"});
+
+  ModuleManifests made{seal(operation)};
+  workload.operation = made.operation->digest;
+  made.workload = seal(workload);
+  for (const Mode& mode : kModes) {
+    made.implementations[&mode] = seal(
+        draft::Implementation{.metadata = named(mode.name, fmt::format("{}, {}", titleOf(id), mode.title)),
+                              .operation = workload.operation,
+                              .callable = {"python", "", "Model.forward", mode.interface},
+                              .source = code,
+                              .declaredLicence = "MIT",
+                              .concludedLicence = "MIT"});
+  }
+  return made;
+}
 
 ManifestRef projectManifest() {
   return libraryProject("pytorch", "PyTorch", "pytorch/pytorch");
 }
 
 ManifestRef protocolManifest(double trials) {
-  std::string text(embeddedFile("lib/sources/kernelbench/protocol.json"));
-  if (trials != 100) {
-    text = replaceAll(text, "Mean of 100", "Mean of " + formatNumber(trials));
-    text = replaceAll(text, "timing-v1", "timing-v1-of-" + formatNumber(trials));
-  }
-  Tree tree;
-  return sealManifest(parseTrustedJson(text, tree));
+  return seal(draft::Protocol{
+      .metadata = {"kernelbench-timing-v1" + (trials == 100 ? "" : "-of-" + formatNumber(trials)),
+                   "KernelBench baseline timing"},
+      .harness = "KernelBench timing scripts",
+      .repository = "https://github.com/ScalingIntelligence/KernelBench",
+      .timer = "cuda_events",
+      .statistic = "mean",
+      .family = "kernelbench_baseline_timing",
+      .notes = fmt::format(
+          "Mean of {} timed forward passes (CUDA events, warm-up excluded) of the reference module on fixed "
+          "inputs; the 95% interval is the mean's, from the reported standard deviation. The upstream JSON "
+          "records no torch or CUDA version. Comparable only within one problem and one timing host.",
+          formatNumber(trials)),
+      .notesBeforeFamily = true});
 }
 
 ManifestRef environmentManifest(std::string_view host, const Gpu& device) {
-  return environmentOf(device, {kSourceName, host},
-                       fmt::format("{} on KernelBench host {}", device.name, host));
-}
-
-ManifestRef operationManifest(const ProblemSource& problem, const Module& module) {
-  constexpr std::string_view kVariable = R"({"role":"variable","type":"integer"})";
-  JsonWriter json = beginManifest(Kind::operation, {kSourceName, shortName(problem.id), castOf(problem)},
-                                  titleOf(problem.id));
-  json.key("family").string(familyOf(problem.id.level, problem.id.fileName)).key("axes").beginObject();
-  for (const Dimension& dimension : module.axes) json.key(dimension.axis).raw(kVariable);
-  json.key("out").raw(kVariable).end().key("inputs").beginArray();
-  for (const InputTensor& input : module.inputs) {
-    writeTensor(json.beginObject().key("name").string(input.name).key("tensor"), input, castOf(problem),
-                true);
-    json.end();
-  }
-  json.end().key("outputs").raw(R"([{"name":"out","tensor":{"shape":["out"],"dtype":"float"}}])");
-  json.key("semantics").raw(R"({"mutation":"none","determinism":"unspecified"})");
-  json.key("reference").beginObject().key("language").string("python").key("artifact").beginObject();
-  json.key("uri").string(problem.id.url(problem.commit)).key("digest").string(problem.contentDigest.text());
-  return sealManifest(json.finish());
-}
-
-ManifestRef workloadManifest(const ProblemSource& problem, const Module& module, const Digest& operation) {
-  JsonWriter json = beginManifest(
-      Kind::workloadCase, {kSourceName, shortName(problem.id), castOf(problem), "case"}, titleOf(problem.id));
-  json.key("operationSpecDigest").string(operation.text()).key("axes").beginObject();
-  for (const Dimension& dimension : module.axes) json.key(dimension.axis).count(dimension.size);
-  json.end().key("tensors").beginObject();
-  for (const InputTensor& input : module.inputs)
-    writeTensor(json.key(input.name), input, castOf(problem), false);
-  json.end();
-  writeScalars(json, module.scalars, castOf(problem));
-  json.key("correctness").raw(R"({"comparator":"not_asserted"})");
-  return sealManifest(json.finish());
-}
-
-ManifestRef implementationManifest(const ProblemSource& problem, const Mode& mode, const Digest& operation) {
-  JsonWriter json = beginImplementation({kSourceName, shortName(problem.id), castOf(problem), mode.name},
-                                        fmt::format("{}, {}", titleOf(problem.id), mode.title), operation,
-                                        {"python", "Model.forward", mode.interface});
-  writeSource(json, problem.contentDigest, problem.id.fileName, problem.sizeBytes);
-  json.key("licensing").raw(R"({"declared":"MIT","concluded":"MIT"})");
-  return sealManifest(json.finish());
+  const std::string title = fmt::format("{} on KernelBench host {}", device.name, host);
+  return seal(draft::Environment{draft::titled({kSourceName, host}, title), hardwareOf(device)});
 }
 
 ManifestRef runManifest(const RunId& id, const Timing& timing, const RunManifests& parts,
                         std::string_view observedAt) {
   const auto& [host, mode] = id.timings;
-  JsonWriter json = beginManifest(Kind::run, {kSourceName, host, mode->name, shortName(id.problem)},
-                                  fmt::format("{}, {}, on {}", titleOf(id.problem), mode->title, host));
-  writeDigests(json, parts);
-  json.key("status").string("passed");
-  writeTiming(json, timing);
-  writeSourceNative(json, id, timing);
-  json.key("observedAt").string(observedAt);
-  return sealManifest(json.finish());
+  const auto [low, high] = interval95(timing.mean, timing.deviation, timing.trials, timing.minimum);
+  const draft::Figures metrics = {{"mean_ms", timing.mean},
+                                  {"std_ms", timing.deviation},
+                                  {"min_ms", timing.minimum},
+                                  {"max_ms", timing.maximum}};
+  return seal(draft::Run{
+      .metadata = draft::titled({kSourceName, host, mode->name, shortName(id.problem)},
+                                fmt::format("{}, {}, on {}", titleOf(id.problem), mode->title, host)),
+      .parts = parts,
+      .timing = draft::Timing{.statistic = "mean",
+                              .samples = timing.trials,
+                              .mean = toNanoseconds(timing.mean),
+                              .minimum = toNanoseconds(timing.minimum),
+                              .maximum = toNanoseconds(timing.maximum),
+                              .confidence95 = Interval{toNanoseconds(low), toNanoseconds(high)}},
+      .measurements = {{"std", toNanoseconds(timing.deviation)}},
+      .sourceNative = draft::SourceNative{kSourceName, fmt::format("{}/{}", host, mode->fileName),
+                                          id.externalId(), metrics},
+      .observedAt = observedAt});
 }
 
 }  // namespace ki::kernelbench

@@ -108,12 +108,12 @@ Module interpret(const std::vector<python::Line>& lines) {
 
 }  // namespace
 
-std::variant<Module, ModuleFault> readModule(std::string_view source) {
-  if (source.size() > kMaxManifestBytes) return ModuleFault{0, "it is over 1 MiB"};
+OrObstacle<Module> readModule(std::string_view source) {
+  if (source.size() > kMaxManifestBytes) return obstacle("it is over 1 MiB");
   try {
     return interpret(python::tokenize(source));
-  } catch (const python::Unreadable& fault) {
-    return ModuleFault{fault.line(), fault.what()};
+  } catch (const python::Unreadable& unreadable) {
+    return obstacle("{}", unreadable.what());
   }
 }
 

@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
+
+#include "document/obstacle.h"
 
 namespace ki::kernelbench {
 
@@ -33,14 +34,7 @@ struct Module {
   std::vector<InitScalar> scalars;
 };
 
-/// Why a module cannot be read without running it.
-struct ModuleFault {
-  /// From 1, or 0 for the module as a whole.
-  uint32_t line = 0;
-  std::string reason;
-};
-
-/// Reads a module from any bytes. It runs nothing, opens nothing and guesses nothing.
-std::variant<Module, ModuleFault> readModule(std::string_view source);
+/// Reads a module from any bytes, without running it. What only a run could tell is an obstacle.
+OrObstacle<Module> readModule(std::string_view source);
 
 }  // namespace ki::kernelbench

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sources/kernelbench/history.h"
-#include "sources/kernelbench/snapshot.h"
+#include "sources/kernelbench/run_builder.h"
 
 namespace ki::kernelbench {
 
@@ -20,10 +20,11 @@ struct RunClaim {
   Digest implementation;
 };
 
-/// Rebuilds runs from a checkout. It starts git for each commit and timing file, and never for a run.
-class Rebuilder {
+/// Rebuilds runs from a checkout. Git is started once for each commit and timing file, not for each run.
+class RunRebuilder {
  public:
-  Rebuilder(std::string directory, const GpuTable& gpus) : checkout_(std::move(directory)), gpus_(gpus) {}
+  RunRebuilder(std::string directory, const GpuTable& gpus)
+      : repository_(std::move(directory)), gpus_(gpus) {}
 
   Rebuilt rebuild(const RunClaim& claim);
 
@@ -35,13 +36,13 @@ class Rebuilder {
   bool hasCommit(const std::string& commit);
   std::vector<std::string> commitsMadeAt(std::string_view instant);
 
-  Checkout checkout_;
-  TimingHistory history_{checkout_};
+  Repository repository_;
+  TimingHistory history_{repository_};
   const GpuTable& gpus_;
   /// By the commit that they cite.
-  std::map<std::string, Snapshot> snapshots_;
+  std::map<std::string, RunBuilder> builders_;
   std::map<std::string, bool> hasCommit_;
-  std::optional<SourceFiles> filesOnDisk_;
+  std::optional<RepositoryFiles> filesOnDisk_;
   /// By their time.
   std::map<std::string, std::vector<std::string>, std::less<>> commits_;
 };

@@ -1,16 +1,14 @@
 #include <array>
-
 #include <filesystem>
+
 #include "base/wording.h"
-#include "identity/sha256.h"
 #include "sources/kernelbench/import.h"
 #include "sources/kernelbench/rebuild.h"
 
 namespace ki::kernelbench {
 namespace {
 
-constexpr std::array<std::string_view, 5> kFlags{"--commit", "--observed-at", "--host", "--problem",
-                                                 "--precision"};
+constexpr std::array kFlags{kCommitFlag, kObservedAtFlag, kHostFolderFlag, kProblemFlag, kPrecisionFlag};
 
 /// The commit in the operation that a run's workload, or else its implementation, names.
 std::optional<std::string> citedCommit(const Run& run, const Catalog& catalog) {
@@ -24,8 +22,8 @@ std::optional<std::string> citedCommit(const Run& run, const Catalog& catalog) {
   return {};
 }
 
-Auditor openCheckout(const std::string& folder, const GpuTable& gpus) {
-  return [rebuilder = std::make_shared<Rebuilder>(folder, gpus)](const Run& run, const Catalog& catalog) {
+Rebuilder openCheckout(const std::string& folder, const GpuTable& gpus) {
+  return [rebuilder = std::make_shared<RunRebuilder>(folder, gpus)](const Run& run, const Catalog& catalog) {
     return rebuilder->rebuild({run.externalId, run.observedAtText, citedCommit(run, catalog), run.digest,
                                run.references[Run::kWorkload].digest,
                                run.references[Run::kImplementation].digest});
@@ -66,13 +64,10 @@ std::optional<ProblemManifests> describeCommitted(const std::string& path, std::
   if (!commit) return {};
   const std::vector<TreeEntry> entries = git->listTree(*commit, {id.path()});
   if (entries.size() != 1 || git->readBlobs({entries[0].blob})[0] != bytes) return {};
-  const auto module = readModule(bytes);
-  if (!std::holds_alternative<Module>(module)) return {};
-  const ProblemSource source{id, *commit, sha256(bytes), bytes.size()};
-  const ManifestRef operation = operationManifest(source, std::get<Module>(module));
-  return ProblemManifests{projectManifest(), operation,
-                          workloadManifest(source, std::get<Module>(module), operation->digest),
-                          implementationManifest(source, kModes[0], operation->digest)};
+  const auto made = describeModule(id, *commit, bytes, kPrecisions[0]);
+  if (!made) return {};
+  return ProblemManifests{projectManifest(), made->operation, made->workload,
+                          made->implementations.at(kModes.data())};
 }
 
 }  // namespace

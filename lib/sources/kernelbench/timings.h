@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <map>
+#include "document/obstacle.h"
 #include "model/vocabulary.h"
 #include "sources/kernelbench/layout.h"
 
@@ -25,8 +26,8 @@ struct Timing {
 struct TimingEntry {
   ProblemId problem;
   Timing timing;
-  /// Why `timing` cannot be used, if it cannot.
-  std::string fault;
+  /// With an obstacle, `timing` has only the figures that were read before it.
+  OrObstacle<> usable;
 };
 
 struct TimingFile {
@@ -34,12 +35,12 @@ struct TimingFile {
 
   /// In the file's order.
   std::vector<TimingEntry> entries;
-  /// What is wrong with the file, or with a whole level of it.
-  std::vector<std::string> faults;
+  /// Why the file, or a whole level of it, cannot be read.
+  std::vector<std::string> obstacles;
   std::map<std::string, size_t> indexByModule;
 };
 
-/// Reads a timing file from any bytes. What it cannot use, it gives a reason for.
+/// Reads a timing file from any bytes.
 TimingFile readTimingFile(std::string_view text);
 
 }  // namespace ki::kernelbench

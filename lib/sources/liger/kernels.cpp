@@ -1,29 +1,27 @@
 #include "sources/liger/kernels.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
 
 #include "analysis/expression.h"
-#include "authoring/parts.h"
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "document/csv.h"
+#include "model/vocabulary.h"
 
 namespace ki::liger {
 namespace {
 
-std::vector<Argument> readArguments(std::string_view text) {
-  std::vector<Argument> arguments;
+/// An argument without a dtype of its own is "float", and has the case's.
+std::vector<draft::Argument> readArguments(std::string_view text) {
+  std::vector<draft::Argument> arguments;
   for (const std::string_view word : split(text, ' ')) {
     const size_t open = word.find('[');
     const size_t close = word.find(']');
-    const std::vector<std::string_view> shape = split(word.substr(open + 1, close - open - 1), ',');
-    arguments.push_back({std::string(word.substr(0, open)),
-                         {shape.begin(), shape.end()},
-                         std::string(word.substr(std::min(close + 2, word.size())))});
+    arguments.push_back({word.substr(0, open), {}, word.ends_with(']') ? "float" : word.substr(close + 2)});
+    for (const std::string_view size : split(word.substr(open + 1, close - open - 1), ','))
+      arguments.back().shape.push_back(
+          isDigit(size[0]) ? draft::Extent(static_cast<int64_t>(*readNumber(size))) : size);
   }
   return arguments;
 }
@@ -57,16 +55,6 @@ bool holds(const std::string& left, std::string_view right, int64_t x, Node conf
   return evaluate(left, x, config) == static_cast<int64_t>(*readNumber(right));
 }
 
-void writeArguments(JsonWriter& json, std::string_view key, const std::vector<Argument>& arguments) {
-  json.key(key).beginArray();
-  for (const auto& [name, shape, dtype] : arguments) {
-    json.beginObject().key("name").string(name).key("tensor").beginObject().key("shape").beginArray();
-    for (const std::string& size : shape) isDigit(size[0]) ? json.raw(size) : json.string(size);
-    json.end().key("dtype").string(dtype.empty() ? "float" : dtype).end().end();
-  }
-  json.end();
-}
-
 }  // namespace
 
 Kernel::Kernel(const std::vector<std::string>& cells)
@@ -83,7 +71,7 @@ Kernel::Kernel(const std::vector<std::string>& cells)
 
 const Kernel* Kernel::find(std::string_view name, std::string_view xName) {
   static const std::vector<Kernel> kKernels = [] {
-    const CsvTable table = readCsv(embeddedFile("lib/sources/liger/kernels.tsv"));
+    const CsvTable table = readCsv(embeddedFile("lib/sources/liger/kernels.tsv")).value();
     std::vector<Kernel> kernels;
     for (const CsvRow& row : std::span(table.rows).subspan(1)) kernels.emplace_back(row.cells);
     return kernels;
@@ -94,38 +82,32 @@ const Kernel* Kernel::find(std::string_view name, std::string_view xName) {
   return found == kKernels.end() ? nullptr : &*found;
 }
 
-ManifestRef Kernel::describeOperation(std::string_view family, const std::vector<Argument>& outputs) const {
-  JsonWriter json = beginManifest(Kind::operation, {slug_}, name_);
-  json.key("family").string(family).key("axes").beginObject();
-  std::set<std::string_view> declared;
-  for (const auto& [axis, formula] : derived_) {
-    declared.insert(axis);
-    json.key(axis).beginObject().key("role").string("derived").key("type").string("integer");
-    json.key("expression").string(formula).end();
-  }
-  for (const std::vector<Argument>* arguments : {&inputs_, &outputs}) {
-    for (const Argument& argument : *arguments) {
-      for (const std::string& axis : argument.shape) {
-        if (!isDigit(axis[0]) && declared.insert(axis).second)
-          json.key(axis).raw(R"({"role":"variable","type":"integer"})");
+ManifestRef Kernel::describeOperation(std::string_view family,
+                                      const std::vector<draft::Argument>& outputs) const {
+  std::vector<draft::Axis> axes;
+  axes.reserve(derived_.size());
+  for (const auto& [axis, formula] : derived_) axes.push_back({axis, "derived", {}, formula});
+  for (const auto* arguments : {&inputs_, &outputs}) {
+    for (const draft::Argument& argument : *arguments) {
+      for (const draft::Extent& extent : argument.shape) {
+        const auto* axis = std::get_if<draft::Text>(&extent);
+        if (axis != nullptr && std::ranges::count(axes, *axis, &draft::Axis::name) == 0)
+          axes.push_back({*axis});
       }
     }
   }
-  writeArguments(json.end(), "inputs", inputs_);
-  writeArguments(json, "outputs", outputs);
-  json.key("semantics").raw(R"({"mutation":"none","determinism":"unspecified"})");
-  return sealManifest(json.finish());
+  return seal(draft::Operation{draft::titled({slug_}, name_), family, axes, inputs_, outputs});
 }
 
-std::variant<Case, std::string> Kernel::bind(int64_t x, Node config) const {
+OrObstacle<Case> Kernel::bind(int64_t x, Node config) const {
   for (const auto& [left, right] : conditions_) {
     if (!holds(left, right, x, config))
-      return fmt::format("the registry takes {} only with {} = {}", name_, left, right);
+      return obstacle("the registry takes {} only with {} = {}", name_, left, right);
   }
   Axes axes;
   for (const auto& [axis, formula] : axes_) {
     const std::optional<int64_t> value = evaluate(formula, x, config);
-    if (!value) return fmt::format("its configuration gives {} no positive integer for {}", name_, formula);
+    if (!value) return obstacle("its configuration gives {} no positive integer for {}", name_, formula);
     axes[axis] = *value;
   }
   if (dtype_ != "config") return describeCase(std::move(axes), dtype_, config);
@@ -133,43 +115,36 @@ std::variant<Case, std::string> Kernel::bind(int64_t x, Node config) const {
        {std::pair{"torch.bfloat16", "bf16"}, {"torch.float16", "fp16"}, {"torch.float32", "fp32"}}) {
     if (config["dtype"].text() == name) return describeCase(std::move(axes), dtype, config);
   }
-  return fmt::format("its configuration gives {} no dtype of torch.bfloat16, float16 or float32", name_);
+  return obstacle("its configuration gives {} no dtype of torch.bfloat16, float16 or float32", name_);
 }
 
-std::variant<Case, std::string> Kernel::describeCase(Axes axes, std::string_view dtype, Node config) const {
+OrObstacle<Case> Kernel::describeCase(Axes axes, std::string_view dtype, Node config) const {
   std::string key;
   for (const auto& [axis, value] : axes) key += fmt::format("{}{}-", axis, value);
   key += dtype;
-  JsonWriter json = beginManifest(Kind::workloadCase, {slug_, key}, fmt::format("{}, {}", name_, key));
-  json.key("operationSpecDigest").string(operation_->digest.text()).key("axes").beginObject();
-  for (const auto& [axis, value] : axes) json.key(axis).count(value);
+  draft::Workload made{.metadata = draft::titled({slug_, key}, fmt::format("{}, {}", name_, key)),
+                       .operation = operation_->digest,
+                       .axes = {axes.begin(), axes.end()},
+                       .comparator = kNoComparator};
   for (const auto& [axis, formula] : derived_) {
     const auto value =
         Expression(formula).evaluate([&](std::string_view name) { return axes.find(name)->second; }).value;
-    if (!value) return fmt::format("its {} overflows", axis);
+    if (!value) return obstacle("its {} overflows", axis);
     axes[axis] = *value;
   }
-  json.end().key("tensors").beginObject();
-  for (const Argument& input : inputs_) {
-    std::vector<int64_t> shape(input.shape.size());
-    std::ranges::transform(input.shape, shape.begin(), [&](const std::string& size) {
-      return isDigit(size[0]) ? std::stoll(size) : axes.at(size);
-    });
-    writeShape(json.key(input.name).beginObject(), shape, input.dtype.empty() ? dtype : input.dtype);
-    json.end();
-  }
-  json.end();
-  if (!scalars_.empty()) {
-    json.key("scalars").beginObject();
-    for (const auto& [name, formula] : scalars_) {
-      const Figure value = readNumber(formula).orElse(config[formula].figure());
-      if (!value) return fmt::format("its configuration gives {} no number for {}", name_, formula);
-      writeScalar(json, name, "fp32", *value);
+  for (const draft::Argument& input : inputs_) {
+    made.tensors.push_back({input.name, {}, input.dtype == "float" ? draft::Text(dtype) : input.dtype});
+    for (const draft::Extent& extent : input.shape) {
+      const auto* axis = std::get_if<draft::Text>(&extent);
+      made.tensors.back().shape.push_back(axis == nullptr ? std::get<int64_t>(extent) : axes.at(*axis));
     }
-    json.end();
   }
-  json.key("correctness").raw(R"({"comparator":"not_asserted"})");
-  return Case{key, sealManifest(json.finish())};
+  for (const auto& [name, formula] : scalars_) {
+    const Figure value = readNumber(formula).orElse(config[formula].figure());
+    if (!value) return obstacle("its configuration gives {} no number for {}", name_, formula);
+    made.scalars.push_back({name, "fp32", *value});
+  }
+  return Case{key, seal(made)};
 }
 
 }  // namespace ki::liger

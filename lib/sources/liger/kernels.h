@@ -2,19 +2,11 @@
 
 #include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "authoring/submission.h"
+#include "authoring/draft.h"
 
 namespace ki::liger {
-
-struct Argument {
-  std::string name;
-  std::vector<std::string> shape;
-  /// Empty for the case's floating type.
-  std::string dtype;
-};
 
 /// The sizes and the type that one row of the CSV was timed with.
 struct Case {
@@ -33,19 +25,19 @@ class Kernel {
 
   const std::string& slug() const { return slug_; }
   const ManifestRef& operation() const { return operation_; }
-  /// The case that a row's `x_value` and configuration give, or why they give none.
-  std::variant<Case, std::string> bind(int64_t x, Node config) const;
+  /// The case that a row's `x_value` and configuration give.
+  OrObstacle<Case> bind(int64_t x, Node config) const;
 
  private:
   using Axes = std::map<std::string, int64_t, std::less<>>;
   using Formulas = std::vector<std::pair<std::string, std::string>>;
 
-  ManifestRef describeOperation(std::string_view family, const std::vector<Argument>& outputs) const;
-  std::variant<Case, std::string> describeCase(Axes axes, std::string_view dtype, Node config) const;
+  ManifestRef describeOperation(std::string_view family, const std::vector<draft::Argument>& outputs) const;
+  OrObstacle<Case> describeCase(Axes axes, std::string_view dtype, Node config) const;
 
   std::string name_;
   std::string slug_;
-  std::vector<Argument> inputs_;
+  std::vector<draft::Argument> inputs_;
   Formulas derived_;
   std::string xNames_;
   Formulas axes_;

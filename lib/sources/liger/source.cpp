@@ -15,7 +15,7 @@ Import importFolder(const ImportRequest& request) {
   return importCsv(readFile(file), std::string(kCsvPath));
 }
 
-Auditor openFolder(const std::string& folder, const GpuTable& /*gpus*/) {
+Rebuilder openFolder(const std::string& folder, const GpuTable& /*gpus*/) {
   if (!std::filesystem::is_directory(folder)) throw ForeignFolder("{} is not a folder", folder);
   const Import import = importFolder({.path = folder});
   if (!import.skips.empty() && import.skips[0].first.entry.empty())

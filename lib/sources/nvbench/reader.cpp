@@ -1,7 +1,5 @@
 #include "sources/nvbench/reader.h"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -11,7 +9,7 @@
 #include "base/paths.h"
 #include "base/wording.h"
 #include "document/limits.h"
-#include "document/tool_json.h"
+#include "sources/timing_files/import.h"
 
 namespace ki::nvbench {
 namespace {
@@ -45,7 +43,7 @@ Figure figureOf(Node state, std::string_view tag) {
 /// folder of the results.
 std::optional<Path> findSampleFile(const Path& results, const Path& named) {
   std::error_code error;
-  const Path folder = weakly_canonical(results.parent_path() / ".", error);
+  const Path folder = canonical(("." / results).parent_path(), error);
   for (const Path& candidate : {folder / (results.filename() += "-bin") / named.filename(), folder / named}) {
     const Path file = canonical(candidate, error);
     if (!error && pathBelow(folder, file) && is_regular_file(file, error)) return file;
@@ -53,52 +51,50 @@ std::optional<Path> findSampleFile(const Path& results, const Path& named) {
   return {};
 }
 
-/// Takes the figures from the file of samples, or says why not.
-std::string readSamples(const Path& results, std::string_view name, Benchmark& benchmark) {
+/// Reads the file of samples, which must agree with the figures that the results state.
+OrObstacle<BenchmarkTimes> readSamples(const Path& results, std::string_view name, const Latencies& stated) {
   static_assert(std::endian::native == std::endian::little);
   const std::optional<Path> file = findSampleFile(results, name);
-  if (!file) return fmt::format("{} is not in the folder of the results", quote(name));
-  const double expected = *benchmark.figures.count * sizeof(float);
+  if (!file) return obstacle("{} is not in the folder of the results", quote(name));
+  const double expected = *stated.count * sizeof(float);
   if (const uint64_t size = file_size(*file); static_cast<double>(size) != expected || size > kMaxFileBytes)
-    return fmt::format("{} has {}, and its samples would take {}", quote(name), counted(size, "byte"),
-                       grouped(expected));
+    return obstacle("{} has {}, and its samples would take {}", quote(name), counted(size, "byte"),
+                    grouped(expected));
   const std::string bytes = readFile(*file);
   std::vector<float> seconds(bytes.size() / sizeof(float));
   std::memcpy(seconds.data(), bytes.data(), seconds.size() * sizeof(float));
   std::vector<double> samples;
   for (const float sample : seconds) {
     if (!std::isfinite(sample) || sample <= 0)
-      return fmt::format("{} holds a value that is no time", quote(name));
+      return obstacle("{} holds a value that is no time", quote(name));
     samples.push_back(sample * kSecond);
   }
   // A later run with --jsonbin may have overwritten it.
-  if (!(std::abs(summarizeSamples(samples).mean / *benchmark.figures.mean - 1) < 1e-4))
-    return fmt::format("{} does not give the stated mean, so it is of another run", quote(name));
-  const Latencies stated = benchmark.figures;
-  benchmark.takeSamples(std::move(samples));
+  if (!(std::abs(summarizeSamples(samples).mean / *stated.mean - 1) < 1e-4))
+    return obstacle("{} does not give the stated mean, so it is of another run", quote(name));
+  BenchmarkTimes times = timesOf(std::move(samples));
   // The file has each time to 24 bits, and the summaries have all digits of the two extremes.
   for (const auto extreme : {&Latencies::minimum, &Latencies::maximum}) {
-    for (double& sample : benchmark.samples) {
+    for (double& sample : times.samples) {
       if (std::abs(sample / *(stated.*extreme) - 1) < 0x1p-23) sample = *(stated.*extreme);
     }
   }
-  if (!benchmark.samples.empty()) benchmark.takeSamples(benchmark.samples);
-  return "";
+  return times.samples.empty() ? times : timesOf(std::move(times.samples));
 }
 
-/// Says why the state has no figures, if it has none.
-std::string readFigures(Node state, const Path& results, Benchmark& benchmark) {
-  if (state["is_skipped"].isTrue()) return "nvbench skipped it: " + quote(state["skip_reason"].text());
+OrObstacle<BenchmarkTimes> readTimes(Node state, const Path& results, Benchmark& benchmark) {
+  if (state["is_skipped"].isTrue())
+    return obstacle("nvbench skipped it: {}", quote(state["skip_reason"].text()));
   const auto time = [&](std::string_view statistic) {
     return Figure(*figureOf(state, fmt::format("nv/cold/time/gpu/{}", statistic)) * kSecond);
   };
-  Latencies& figures = benchmark.figures;
+  Latencies figures;
   figures.count = figureOf(state, "nv/cold/sample_size");
-  if (!figures.count) return "it has no cold measurement";
-  if (*figures.count < 1) return "it has no samples, as when every trial is throttled";
+  if (!figures.count) return obstacle("it has no cold measurement");
+  if (*figures.count < 1) return obstacle("it has no samples, as when every trial is throttled");
   figures.mean = time("mean");
   if (!figures.mean)
-    return fmt::format("its mean is {}, not a time", describe(datum(state, "nv/cold/time/gpu/mean")));
+    return obstacle("its mean is {}, not a time", describe(datum(state, "nv/cold/time/gpu/mean")));
   figures.median = time("median");
   figures.minimum = time("min");
   figures.maximum = time("max");
@@ -106,9 +102,11 @@ std::string readFigures(Node state, const Path& results, Benchmark& benchmark) {
       time("stdev/absolute")
           .orElse(Figure(*figureOf(state, "nv/cold/time/gpu/stdev/relative") * *figures.mean));
   const std::string_view name = datum(state, "nv/json/bin:nv/cold/sample_times", "filename").text();
-  if (const std::string fault = name.empty() ? "" : readSamples(results, name, benchmark); !fault.empty())
-    benchmark.notes.push_back(fmt::format("{} has no raw samples: {}", benchmark.name, fault));
-  return "";
+  if (name.empty()) return BenchmarkTimes{figures};
+  OrObstacle<BenchmarkTimes> sampled = readSamples(results, name, figures);
+  if (sampled) return sampled;
+  benchmark.notes.push_back(fmt::format("{} has no raw samples: {}", benchmark.name, sampled.error()));
+  return BenchmarkTimes{figures};
 }
 
 Benchmark readState(Node state, std::string_view function, Node devices, const Path& results) {
@@ -117,45 +115,49 @@ Benchmark readState(Node state, std::string_view function, Node devices, const P
                       .timer = "cuda_events"};
   for (const Node axis : state["axis_values"].items())
     benchmark.parameters.push_back({std::string(axis["name"].text()), std::string(axis["value"].text())});
-  benchmark.fault = readFigures(state, results, benchmark);
+  benchmark.times = readTimes(state, results, benchmark);
   for (const Node device : devices.items()) {
     const double version = device["sm_version"].figure().orElse(0);
     if (*device["id"].figure() != *state["device"].figure() || version < 100 || version > 1e4) continue;
     benchmark.deviceName = device["name"].text();
     benchmark.architecture = fmt::format("sm_{}", static_cast<int>(version) / 10);
   }
-  if (benchmark.fault.empty() && benchmark.deviceName.empty())
-    benchmark.fault = "its device is not among the file's";
+  if (benchmark.times && benchmark.deviceName.empty())
+    benchmark.times = obstacle("its device is not among the file's");
   return benchmark;
 }
 
-std::string layoutFault(Node root) {
-  if (std::string foreign = foreignTool(root, "nvbench"); !foreign.empty()) return foreign;
+OrObstacle<> checkLayout(Node root) {
   if (!root["devices"].item(0)["sm_version"] || !root["benchmarks"].isArray())
-    return "it is not what nvbench writes with --json: it has no devices and benchmarks";
+    return obstacle("it is not what nvbench writes with --json: it has no devices and benchmarks");
   if (!root["meta"])
-    return "it has nvbench's layout of 2021, which is not read; time it again with a newer nvbench";
+    return obstacle("it has nvbench's layout of 2021, which is not read; time it again with a newer nvbench");
   if (const Node major = root.at("/meta/version/json/major"); major.figure().orElse(0) != 1)
-    return fmt::format("the major version of its layout is {}, and only 1 is read", describe(major));
+    return obstacle("the major version of its layout is {}, and only 1 is read", describe(major));
   if (root["benchmarks"].item(0) && !root["benchmarks"].item(0)["states"])
-    return "it only lists benchmarks, as nvbench's --jsonlist does; run them with --json or --jsonbin";
-  return "";
+    return obstacle(
+        "it only lists benchmarks, as nvbench's --jsonlist does; run them with --json or --jsonbin");
+  return {};
 }
 
 }  // namespace
 
-BenchmarkFile readResults(std::string_view text, const std::string& path) {
+OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest& request) {
   Tree tree;
-  BenchmarkFile file{kMethod, parseToolJson(text, tree)};
+  if (const auto known = parseOutputOf("nvbench", text, tree).and_then(checkLayout); !known)
+    return tl::unexpected(known.error());
   const Node root = tree.root();
-  if (file.fault.empty()) file.fault = layoutFault(root);
-  if (!file.fault.empty()) return file;
+  BenchmarkFile file{kMethod};
   file.toolVersion = root.at("/meta/version/nvbench/git_sha").text();
   for (const Node benchmark : root["benchmarks"].items()) {
     for (const Node state : benchmark["states"].items())
-      file.benchmarks.push_back(readState(state, benchmark["name"].text(), root["devices"], path));
+      file.benchmarks.push_back(readState(state, benchmark["name"].text(), root["devices"], request.path));
   }
   return file;
 }
 
 }  // namespace ki::nvbench
+
+namespace ki {
+extern const Source kNvbench = timingFileSource<nvbench::readResults>("nvbench");
+}  // namespace ki

@@ -5,7 +5,7 @@
 namespace ki::nvbench {
 
 /// Reads the cold measurements of nvbench's JSON, from any bytes. Files of samples are looked for beside
-/// `path`.
-BenchmarkFile readResults(std::string_view text, const std::string& path);
+/// the request's path.
+OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest& request);
 
 }  // namespace ki::nvbench

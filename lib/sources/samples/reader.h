@@ -4,8 +4,7 @@
 
 namespace ki::samples {
 
-/// Reads a JSON array, a number a line or a CSV, from any bytes. Each column is a benchmark. `unit` may be
-/// empty.
-BenchmarkFile readList(std::string_view text, std::string_view unit);
+/// Reads a JSON array, a number a line or a CSV, from any bytes. Each column is a benchmark.
+OrObstacle<BenchmarkFile> readList(std::string_view text, const ImportRequest& request);
 
 }  // namespace ki::samples

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "authoring/run_fields.h"
+#include "sources/source.h"
 
 // What the readers of an author's timing files give. This folder is no source, but is shared by them.
 
@@ -15,22 +15,24 @@ struct BenchmarkParameter {
   std::string value;
 };
 
+struct BenchmarkTimes {
+  Latencies figures;
+  /// Empty where the file has only figures.
+  std::vector<double> samples;
+};
+
+/// Works out the figures from these times.
+BenchmarkTimes timesOf(std::vector<double> nanoseconds);
+
 /// One function, timed with one set of parameters.
 struct Benchmark {
-  /// Works out the figures from these times.
-  void takeSamples(std::vector<double> nanoseconds);
-
   /// What `--only` looks at.
   std::string name;
   std::string function;
   std::vector<BenchmarkParameter> parameters;
-  /// Why it gives no run, if it gives none.
-  std::string fault;
+  OrObstacle<BenchmarkTimes> times;
   /// What the user should know if it is imported.
   std::vector<std::string> notes;
-
-  Latencies figures;
-  std::vector<double> samples;
   /// The rest is empty where the file does not say.
   std::string timer;
   std::string deviceName;
@@ -48,18 +50,15 @@ struct TimingMethod {
 
 struct BenchmarkFile {
   TimingMethod method;
-  /// Why the whole file is refused, if it is.
-  std::string fault;
   std::vector<Benchmark> benchmarks;
-  /// It states no unit, and of its columns only the one that the user chooses need be times.
+  /// The file is bare columns of numbers with no unit. Only the column that the user chooses need hold times.
   bool isOneList = false;
   /// These two are empty where the file does not say.
   std::string observedAt;
   std::string toolVersion;
 };
 
-/// Why a file cannot be read as the output of `tool`, if it is plainly that of another. Otherwise it is
-/// empty.
-std::string foreignTool(Node file, std::string_view tool);
+/// Parses the JSON of `tool`. A file that is plainly another tool's is an obstacle.
+OrObstacle<Node> parseOutputOf(std::string_view tool, std::string_view text, Tree& tree);
 
 }  // namespace ki

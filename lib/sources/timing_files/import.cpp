@@ -32,48 +32,37 @@ std::string fittedSymbol(const std::string& variant) {
                                : fmt::format("{} {}", cutToFit(variant, 170), sha256(variant).brief());
 }
 
-void checkFlags(const ImportRequest& request) {
-  const AuthorFlags& flags = request.author;
-  if (!flags.statistic.empty() && flags.statistic != "mean" && flags.statistic != "median")
-    throw Error("--statistic takes mean or median, not {}", quote(flags.statistic));
-  if (!flags.unit.empty() && !nanosecondsPer(flags.unit))
-    throw Error("--unit takes ns, us, ms or s, not {}", quote(flags.unit));
-  if (!flags.timer.empty() &&
-      (!isLower(flags.timer[0]) ||
-       flags.timer.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos))
-    throw Error("--timer takes a word such as cuda_events or host_clock, not {}", quote(flags.timer));
-  if (request.hosts.size() > 1) throw Error("--host takes the one machine that the timings are of");
+draft::Artifact citationOf(std::string_view samples) {
+  const Digest digest = sha256(samples);
+  return {fmt::format("samples/{:.16}.json", digest.text().substr(Digest::kPrefix.size())), digest};
 }
 
 class BenchmarkImporter {
  public:
-  BenchmarkImporter(const BenchmarkFile& file, const ImportRequest& request, Givens givens)
+  BenchmarkImporter(const BenchmarkFile& file, const ImportRequest& request)
       : file_(file),
         request_(request),
-        givens_(std::move(givens)),
         chosen_(selectBenchmarks(
-            file, flags_.only,
+            file, flags_.all(kOnlyFlag),
             givens_.workload != nullptr || (file.isOneList && givens_.operation != nullptr))) {
     if (givens_.operation != nullptr)
-      sweep_ = std::make_unique<Sweep>(*givens_.operation, flags_.axes, chosen_);
+      sweep_ = std::make_unique<Sweep>(*givens_.operation, flags_.all(kAxisFlag), chosen_);
   }
 
   Import run() {
     requireAllFacts();
-    code_ = readFile(flags_.code);
-    if (code_.empty()) throw Error("{} is empty, so it cannot be the code that was timed", flags_.code);
-    if (!file_.isOneList && !flags_.unit.empty())
+    code_ = codeOf(Path(codePath_).filename().string(), readFile(codePath_));
+    if (code_.sizeBytes == 0) throw Error("{} is empty, so it cannot be the code that was timed", codePath_);
+    if (!file_.isOneList && !flags_.one(kUnitFlag).empty())
       collector_.note("the file states its unit, so --unit is not used");
-    const ManifestRef project = projectNamed(name_);
     for (const Benchmark* benchmark : chosen_) {
-      RunManifests parts{operation_, givens_.manifestOf(givens_.workload)};
-      std::string fault = benchmark->fault.empty() ? describe(*benchmark, parts) : benchmark->fault;
-      if (fault.empty() && !collector_.add(parts, project)) fault = "it repeats an earlier benchmark";
-      if (!fault.empty()) collector_.skip({request_.path, benchmark->name, fault});
+      if (const OrObstacle<> added = add(*benchmark); !added)
+        collector_.skip({request_.path, benchmark->name, added.error()});
     }
     Import& import = collector_.import;
-    if (const std::string note = givens_.placeReference(import.submission); !note.empty())
-      collector_.note(note);
+    if (const OrObstacle<> placed = givens_.placeReference(import.submission); !placed)
+      collector_.note(placed.error());
+    import.isOwnWork = true;
     import.observedAt = observedAt_;
     return std::move(import);
   }
@@ -81,28 +70,29 @@ class BenchmarkImporter {
  private:
   void requireAllFacts() const {
     const auto someLack = [&](std::string Benchmark::*fact) {
-      return std::ranges::any_of(
-          chosen_, [&](const Benchmark* one) { return one->fault.empty() && (one->*fact).empty(); });
+      return std::ranges::any_of(chosen_,
+                                 [&](const Benchmark* one) { return one->times && (one->*fact).empty(); });
     };
     std::vector<std::string> needs;
-    if (flags_.code.empty()) needs.emplace_back("--code FILE, the code that was timed");
+    if (codePath_.empty()) needs.emplace_back("--code FILE, the code that was timed");
     if (givens_.workload == nullptr && givens_.operation == nullptr)
       needs.emplace_back("--workload or --operation, for what it computes");
     if (givens_.workload != nullptr && givens_.operation == nullptr)
       needs.push_back(
           fmt::format("--catalog PATH, with the operation {}", givens_.workload->operationDigest().brief()));
-    if (file_.isOneList && flags_.unit.empty()) needs.emplace_back("--unit ns|us|ms|s");
-    if (someLack(&Benchmark::deviceName) && flags_.gpu.empty() && givens_.environment == nullptr)
+    if (file_.isOneList && flags_.one(kUnitFlag).empty()) needs.emplace_back("--unit ns|us|ms|s");
+    if (someLack(&Benchmark::deviceName) && givenGpu_.empty() && givens_.environment == nullptr)
       needs.emplace_back("--gpu NAME, as nvidia-smi shows it");
-    if (someLack(&Benchmark::timer) && flags_.timer.empty() && !protocol_)
+    if (someLack(&Benchmark::timer) && givenTimer_.empty() && !protocol_)
       needs.emplace_back("--timer TOKEN, such as cuda_events");
     if (observedAt_.empty()) needs.emplace_back("--observed-at INSTANT, such as 2026-03-05T08:38:15Z");
     if (sweep_ && givens_.workload == nullptr) std::ranges::copy(sweep_->needs(), std::back_inserter(needs));
     if (!needs.empty())
       throw Error("{} does not say all that a record must; add {}", request_.path, fmt::join(needs, "; "));
 
-    for (const auto& [flag, given, field] : {std::tuple{"--statistic", flags_.statistic, "primaryStatistic"},
-                                             {"--timer", flags_.timer, "timer"}}) {
+    for (const auto& [flag, given, field] :
+         {std::tuple{"--statistic", flags_.one(kStatisticFlag), "primaryStatistic"},
+          {"--timer", givenTimer_, "timer"}}) {
       if (protocol_ && !given.empty() && measurement_[field].text() != given)
         throw Error("{} is {}, but the protocol says {}", flag, given, measurement_[field].text());
     }
@@ -110,57 +100,56 @@ class BenchmarkImporter {
       throw Error("the protocol's statistic is {}, and kiimport gives a mean or a median", statistic_);
   }
 
-  /// Fills in the manifests of a benchmark's run, or says why it has none.
-  std::string describe(const Benchmark& benchmark, RunManifests& parts) {
-    const Figure value = benchmark.figures.primary(statistic_);
-    if (!value) return fmt::format("it gives no {}", statistic_);
-    if (std::round(*value) < 1) return fmt::format("its {} is under 1 ns", statistic_);
-    if (parts.workload) {
-      if (std::string fault = sweep_->contradiction(benchmark, *givens_.workload); !fault.empty())
-        return fault;
-    } else {
-      auto derived = sweep_->derive(benchmark);
-      if (const auto* fault = std::get_if<std::string>(&derived)) return *fault;
-      parts.workload = std::get<ManifestRef>(derived);
-    }
+  OrObstacle<> add(const Benchmark& benchmark) {
+    if (!benchmark.times) return tl::unexpected(benchmark.times.error());
+    const Figure value = benchmark.times->figures.primary(statistic_);
+    if (!value) return obstacle("it gives no {}", statistic_);
+    if (std::round(*value) < 1) return obstacle("its {} is under 1 ns", statistic_);
+    const OrObstacle<ManifestRef> workload =
+        workload_ ? sweep_->checkTimed(benchmark, *givens_.workload).map([&] { return workload_; })
+                  : sweep_->derive(benchmark);
+    if (!workload) return tl::unexpected(workload.error());
     const Gpu gpu = gpuOf(benchmark);
     const Environment* machine = givens_.environment;
     if (machine != nullptr && !gpu.name.empty() &&
         GpuName(machine->product).model != GpuName(gpu.product).model)
-      return fmt::format("it ran on {}, but the environment has {}", gpu.name, machine->product);
-    parts.environment = machine != nullptr ? givens_.manifestOf(machine)
-                                           : withDigestInName(environmentOf(gpu, {gpu.name}, gpu.name));
+      return obstacle("it ran on {}, but the environment has {}", gpu.name, machine->product);
     if (protocol_ && benchmark.timer == "host_clock" && contains(measurement_["timer"].text(), "events"))
-      return fmt::format("it was timed on the host's clock, but the protocol says {}",
-                         measurement_["timer"].text());
-    parts.protocol = protocol_ ? protocol_ : protocolOf(benchmark);
-    const std::string variant = sweep_->variantOf(benchmark);
-    ManifestRef& implementation = implementations_[variant];
-    if (!implementation) {
-      implementation = implementationOf(
-          {Path(flags_.code).filename().string(), code_, {languageOf(flags_.code), fittedSymbol(variant)}},
-          fmt::format("{} {}", name_, variant), operation_->digest);
-    }
-    parts.implementation = implementation;
-    const std::string samples = benchmark.samples.empty() ? "" : samplesText(benchmark.samples);
-    const std::string uri =
-        samples.empty()
-            ? ""
-            : fmt::format("samples/{:.16}.json", sha256(samples).text().substr(Digest::kPrefix.size()));
-    parts.run = runOf(benchmark, parts, uri, sha256(samples));
-    if (std::string fault = faultOf(parts); !fault.empty()) return fault;
-    if (!uri.empty()) collector_.import.submission.artifacts[uri] = samples;
+      return obstacle("it was timed on the host's clock, but the protocol says {}",
+                      measurement_["timer"].text());
+
+    RunManifests parts{operation_, *workload, implementationOf(sweep_->variantOf(benchmark)),
+                       protocol_ ? protocol_ : protocolOf(benchmark), environment_};
+    if (!environment_)
+      parts.environment =
+          seal(draft::Environment{unique(draft::titled({gpu.name}, gpu.name)), hardwareOf(gpu)});
+    const std::string samples = samplesText(benchmark.times->samples);
+    const auto cited = benchmark.times->samples.empty() ? std::nullopt : std::optional(citationOf(samples));
+    parts.run = runOf(benchmark, parts, cited);
+    if (auto valid = parts.checkValid(); !valid) return valid;
+    if (cited) collector_.import.submission.artifacts[cited->uri] = samples;
     for (const std::string& note : benchmark.notes) collector_.note(note);
-    if (const std::string doubt = sweep_->doubt(benchmark); !doubt.empty()) collector_.note(doubt);
-    return "";
+    if (const auto note = sweep_->noteOnTypes(benchmark)) collector_.note(*note);
+    return collector_.add(parts, project_) ? OrObstacle<>() : obstacle("it repeats an earlier benchmark");
   }
 
-  /// It has no name where only an environment says what it is.
+  ManifestRef implementationOf(const std::string& variant) {
+    ManifestRef& made = implementations_[variant];
+    if (made) return made;
+    const std::string name = fmt::format("{} {}", name_, variant);
+    return made = seal(draft::Implementation{
+               .metadata = unique(draft::titled({name}, name)),
+               .operation = operation_->digest,
+               .callable = {.language = languageOf(codePath_), .symbol = fittedSymbol(variant)},
+               .source = code_});
+  }
+
+  /// The GPU has no name if only `--environment` states it.
   Gpu gpuOf(const Benchmark& benchmark) {
     const GpuTable& table = *request_.gpus;
-    const std::string& name = benchmark.deviceName.empty() ? flags_.gpu : benchmark.deviceName;
+    const std::string& name = benchmark.deviceName.empty() ? givenGpu_ : benchmark.deviceName;
     if (name.empty()) return {};
-    if (!flags_.gpu.empty() && flags_.gpu != name)
+    if (!givenGpu_.empty() && givenGpu_ != name)
       collector_.note(fmt::format("the file names {}, so --gpu is not used", name));
     if (const Gpu* known = table.named(name)) return *known;
     if (!benchmark.deviceName.empty()) {
@@ -178,45 +167,27 @@ class BenchmarkImporter {
   }
 
   ManifestRef protocolOf(const Benchmark& benchmark) {
-    const std::string& timer = benchmark.timer.empty() ? flags_.timer : benchmark.timer;
-    if (!flags_.timer.empty() && flags_.timer != timer)
+    const std::string& timer = benchmark.timer.empty() ? givenTimer_ : benchmark.timer;
+    if (!givenTimer_.empty() && givenTimer_ != timer)
       collector_.note(fmt::format("the file shows that the timer was {}, so --timer is not used", timer));
     const TimingMethod& method = file_.method;
-    JsonWriter json = beginManifest(Kind::protocol, {method.family, timer, statistic_}, method.harness);
-    json.key("harness")
-        .beginObject()
-        .key("name")
-        .string(method.harness)
-        .optional("repository", method.repository)
-        .end();
-    json.key("measurement")
-        .beginObject()
-        .key("timer")
-        .string(timer)
-        .key("primaryStatistic")
-        .string(statistic_);
-    json.optional("outlierPolicy", method.outlierPolicy).end();
-    json.key("comparability")
-        .beginObject()
-        .key("family")
-        .string(method.family)
-        .key("notes")
-        .string(method.notes);
-    return sealManifest(json.finish());
+    return seal(draft::Protocol{.metadata = draft::titled({method.family, timer, statistic_}, method.harness),
+                                .harness = method.harness,
+                                .repository = method.repository,
+                                .timer = timer,
+                                .statistic = statistic_,
+                                .outlierPolicy = method.outlierPolicy,
+                                .family = method.family,
+                                .notes = method.notes});
   }
 
-  ManifestRef runOf(const Benchmark& benchmark, const RunManifests& parts, std::string_view samplesUri,
-                    const Digest& samples) {
+  ManifestRef runOf(const Benchmark& benchmark, const RunManifests& parts,
+                    const std::optional<draft::Artifact>& samples) {
     const std::string title =
         benchmark.function.empty() ? name_ : fmt::format("{}: {}", name_, benchmark.name);
     std::vector<std::string_view> name = {name_};
     if (!benchmark.function.empty() && benchmark.function != name_) name.emplace_back(benchmark.function);
     for (const BenchmarkParameter& parameter : benchmark.parameters) name.emplace_back(parameter.value);
-    JsonWriter json =
-        beginManifest(Kind::run, name, title,
-                      {{"host", request_.hosts.empty() ? std::string_view() : request_.hosts[0]},
-                       {"harness_version", file_.toolVersion}});
-    writeDigests(json, parts);
     Tree workload;
     Tree protocol;
     const bool passed =
@@ -225,50 +196,70 @@ class BenchmarkImporter {
       collector_.note(
           "the status is incomplete_evidence, because the workload or the protocol asks for a check of the "
           "outputs");
-    json.key("status").string(passed ? "passed" : "incomplete_evidence");
-    writeLatencies(json, statistic_, benchmark.figures, samplesUri, samples);
-    if (benchmark.figures.deviation) {
-      writeMeasurement(json.key("measurements").beginArray(), "latency", "ns", "std",
-                       std::round(*benchmark.figures.deviation));
-      json.end();
-    }
-    json.key("observedAt").string(observedAt_);
-    return withDigestInName(sealManifest(json.finish()));
+    const std::vector<std::string>& hosts = flags_.all(kHostFlag);
+    const Latencies& figures = benchmark.times->figures;
+    draft::Run made{
+        .metadata = unique(draft::titled(
+            name, title, {{"host", hosts.empty() ? "" : hosts[0]}, {"harness_version", file_.toolVersion}})),
+        .parts = parts,
+        .status = passed ? "passed" : "incomplete_evidence",
+        .timing = timingOf(statistic_, figures, samples),
+        .observedAt = observedAt_};
+    if (figures.deviation) made.measurements = {{"std", std::round(*figures.deviation)}};
+    return seal(made);
   }
 
   const BenchmarkFile& file_;
   const ImportRequest& request_;
-  const AuthorFlags& flags_ = request_.author;
-  Givens givens_;
+  const FlagValues& flags_ = request_.flags;
+  const std::string& codePath_ = flags_.one(kCodeFlag);
+  const std::string& givenGpu_ = flags_.one(kGpuFlag);
+  const std::string& givenTimer_ = flags_.one(kTimerFlag);
+  Givens givens_{flags_, *request_.manifests};
   std::vector<const Benchmark*> chosen_;
   std::unique_ptr<Sweep> sweep_;
   ManifestRef operation_ = givens_.manifestOf(givens_.operation);
   ManifestRef protocol_ = givens_.manifestOf(givens_.protocol);
+  ManifestRef workload_ = givens_.manifestOf(givens_.workload);
+  ManifestRef environment_ = givens_.manifestOf(givens_.environment);
   Tree tree_;
   Node measurement_ = protocol_ ? protocol_->read(tree_).at("/spec/measurement") : Node();
   std::string_view statistic_ = measurement_["primaryStatistic"].text(
-      flags_.statistic.empty() ? std::string_view("mean") : flags_.statistic);
-  std::string observedAt_ = request_.observedAt.value_or(file_.observedAt);
-  std::string name_ = flags_.name.empty() ? Path(flags_.code).stem().string() : flags_.name;
-  std::string code_;
+      flags_.one(kStatisticFlag).empty() ? std::string_view("mean") : flags_.one(kStatisticFlag));
+  std::string observedAt_ =
+      flags_.one(kObservedAtFlag).empty() ? file_.observedAt : flags_.one(kObservedAtFlag);
+  std::string name_ = flags_.one(kNameFlag).empty() ? Path(codePath_).stem().string() : flags_.one(kNameFlag);
+  ManifestRef project_ = projectNamed(name_);
+  draft::Code code_;
   std::map<std::string, ManifestRef> implementations_;
   Collector collector_;
 };
 
 }  // namespace
 
-std::string readTimingText(const ImportRequest& request) {
-  checkFlags(request);
-  std::string text = readFile(request.path == "-" ? "/dev/stdin" : request.path);
-  if (text.size() > kMaxFileBytes) throw Error("{} is over 64 MiB", request.path);
-  return text;
+std::vector<std::string> authorsManifestFiles(const ImportRequest& request) {
+  const FlagValues& flags = request.flags;
+  checkObservedAt(flags);
+  if (const std::string& name = flags.one(kStatisticFlag);
+      !name.empty() && name != "mean" && name != "median")
+    throw Error("--statistic takes mean or median, not {}", quote(name));
+  if (const std::string& unit = flags.one(kUnitFlag); !unit.empty() && !nanosecondsPer(unit))
+    throw Error("--unit takes ns, us, ms or s, not {}", quote(unit));
+  const std::string& timer = flags.one(kTimerFlag);
+  const auto isInToken = [](char c) { return isLower(c) || isDigit(c) || c == '_'; };
+  if (!timer.empty() && (!isLower(timer[0]) || !std::ranges::all_of(timer, isInToken)))
+    throw Error("--timer takes a word such as cuda_events or host_clock, not {}", quote(timer));
+  if (flags.all(kHostFlag).size() > 1) throw Error("--host takes the one machine that the timings are of");
+  return Givens::filesAmong(flags);
 }
 
-Import importBenchmarks(BenchmarkFile file, const ImportRequest& request) {
-  if (file.fault.empty() && file.benchmarks.empty()) file.fault = "it holds no benchmark";
-  if (!file.fault.empty()) return {.skips = {{{request.path, "", file.fault}, 0}}};
-  std::optional<Givens> givens = Givens::load(request);
-  return givens ? BenchmarkImporter(file, request, std::move(*givens)).run() : Import();
+Import importTimingFile(BenchmarkReader read, const ImportRequest& request) {
+  const std::string text = readFile(request.path == "-" ? "/dev/stdin" : request.path);
+  if (text.size() > kMaxFileBytes) throw Error("{} is over 64 MiB", request.path);
+  OrObstacle<BenchmarkFile> file = read(text, request);
+  if (file && file->benchmarks.empty()) file = obstacle("it holds no benchmark");
+  if (!file) return {.skips = {{{request.path, "", file.error()}, 0}}};
+  return request.manifests == nullptr ? Import() : BenchmarkImporter(*file, request).run();
 }
 
 }  // namespace ki

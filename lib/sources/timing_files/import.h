@@ -1,21 +1,24 @@
 #pragma once
 
-#include <array>
-
-#include "sources/source.h"
 #include "sources/timing_files/benchmark.h"
+#include "sources/timing_files/flags.h"
 
 namespace ki {
 
-inline constexpr std::array<std::string_view, 15> kTimingFileFlags = {
-    "--code", "--workload", "--operation", "--catalog",     "--only", "--axis", "--unit",       "--statistic",
-    "--gpu",  "--timer",    "--protocol",  "--environment", "--name", "--host", "--observed-at"};
+/// Reads the benchmarks of a file from any bytes.
+using BenchmarkReader = OrObstacle<BenchmarkFile> (*)(std::string_view text, const ImportRequest& request);
 
-/// The bytes of the file to import, which may be standard input.
-std::string readTimingText(const ImportRequest& request);
+/// Checks an author's flags, and gives the files of manifests that they name.
+std::vector<std::string> authorsManifestFiles(const ImportRequest& request);
 
-/// Makes runs of a file's benchmarks. What neither the file nor the request states is an Error that names it
-/// all.
-Import importBenchmarks(BenchmarkFile file, const ImportRequest& request);
+/// Makes runs of a file's benchmarks. One Error names all that neither the file nor the flags state.
+Import importTimingFile(BenchmarkReader read, const ImportRequest& request);
+
+/// The source of `kiimport NAME FILE`, where the file may be standard input.
+template <BenchmarkReader read>
+constexpr Source timingFileSource(std::string_view name) {
+  return {name, "FILE", kTimingFileFlags, authorsManifestFiles,
+          [](const ImportRequest& request) { return importTimingFile(read, request); }};
+}
 
 }  // namespace ki

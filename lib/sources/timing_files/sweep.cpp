@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "authoring/parts.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "base/strings.h"
@@ -105,20 +104,20 @@ std::vector<std::string> Sweep::needs() const {
   return needs;
 }
 
-std::variant<ManifestRef, std::string> Sweep::derive(const Benchmark& benchmark) const {
+OrObstacle<ManifestRef> Sweep::derive(const Benchmark& benchmark) const {
   Workload::Case sizes;
   std::map<std::string_view, double> scalars;
   std::string floatType;
   for (const BenchmarkParameter& parameter : benchmark.parameters) {
     if (parameter.name == typeParameter_) floatType = dtypeIn(parameter);
     if (parameter.name == typeParameter_ && !hasDtype(floatType))
-      return fmt::format("its {} is {}, and the operation has no input of that type", parameter.name,
-                         parameter.value);
+      return obstacle("its {} is {}, and the operation has no input of that type", parameter.name,
+                      parameter.value);
     for (const std::string_view target : targetsOf(parameter)) {
       const std::optional<int64_t> size = integerIn(parameter);
       if (solver_.find(target) ? !size : !readNumber(parameter.value))
-        return fmt::format("its {} is {}, which cannot be the value of {}", parameter.name,
-                           quote(parameter.value), target);
+        return obstacle("its {} is {}, which cannot be the value of {}", parameter.name,
+                        quote(parameter.value), target);
       if (const std::optional<size_t> axis = solver_.find(target)) {
         sizes.axes.push_back({operation_.axes[*axis].name, size.value_or(0)});
       } else {
@@ -127,69 +126,48 @@ std::variant<ManifestRef, std::string> Sweep::derive(const Benchmark& benchmark)
     }
   }
   const AxisValues solved = solver_.solve(sizes);
-  if (!solved.faults.empty()) return solved.faults[0].message;
+  if (!solved.faults.empty()) return tl::unexpected(solved.faults[0].message);
 
-  JsonWriter json;
+  draft::Workload made{.operation = operation_.digest, .comparator = kNoComparator};
   std::string name(operation_.name.view().substr(0, 60));
-  json.beginObject();
   for (size_t index = 0; index < operation_.axes.size(); ++index) {
     const Operation::Axis& axis = operation_.axes[index];
     const std::optional<int64_t>& value = solved.values[index];
     if (axis.role != "variable" || !value) continue;
-    json.key(axis.name).number(static_cast<double>(*value));
+    made.axes.emplace_back(axis.name, *value);
     name += fmt::format(" {}{}", axis.name, *value);
   }
-  const std::string axes = json.finish();
-  json = beginManifest(Kind::workloadCase, {name}, name);
-  json.key("operationSpecDigest").string(operation_.digest.text()).key("axes").raw(trim(axes));
-  if (std::string fault = writeTensors(json, solved, floatType); !fault.empty()) return fault;
-  if (!scalars.empty()) {
-    json.key("scalars").beginObject();
-    for (const Operation::Argument& input : operation_.inputs) {
-      if (scalars.contains(input.name)) writeScalar(json, input.name, input.dtype, scalars[input.name]);
-    }
-    json.end();
-  }
-  json.key("correctness").beginObject().key("comparator").string(kNoComparator);
-  return withDigestInName(sealManifest(json.finish()));
-}
-
-std::string Sweep::writeTensors(JsonWriter& json, const AxisValues& solved,
-                                std::string_view floatType) const {
-  json.key("tensors").beginObject();
+  made.metadata = unique(draft::titled({name}, name));
   for (const Operation::Argument& input : operation_.inputs) {
-    std::vector<int64_t> shape;
+    if (scalars.contains(input.name)) made.scalars.push_back({input.name, input.dtype, scalars[input.name]});
+    if (input.shape.empty()) continue;
+    made.tensors.push_back({input.name, {}, input.dtype == "float" ? floatType : input.dtype.view()});
     for (const Operation::Dimension& dimension : input.shape) {
       const std::optional<int64_t> size = solver_.sizeOf(dimension, solved);
-      if (!size) return fmt::format("none of its parameters gives the axis {}", dimension.axis);
-      shape.push_back(*size);
+      if (!size) return obstacle("none of its parameters gives the axis {}", dimension.axis);
+      made.tensors.back().shape.push_back(*size);
     }
-    if (shape.empty()) continue;
     if (input.dtype == "float" && !dtypeFits("float", floatType))
-      return "none of its parameters names a floating type";
-    writeShape(json.key(input.name).beginObject(), shape,
-               input.dtype == "float" ? floatType : input.dtype.view());
-    json.end();
+      return obstacle("none of its parameters names a floating type");
   }
-  json.end();
-  return "";
+  return seal(made);
 }
 
-std::string Sweep::contradiction(const Benchmark& benchmark, const Workload& workload) const {
+OrObstacle<> Sweep::checkTimed(const Benchmark& benchmark, const Workload& workload) const {
   const AxisValues solved = solver_.solve(workload.cases.at(0));
   for (const BenchmarkParameter& parameter : benchmark.parameters) {
     for (const std::string_view target : targetsOf(parameter)) {
       const std::optional<size_t> axis = solver_.find(target);
       const std::optional<int64_t> size = axis ? solved.values[*axis] : std::nullopt;
       if (size && size != integerIn(parameter))
-        return fmt::format("its {} is {}, but the workload's {} is {}", parameter.name, parameter.value,
-                           target, *size);
+        return obstacle("its {} is {}, but the workload's {} is {}", parameter.name, parameter.value, target,
+                        *size);
     }
   }
-  return "";
+  return {};
 }
 
-std::string Sweep::doubt(const Benchmark& benchmark) const {
+std::optional<std::string> Sweep::noteOnTypes(const Benchmark& benchmark) const {
   for (const BenchmarkParameter& parameter : benchmark.parameters) {
     if (const std::string dtype = dtypeIn(parameter); !dtype.empty() && !hasDtype(dtype)) {
       return fmt::format(
@@ -197,7 +175,7 @@ std::string Sweep::doubt(const Benchmark& benchmark) const {
           parameter.name, parameter.value);
     }
   }
-  return "";
+  return {};
 }
 
 std::string Sweep::variantOf(const Benchmark& benchmark) const {

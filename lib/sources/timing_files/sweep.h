@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <variant>
 
 #include "analysis/axes.h"
 #include "sources/timing_files/benchmark.h"
@@ -18,12 +17,12 @@ class Sweep {
   /// What the user must add before workloads can be derived.
   std::vector<std::string> needs() const;
 
-  /// The workload of a benchmark, or why it has none.
-  std::variant<ManifestRef, std::string> derive(const Benchmark& benchmark) const;
-  /// Why a benchmark's parameters say that it did not time this workload. Empty if they do not.
-  std::string contradiction(const Benchmark& benchmark, const Workload& workload) const;
-  /// A parameter that names a type which the operation does not have, as a note. Empty if there is none.
-  std::string doubt(const Benchmark& benchmark) const;
+  /// Makes the workload that a benchmark timed.
+  OrObstacle<ManifestRef> derive(const Benchmark& benchmark) const;
+  /// An obstacle if a benchmark's parameters say that it did not time this workload.
+  OrObstacle<> checkTimed(const Benchmark& benchmark, const Workload& workload) const;
+  /// A note, if a parameter names a type that the operation does not have.
+  std::optional<std::string> noteOnTypes(const Benchmark& benchmark) const;
 
   /// The function, with the parameters that are not about the workload.
   std::string variantOf(const Benchmark& benchmark) const;
@@ -31,7 +30,6 @@ class Sweep {
  private:
   /// The axes and the scalar inputs that a parameter gives.
   std::vector<std::string_view> targetsOf(const BenchmarkParameter& parameter) const;
-  std::string writeTensors(JsonWriter& json, const AxisValues& solved, std::string_view floatType) const;
   bool hasDtype(std::string_view dtype) const;
 
   const Operation& operation_;

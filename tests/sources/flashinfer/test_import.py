@@ -56,6 +56,8 @@ class FlashInfer(Importing):
             ("0.0125", "0", "latency_ms"),
             ('"N"', '"M"', "no value"),
             ('"log"', "log:", "column"),
+            ('"N"', '"M": "many", "N"', 'axis "M" is the string "many"'),
+            ('"libs": {', '"libs": {"cudnn": 9, ', 'version of "cudnn" is the number 9, not text'),
         ):
             self.write(TRACES, clean.replace(old, new, 1))
             self.assertEqual(len(self.imported(*COMMAND)), 1)

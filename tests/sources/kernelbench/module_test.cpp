@@ -17,18 +17,16 @@ namespace {
 /// "x fp32[n=4,3] stride=2", or "line 3: <reason>".
 std::string reading(std::string_view source) {
   const auto read = readModule(source);
-  if (const auto* fault = std::get_if<ModuleFault>(&read))
-    return fmt::format("line {}: {}", fault->line, fault->reason);
+  if (!read) return read.error();
   std::vector<std::string> parts;
-  for (const InputTensor& input : std::get<Module>(read).inputs) {
+  for (const InputTensor& input : read->inputs) {
     std::vector<std::string> shape;
     shape.reserve(input.shape.size());
     for (const auto& [size, axis] : input.shape)
       shape.push_back(fmt::format("{}{}{}", axis, axis.empty() ? "" : "=", size));
     parts.push_back(fmt::format("{} {}[{}]", input.name, input.dtype, fmt::join(shape, ",")));
   }
-  for (const auto& [name, value] : std::get<Module>(read).scalars)
-    parts.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : read->scalars) parts.push_back(fmt::format("{}={}", name, value));
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
@@ -130,15 +128,14 @@ TEST(Module, NeverGuessesAnInput) {
        "line 3: the dtype is not one of torch's own, such as torch.float16"},
       {"f = torch.rand", "line 3: torch.rand is named without being called"},
       {"return [torch.rand()]", "line 3: the tensor has no size"},
-      {"x = torch.rand(n)\nX = torch.rand(n)", "line 0: two inputs are named \"x\""},
-      {"_x = torch.rand(n)", "line 0: a manifest cannot hold the name \"_x\""},
-      {"return []", "line 0: get_inputs() draws no tensor with torch.rand, randn or randint"},
+      {"x = torch.rand(n)\nX = torch.rand(n)", "two inputs are named \"x\""},
+      {"_x = torch.rand(n)", "a manifest cannot hold the name \"_x\""},
+      {"return []", "get_inputs() draws no tensor with torch.rand, randn or randint"},
   };
   for (const auto& [body, fault] : cases) EXPECT_EQ(withBody(body), fault);
-  EXPECT_EQ(withConstants("n = 4\nshape = (n,)\nn = 8", "n, *shape"),
-            "line 0: the axis \"n\" is both 8 and 4");
-  EXPECT_EQ(withConstants("out = 4", "out"), "line 0: the axis \"out\" is kept for the output");
-  EXPECT_EQ(reading(""), "line 0: it does not define get_inputs()");
+  EXPECT_EQ(withConstants("n = 4\nshape = (n,)\nn = 8", "n, *shape"), "the axis \"n\" is both 8 and 4");
+  EXPECT_EQ(withConstants("out = 4", "out"), "the axis \"out\" is kept for the output");
+  EXPECT_EQ(reading(""), "it does not define get_inputs()");
   EXPECT_EQ(reading("def get_inputs(n=2): pass"), "line 1: get_inputs() takes parameters");
 }
 
@@ -185,9 +182,9 @@ TEST(Module, GivesOnlyPositiveSizesForDamagedText) {
       text.replace(random() % text.size(), random() % 4, whole.substr(random() % whole.size(), random() % 6));
     }
     const auto read = readModule(text);
-    if (!std::holds_alternative<Module>(read)) continue;
+    if (!read) continue;
     ++readable;
-    for (const InputTensor& input : std::get<Module>(read).inputs) {
+    for (const InputTensor& input : read->inputs) {
       for (const Dimension& dimension : input.shape) ASSERT_GT(dimension.size, 0) << text;
     }
   }
@@ -211,30 +208,33 @@ TEST(Family, IsDecidedByTheFirstWordWithAClue) {
   EXPECT_EQ(familyOf("level3", "1_Attention.py"), "model");
 }
 
-std::string entryFault(std::string_view from, std::string_view to) {
+std::string entryObstacle(std::string_view from, std::string_view to) {
   const std::string_view good =
       R"({"level1": {"a.py": {"mean": 2, "std": 0, "min": 1, "max": 3, "num_trials": 9, "hardware": "g"}}})";
-  return readTimingFile(replaceAll(good, from, to)).entries.at(0).fault;
+  const OrObstacle<> usable = readTimingFile(replaceAll(good, from, to)).entries.at(0).usable;
+  return usable ? "" : usable.error();
 }
 
 TEST(Timings, SayWhatIsWrongWithAnEntry) {
-  EXPECT_EQ(entryFault("{\"level1", "\xEF\xBB\xBF{\"level1"), "");
-  EXPECT_EQ(entryFault("\"std\"", "\"sd\""), "it has no \"std\"");
-  EXPECT_EQ(entryFault(": 0", ": -1"), "its \"std\" is the number -1, not a time in milliseconds");
-  EXPECT_EQ(entryFault(": 3", ": 1e10"), "its \"max\" is the number 10000000000, not a time in milliseconds");
-  EXPECT_EQ(entryFault(": 9", ": 0.5"), "its \"num_trials\" is the number 0.5, not a count");
-  EXPECT_EQ(entryFault(": 2", ": 4"), "its mean of 4 is not between its min of 1 and its max of 3");
-  EXPECT_TRUE(contains(entryFault(": 2", ": NaN"), "\"NaN\", not a time"));
+  EXPECT_EQ(entryObstacle("{\"level1", "\xEF\xBB\xBF{\"level1"), "");
+  EXPECT_EQ(entryObstacle("\"std\"", "\"sd\""), "it has no \"std\"");
+  EXPECT_EQ(entryObstacle(": 0", ": -1"), "its \"std\" is the number -1, not a time in milliseconds");
+  EXPECT_EQ(entryObstacle(": 3", ": 1e10"),
+            "its \"max\" is the number 10000000000, not a time in milliseconds");
+  EXPECT_EQ(entryObstacle(": 9", ": 0.5"), "its \"num_trials\" is the number 0.5, not a count");
+  EXPECT_EQ(entryObstacle(": 2", ": 4"), "its mean of 4 is not between its min of 1 and its max of 3");
+  EXPECT_TRUE(contains(entryObstacle(": 2", ": NaN"), "\"NaN\", not a time"));
 }
 
 TEST(Timings, SayWhatIsWrongWithAFile) {
-  EXPECT_TRUE(readTimingFile("{\n\"level1\": {").faults.at(0).starts_with("line 2, column "));
+  EXPECT_TRUE(readTimingFile("{\n\"level1\": {").obstacles.at(0).starts_with("line 2, column "));
   EXPECT_TRUE(
-      readTimingFile("{\"level1\": {},\n\"level1\": {}}").faults.at(0).starts_with("line 2, column 1"));
+      readTimingFile("{\"level1\": {},\n\"level1\": {}}").obstacles.at(0).starts_with("line 2, column 1"));
   EXPECT_TRUE(readTimingFile(R"({"level1": {"a.py": {"mean": 2,5}}})").entries.empty());
-  EXPECT_EQ(readTimingFile("[]").faults.at(0), "it is not an object that holds level1, level2 or level3");
-  EXPECT_EQ(readTimingFile(R"({"level4": {}})").faults.at(0), "\"level4\" is not level1, level2 or level3");
-  EXPECT_EQ(readTimingFile(R"({"level1": []})").faults.at(0), "level1 is a list, not an object");
+  EXPECT_EQ(readTimingFile("[]").obstacles.at(0), "it is not an object that holds level1, level2 or level3");
+  EXPECT_EQ(readTimingFile(R"({"level4": {}})").obstacles.at(0),
+            "\"level4\" is not level1, level2 or level3");
+  EXPECT_EQ(readTimingFile(R"({"level1": []})").obstacles.at(0), "level1 is a list, not an object");
 }
 
 TEST(Timings, RoundHalfUp) {

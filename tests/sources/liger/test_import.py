@@ -57,7 +57,7 @@ class Liger(Importing):
             self.assertRegex(self.said, f"csv: line 2: .*{words}")
 
     def test_a_file_that_cannot_be_read_gives_nothing(self):
-        for text, words in ((self.clean.encode("utf-16"), "UTF-16"), ("a,b\n", "does not name kernel_name")):
+        for text, words in ((self.clean.encode("utf-16"), "not UTF-8"), ("a,b\n", "does not name kernel_name")):
             self.write(CSV, text)
             self.refused(1, words, "liger", "liger")
             self.assert_refuses(words, ROOT / "fixtures/records", "--source=liger")

@@ -38,8 +38,8 @@ class Samples(Importing):
             ("time_ms\n12.5\n", "its header says ms, and --unit says us"),
             ('12.5\n"13\n', "a quote"),
             ("time\n", "no samples"),
-            ("12.5\n".encode("utf-16"), "UTF-16"),
-            ("µs\n12.5\n".encode("cp1252"), "Windows-1252"),
+            ("12.5\n".encode("utf-16"), "line 1: the text is not UTF-8"),
+            ("µs\n12.5\n".encode("cp1252"), "not UTF-8 at the byte 0xB5"),
             (self.read("gbench.json"), "a file of Google Benchmark"),
         ):
             self.write("list", text)

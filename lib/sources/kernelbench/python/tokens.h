@@ -13,15 +13,11 @@ namespace ki::python {
 /// The text is not Python, or is Python whose meaning cannot be had without running it.
 class Unreadable : public std::runtime_error {
  public:
-  /// `line` is 0 where the fault is the whole module's.
+  /// The message starts with the line, unless that is 0 and so stands for the whole module.
   template <typename... Args>
   Unreadable(uint32_t line, fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), line_(line) {}
-
-  uint32_t line() const { return line_; }
-
- private:
-  uint32_t line_;
+      : std::runtime_error((line == 0 ? "" : fmt::format("line {}: ", line)) +
+                           fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
 struct Token {

@@ -11,22 +11,20 @@
 
 namespace ki::kernelbench {
 
-struct SourceFile {
-  /// Null where it cannot be read.
-  std::shared_ptr<const std::string> content;
-  std::string fault;
+struct RepositoryFile {
+  OrObstacle<std::shared_ptr<const std::string>> content;
   bool committed = false;
 };
 
 /// Modules and timing files, by their path in the checkout. A record's text is only ever a key into this,
 /// and never a path to open.
-using SourceFiles = std::map<std::string, SourceFile>;
+using RepositoryFiles = std::map<std::string, RepositoryFile>;
 
-/// A clone of KernelBench, or a plain folder with its files. What it reads from git, it reads once.
-class Checkout {
+/// A clone of KernelBench, or a plain folder with its files. Each tree and blob is read from git once.
+class Repository {
  public:
   /// Throws ForeignFolder if the directory is no KernelBench checkout.
-  explicit Checkout(std::string directory);
+  explicit Repository(std::string directory);
 
   const std::string& directory() const { return directory_; }
   /// Null for a plain folder.
@@ -37,10 +35,10 @@ class Checkout {
   bool hasHistory() const { return hasHistory_; }
 
   /// The files of a commit that the checkout has, with the timing files that were never committed.
-  SourceFiles filesAt(const std::string& commit);
+  RepositoryFiles filesAt(const std::string& commit);
   /// The files in the folder now.
-  SourceFiles filesOnDisk() const;
-  SourceFile readFromDisk(const std::string& path) const;
+  RepositoryFiles filesOnDisk() const;
+  RepositoryFile readFromDisk(const std::string& path) const;
 
   /// The modules and timing files of a commit.
   const std::map<std::string, TreeEntry>& tree(const std::string& commit);

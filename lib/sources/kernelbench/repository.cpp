@@ -1,4 +1,4 @@
-#include "sources/kernelbench/checkout.h"
+#include "sources/kernelbench/repository.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kLinkFault = "it is a symbolic link, which could lead out of the checkout";
+constexpr const char* kIsLink = "it is a symbolic link, which could lead out of the checkout";
 
 bool isSourcePath(std::string_view path) {
   return isModulePath(path) || TimingFileId::parse(path);
@@ -32,7 +32,7 @@ std::vector<std::string> namesIn(const fs::path& folder) {
 
 }  // namespace
 
-Checkout::Checkout(std::string directory)
+Repository::Repository(std::string directory)
     : directory_(std::move(directory)), git_(Git::rootedAt(directory_)) {
   if (std::error_code error; !fs::is_directory(directory_, error)) {
     throw systemError("read", directory_, error ? error.value() : ENOTDIR);
@@ -48,7 +48,7 @@ Checkout::Checkout(std::string directory)
   }
 }
 
-const std::map<std::string, TreeEntry>& Checkout::tree(const std::string& commit) {
+const std::map<std::string, TreeEntry>& Repository::tree(const std::string& commit) {
   if (const auto known = trees_.find(commit); known != trees_.end()) return known->second;
   std::map<std::string, TreeEntry> files;
   for (const TreeEntry& entry :
@@ -58,7 +58,7 @@ const std::map<std::string, TreeEntry>& Checkout::tree(const std::string& commit
   return trees_.emplace(commit, std::move(files)).first->second;
 }
 
-SourceFiles Checkout::filesAt(const std::string& commit) {
+RepositoryFiles Repository::filesAt(const std::string& commit) {
   std::vector<std::string> unread;
   for (const auto& [path, entry] : tree(commit)) {
     if (!blobs_.contains(entry.blob)) unread.push_back(entry.blob);
@@ -67,10 +67,10 @@ SourceFiles Checkout::filesAt(const std::string& commit) {
   for (size_t i = 0; i < unread.size(); ++i) {
     blobs_[unread[i]] = std::make_shared<const std::string>(std::move(contents[i]));
   }
-  SourceFiles files;
+  RepositoryFiles files;
   for (const auto& [path, entry] : tree(commit)) {
     files[path] =
-        entry.isLink ? SourceFile{nullptr, kLinkFault, true} : SourceFile{blobs_[entry.blob], "", true};
+        entry.isLink ? RepositoryFile{obstacle(kIsLink), true} : RepositoryFile{blobs_[entry.blob], true};
   }
   for (const std::string& path : pathsOnDisk(kTimingFolder)) {
     if (!files.contains(path) && !tree(head_).contains(path)) files[path] = readFromDisk(path);
@@ -78,15 +78,15 @@ SourceFiles Checkout::filesAt(const std::string& commit) {
   return files;
 }
 
-SourceFiles Checkout::filesOnDisk() const {
-  SourceFiles files;
+RepositoryFiles Repository::filesOnDisk() const {
+  RepositoryFiles files;
   for (const std::string_view folder : {kModuleFolder, kTimingFolder}) {
     for (const std::string& path : pathsOnDisk(folder)) files[path] = readFromDisk(path);
   }
   return files;
 }
 
-std::vector<std::string> Checkout::pathsOnDisk(std::string_view folder) const {
+std::vector<std::string> Repository::pathsOnDisk(std::string_view folder) const {
   std::vector<std::string> paths;
   for (const std::string& group : namesIn(fs::path(directory_) / folder)) {
     for (const std::string& name : namesIn(fs::path(directory_) / folder / group)) {
@@ -97,24 +97,24 @@ std::vector<std::string> Checkout::pathsOnDisk(std::string_view folder) const {
   return paths;
 }
 
-SourceFile Checkout::readFromDisk(const std::string& path) const {
+RepositoryFile Repository::readFromDisk(const std::string& path) const {
   fs::path full = directory_;
   std::error_code error;
   for (const fs::path& step : fs::path(path)) {
-    if (fs::is_symlink(full /= step, error)) return {nullptr, kLinkFault};
+    if (fs::is_symlink(full /= step, error)) return {obstacle(kIsLink)};
   }
-  if (!fs::is_regular_file(full, error)) return {nullptr, "it is not a regular file"};
-  if (fs::file_size(full, error) > kMaxFileBytes) return {nullptr, "it is over 64 MiB"};
+  if (!fs::is_regular_file(full, error)) return {obstacle("it is not a regular file")};
+  if (fs::file_size(full, error) > kMaxFileBytes) return {obstacle("it is over 64 MiB")};
   return {std::make_shared<const std::string>(readFile(full))};
 }
 
-const std::string& Checkout::blob(const std::string& id) {
+const std::string& Repository::blob(const std::string& id) {
   std::shared_ptr<const std::string>& content = blobs_[id];
   if (!content) content = std::make_shared<const std::string>(std::move(git_->readBlobs({id})[0]));
   return *content;
 }
 
-std::string Checkout::blobAt(const std::string& commit, const std::string& path) {
+std::string Repository::blobAt(const std::string& commit, const std::string& path) {
   const auto& files = tree(commit);
   const auto file = files.find(path);
   return file == files.end() ? "" : file->second.blob;

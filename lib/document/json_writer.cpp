@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/number.h"
@@ -34,8 +35,10 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 }
 
 JsonWriter& JsonWriter::string(std::string_view text) {
-  raw("\"");
-  while (!text.empty()) {
+  const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '['; };
+  const auto plain = static_cast<size_t>(std::ranges::find_if_not(text, isPlain) - text.begin());
+  raw("\"").out_.append(text.substr(0, plain));
+  for (text.remove_prefix(plain); !text.empty();) {
     const std::string_view from = text;
     const char32_t point = takeCodePoint(text);
     if (point == kInvalidCodePoint) {

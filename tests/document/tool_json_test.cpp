@@ -28,6 +28,12 @@ TEST(ToolJson, PlacesAnObstacleAfterANan) {
   EXPECT_EQ(toolJsonOf("{\"a\": NaN,\n \"a\": 1}"), "line 2, column 2: the key \"a\" is repeated");
 }
 
+TEST(JsonWriter, EscapesWhatFollowsPlainText) {
+  EXPECT_EQ(toolJsonOf(R"(["plain ~", "a##[b[", "a\"b", "a\\b", "a\u007f", "a\tb", "aµ"])"),
+            R"(["plain ~","a##\u005bb[","a\"b","a\\b","a\u007f","a\u0009b","aµ"])"
+            "\n");
+}
+
 TEST(ToolFiles, ThatAreNotUtf8AreRefusedWithTheLine) {
   EXPECT_EQ(toolJsonOf("[1,\n\"\xB5s\"]"), "line 2, column 2: the text is not UTF-8 at the byte 0xB5");
   EXPECT_EQ(readCsv("1\n2\n\xB5s\n").error(),

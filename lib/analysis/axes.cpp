@@ -24,7 +24,7 @@ AxisSolver::AxisSolver(const Operation& operation)
     const Operation::Axis& axis = operation.axes[index];
     if (!axis.expression.empty()) {
       const Expression& expression = expressions_[index].emplace(axis.expression);
-      sound_ = sound_ && expression.error().empty();
+      sound_ = sound_ && expression.parsed();
       for (const std::string_view name : expression.axes()) {
         const auto used = find(name);
         sound_ = sound_ && used;
@@ -85,22 +85,22 @@ void AxisSolver::settle(size_t index, AxisValues& solved) const {
     value.reset();
   };
 
-  Expression::Outcome due;
-  if (axis.role == "constant") due.value = static_cast<int64_t>(*axis.value);
+  Expression::Result due;
+  if (axis.role == "constant") due = static_cast<int64_t>(*axis.value);
   if (const auto& expression = expressions_[index]; expression && axis.role == "derived") {
-    due = expression->evaluate([&](std::string_view name) {
+    due = expression->compute([&](std::string_view name) {
       const auto used = find(name);
       return used ? solved.values[*used] : std::nullopt;
     });
   }
-  if (due.fault != nullptr)
-    return fault(fmt::format("the axis {} = {} {}", axis.name, axis.expression, due.fault));
-  if (due.value && value && due.value != value) {
+  if (!due) return fault(fmt::format("the axis {} = {} {}", axis.name, axis.expression, due.error()));
+  const std::optional<int64_t> known = *due;
+  if (known && value && known != value) {
     const std::string source =
         axis.role == "constant" ? "the operation fixes it at" : fmt::format("{} is", axis.expression);
-    return fault(fmt::format("the axis {} is {}, but {} {}", axis.name, *value, source, *due.value));
+    return fault(fmt::format("the axis {} is {}, but {} {}", axis.name, *value, source, *known));
   }
-  if (due.value) value = due.value;
+  if (known) value = known;
   if (!value) return;
   const bool under = static_cast<double>(*value) < *axis.minimum;
   if (under || static_cast<double>(*value) > *axis.maximum) {

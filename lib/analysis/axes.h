@@ -15,6 +15,11 @@ namespace ki {
 /// near the bound, which is a million axes and dimensions over all cases.
 bool isSolvable(const Workload& workload);
 
+/// The pointer to a case's axes, from its workload's manifest.
+inline std::string axesField(const Workload& workload, size_t index) {
+  return workload.isSuite() ? fmt::format("/spec/cases/{}/axes", index) : "/spec/axes";
+}
+
 /// The value of each axis of an operation in one case of a workload.
 struct AxisValues {
   struct Fault {

@@ -29,19 +29,21 @@ class CommonReach {
 
 }  // namespace
 
-std::string whyUnranked(const AnyRun& run, Refutations refutations) {
+OrObstacle<> eligibility(const AnyRun& run, Hindsight hindsight) {
   const Run* kernel = run.as<Run>();
   if (run.status != (kernel != nullptr ? "passed" : "valid"))
-    return fmt::format("has the status {}", run.status);
-  if (run.withdrawn != nullptr) return fmt::format("is {}", run.withdrawn);
-  if (run.standing == Standing::refuted && refutations == Refutations::heeded) return "is refuted";
-  return kernel != nullptr && !kernel->primary() ? "has no primary measurement" : "";
+    return obstacle("has the status {}", run.status);
+  if (run.withdrawn != nullptr && hindsight != Hindsight::none) return obstacle("is {}", run.withdrawn);
+  if (run.standing == Standing::refuted && hindsight == Hindsight::all) return obstacle("is refuted");
+  if (kernel != nullptr && !kernel->primary()) return obstacle("has no primary measurement");
+  if (run.isSpoilt && hindsight == Hindsight::all) return obstacle("has an error that spoils its rank");
+  return {};
 }
 
-std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Refutations refutations) {
+std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Hindsight hindsight) {
   std::vector<Ranked> ranking;
   for (const Run* run : runs) {
-    if (const auto primary = run->primary(); primary && whyUnranked(*run, refutations).empty())
+    if (const auto primary = run->primary(); primary && eligibility(*run, hindsight))
       ranking.push_back({run, primary->value, 0, run->measuresRate()});
   }
   std::sort(ranking.begin(), ranking.end(), [](const Ranked& a, const Ranked& b) {

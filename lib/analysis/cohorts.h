@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "document/obstacle.h"
 
 namespace ki {
 
@@ -28,19 +29,29 @@ struct Cohort {
   std::vector<Ranked> ranking;
 };
 
-/// A refuted run has no rank. What was claimed of it before is still judged by its own figures.
-enum class Refutations : uint8_t { heeded, ignored };
+/// How much of what became known of runs after they were sealed counts against them.
+enum class Hindsight : uint8_t {
+  /// Only what their digests cover.
+  none,
+  /// Also host labels and withdrawals. A claim that was made of runs is judged so, by their own figures.
+  listings,
+  /// Also refutations, and errors that spoil a rank.
+  all,
+};
 
-/// Why a run has no rank, as the end of "it …"; empty if it gets one.
-std::string whyUnranked(const AnyRun& run, Refutations refutations = Refutations::heeded);
+/// Whether a run may be ranked. Every ranking asks this. An obstacle is the end of "it …".
+OrObstacle<> eligibility(const AnyRun& run, Hindsight hindsight = Hindsight::all);
+inline std::string whyUnranked(const AnyRun& run) {
+  const auto eligible = eligibility(run);
+  return eligible ? "" : eligible.error();
+}
 
-/// Ranks those of the runs that can be ranked, as one cohort: lowest value first unless it is a rate, and
-/// equal ones by digest.
-std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Refutations refutations = Refutations::heeded);
+/// Ranks the eligible runs as one cohort: lowest value first unless it is a rate, and equal ones by digest.
+std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Hindsight hindsight = Hindsight::all);
 
 /// Every cohort of a linked catalog that has a ranked run, in the path order of their first runs.
 std::vector<Cohort> cohortsOf(const Catalog& catalog);
-/// Those of them with a run in a linted file.
+/// The cohorts that have a run in a linted file.
 std::vector<Cohort> lintedCohortsOf(const Catalog& catalog);
 
 /// A primary value with its unit, as people read it: "10.9 ms".

@@ -6,9 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "analysis/cohorts.h"
 #include "analysis/difference.h"
-#include "base/wording.h"
 #include "document/json.h"
 
 namespace ki {
@@ -163,12 +161,11 @@ void contrastServingRuns(const Contrast<ServingRun>& runs, std::vector<Obstacle>
 }  // namespace
 
 std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, Hindsight hindsight) {
-  const bool digestsAlone = hindsight == Hindsight::none;
   std::vector<Obstacle> obstacles;
   const auto kernelRuns = static_cast<size_t>(
       std::ranges::count_if(runs, [](const AnyRun* run) { return run->kind == Kind::run; }));
   if (kernelRuns == runs.size()) {
-    contrastKernelRuns(Contrast<Run>(runs), digestsAlone, obstacles);
+    contrastKernelRuns(Contrast<Run>(runs), hindsight == Hindsight::none, obstacles);
   } else if (kernelRuns == 0) {
     contrastServingRuns(Contrast<ServingRun>(runs), obstacles);
   } else {
@@ -176,15 +173,16 @@ std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs, Hindsig
         {Obstacle::Kind::other, "different kinds: a kernel run cannot be compared with a serving run"});
   }
   for (const AnyRun* run : runs) {
-    const std::string why =
-        whyUnranked(*run, hindsight == Hindsight::all ? Refutations::heeded : Refutations::ignored);
-    if (why.empty() || (digestsAlone && run->withdrawn != nullptr && why.ends_with(run->withdrawn))) continue;
-    obstacles.push_back({Obstacle::Kind::other, fmt::format("{} is not ranked: it {}", run->name, why)});
+    if (const auto eligible = eligibility(*run, hindsight); !eligible) {
+      obstacles.push_back({Obstacle::Kind::other,
+                           fmt::format("{} is not ranked: it {}", run->name, eligible.error()),
+                           run->isSpoilt ? run : nullptr});
+    }
   }
   return obstacles;
 }
 
-std::string describeUnstatedHost(std::span<const AnyRun* const> runs) {
+std::optional<std::string> describeUnstatedHost(std::span<const AnyRun* const> runs) {
   const Run* stating = nullptr;
   const Run* silent = nullptr;
   for (const AnyRun* any : runs) {
@@ -193,7 +191,7 @@ std::string describeUnstatedHost(std::span<const AnyRun* const> runs) {
     const Run*& first = run->host.empty() ? silent : stating;
     if (first == nullptr) first = run;
   }
-  if (stating == nullptr || silent == nullptr) return "";
+  if (stating == nullptr || silent == nullptr) return {};
   return fmt::format("{} states the host {}, and {} states none, so they may be of different machines",
                      stating->name, stating->host, silent->name);
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/serving_records.h"
+#include "analysis/cohorts.h"
 
 namespace ki {
 
@@ -14,15 +14,8 @@ struct Obstacle {
 
   Kind kind = Kind::other;
   std::string message;
-};
-
-/// How much of what was said of runs after they were sealed can keep them apart.
-enum class Hindsight : uint8_t {
-  /// Only what their digests cover.
-  none,
-  /// Also host labels and withdrawals.
-  withoutReruns,
-  all,
+  /// Set where the obstacle is one run whose rank is spoilt.
+  const AnyRun* spoilt = nullptr;
 };
 
 /// Every obstacle, none if the runs are comparable. It needs no manifest but the runs: the others only let
@@ -30,7 +23,7 @@ enum class Hindsight : uint8_t {
 std::vector<Obstacle> findObstacles(std::span<const AnyRun* const> runs,
                                     Hindsight hindsight = Hindsight::all);
 
-/// Says that one of the runs states a host and another does not, or nothing.
-std::string describeUnstatedHost(std::span<const AnyRun* const> runs);
+/// Says that one of the runs states a host and another does not, if that is so.
+std::optional<std::string> describeUnstatedHost(std::span<const AnyRun* const> runs);
 
 }  // namespace ki

@@ -13,18 +13,18 @@ namespace {
 
 constexpr const char* kOverflow = "overflows 64 bits";
 
-Expression::Outcome applyOperator(char op, int64_t left, int64_t right) {
+Expression::Result applyOperator(char op, int64_t left, int64_t right) {
   int64_t result = 0;
   if (op == '/' || op == '%') {
-    if (right == 0) return {{}, "divides by zero"};
-    if (right == -1 && left == std::numeric_limits<int64_t>::min()) return {{}, kOverflow};
+    if (right == 0) return tl::unexpected<const char*>("divides by zero");
+    if (right == -1 && left == std::numeric_limits<int64_t>::min()) return tl::unexpected(kOverflow);
     const bool roundsUp = left % right != 0 && (left < 0) != (right < 0);
-    return {op == '/' ? left / right - (roundsUp ? 1 : 0) : left % right + (roundsUp ? right : 0)};
+    return op == '/' ? left / right - (roundsUp ? 1 : 0) : left % right + (roundsUp ? right : 0);
   }
   const bool overflowed = op == '+'   ? __builtin_add_overflow(left, right, &result)
                           : op == '-' ? __builtin_sub_overflow(left, right, &result)
                                       : __builtin_mul_overflow(left, right, &result);
-  return overflowed ? Expression::Outcome{{}, kOverflow} : Expression::Outcome{result};
+  return overflowed ? tl::unexpected(kOverflow) : Expression::Result(result);
 }
 
 }  // namespace
@@ -32,17 +32,18 @@ Expression::Outcome applyOperator(char op, int64_t left, int64_t right) {
 Expression::Expression(std::string_view text) : rest_(text) {
   parseSum(0);
   if (!trim(rest_).empty()) fail(trim(rest_).starts_with('/') ? "// for division" : "an operator");
-  if (!error_.empty()) steps_.clear();
+  if (!parsed_) steps_.clear();
 }
 
 bool Expression::take(std::string_view symbol) {
   rest_ = trim(rest_);
-  return error_.empty() && takePrefix(rest_, symbol);
+  return parsed_ && takePrefix(rest_, symbol);
 }
 
 void Expression::fail(std::string_view expected) {
-  if (error_.empty())
-    error_ = fmt::format("expected {} at {}", expected, rest_.empty() ? "the end" : quote(rest_));
+  if (parsed_)
+    parsed_ =
+        tl::unexpected(fmt::format("expected {} at {}", expected, rest_.empty() ? "the end" : quote(rest_)));
 }
 
 void Expression::parseSum(size_t depth) {
@@ -96,7 +97,7 @@ std::vector<std::string_view> Expression::axes() const {
   return names;
 }
 
-Expression::Outcome Expression::evaluate(const Lookup& lookup) const {
+Expression::Result Expression::compute(const Lookup& lookup) const {
   std::vector<std::optional<int64_t>> stack;
   for (const Step& step : steps_) {
     if (step.op == '\0') {
@@ -108,12 +109,12 @@ Expression::Outcome Expression::evaluate(const Lookup& lookup) const {
     std::optional<int64_t>& left = stack.back();
     // Dividing by zero is a fault whatever is divided.
     const bool byZero = right == 0 && (step.op == '/' || step.op == '%');
-    const Outcome outcome =
-        right && (left || byZero) ? applyOperator(step.op, left.value_or(0), *right) : Outcome{};
-    if (outcome.fault != nullptr) return outcome;
-    left = outcome.value;
+    const Result result =
+        right && (left || byZero) ? applyOperator(step.op, left.value_or(0), *right) : Result();
+    if (!result) return result;
+    left = *result;
   }
-  return {stack.empty() ? std::nullopt : stack.back()};
+  return stack.empty() ? std::nullopt : stack.back();
 }
 
 }  // namespace ki

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tl/expected.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -12,21 +14,20 @@ namespace ki {
 /// The formula of a derived axis: integers, axes, + - * % // and parentheses, with Python's meaning.
 class Expression {
  public:
-  struct Outcome {
-    /// Absent if an axis has no value, or there is a fault.
-    std::optional<int64_t> value;
-    /// "divides by zero" or "overflows 64 bits".
-    const char* fault = nullptr;
-  };
+  /// No value if an axis has none. The fault is "divides by zero" or "overflows 64 bits".
+  using Result = tl::expected<std::optional<int64_t>, const char*>;
   using Lookup = std::function<std::optional<int64_t>(std::string_view axis)>;
 
   /// The text must outlive the expression.
   explicit Expression(std::string_view text);
 
-  /// Why the text does not parse; empty if it does.
-  const std::string& error() const { return error_; }
+  const tl::expected<void, std::string>& parsed() const { return parsed_; }
   std::vector<std::string_view> axes() const;
-  Outcome evaluate(const Lookup& lookup) const;
+  Result compute(const Lookup& lookup) const;
+  struct Outcome {
+    std::optional<int64_t> value;
+  };
+  Outcome evaluate(const Lookup& lookup) const { return {compute(lookup).value_or(std::nullopt)}; }
 
  private:
   /// In postfix order. A step without an operator pushes its axis, or else its number.
@@ -44,7 +45,7 @@ class Expression {
 
   std::string_view rest_;
   std::vector<Step> steps_;
-  std::string error_;
+  tl::expected<void, std::string> parsed_;
 };
 
 }  // namespace ki

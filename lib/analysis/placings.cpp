@@ -41,7 +41,11 @@ Placing placingOf(const Ranked& ranked) {
 
 Placings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known) {
   Placings placings{std::move(runs), std::move(known)};
-  for (Obstacle& obstacle : findObstacles(placings.runs)) placings.obstacles.push_back(std::move(obstacle));
+  for (Obstacle& found : findObstacles(placings.runs)) {
+    if (found.spoilt == nullptr ||
+        std::ranges::count(placings.obstacles, found.spoilt, &Obstacle::spoilt) == 0)
+      placings.obstacles.push_back(std::move(found));
+  }
   if (!placings.comparable()) return placings;
   placings.unstatedHost = describeUnstatedHost(placings.runs);
   placings.key = placings.runs.front()->key;

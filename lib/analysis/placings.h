@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/cohorts.h"
 #include "analysis/comparability.h"
 
 namespace ki {
@@ -11,19 +10,19 @@ namespace ki {
 /// A ranked run, with how far its figures can be trusted.
 struct Placing : Ranked {
   std::string_view unit;
-  /// Its confidence95, or else mean ∓ 1.96·std/√n.
+  /// The run's confidence95, or else mean ∓ 1.96·std/√n.
   Figure low;
   Figure high;
-  /// Its value over the best run's, and the half-width of that ratio's 95% interval.
+  /// The value over the best run's, and the half-width of that ratio's 95% interval.
   Figure ratio;
   Figure ratioUncertainty;
-  /// Its place beside a neighbour rests on intervals that overlap.
+  /// The place beside a neighbour rests on intervals that overlap.
   bool overlaps = false;
-  /// It is no further from a neighbour than their source's rounding.
+  /// The value is no further from a neighbour than their source's rounding.
   bool withinRounding = false;
 };
 
-/// With its interval, and as if it had no neighbour.
+/// A ranked run with its interval. What depends on its neighbours is left unset.
 Placing placingOf(const Ranked& ranked);
 
 /// The answer to "may these runs be compared, and who wins".
@@ -33,14 +32,15 @@ struct Placings {
   std::vector<const AnyRun*> runs;
   std::vector<Obstacle> obstacles;
   /// How comparable runs leave open whether they shared a host, if they do.
-  std::string unstatedHost;
+  std::optional<std::string> unstatedHost;
   /// The key that comparable runs share, if their workload is loaded.
   std::optional<Digest> key;
   /// Empty unless the runs are comparable kernel runs: serving runs have no single rank.
   std::vector<Placing> ranking;
 };
 
-/// `known` are obstacles that the caller has found already.
+/// `known` are the errors that spoil the runs' ranks, which take the place of the bare fact that they are
+/// spoilt.
 Placings compareRuns(std::vector<const AnyRun*> runs, std::vector<Obstacle> known = {});
 
 }  // namespace ki

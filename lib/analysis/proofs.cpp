@@ -3,23 +3,27 @@
 namespace ki {
 namespace {
 
-std::string lackOfOutputs(const Run& run) {
+OrObstacle<> requiring(bool has, std::string_view what) {
+  return has ? OrObstacle<>() : tl::unexpected(std::string(what));
+}
+
+OrObstacle<> checkOutputs(const Run& run) {
   const Workload* workload = run.workload();
   const bool asked = workload != nullptr && !waivesOutputs(run);
-  if (run.comparator.empty() || run.comparator == kNoComparator) return "a check of its outputs";
+  if (run.comparator.empty() || run.comparator == kNoComparator) return obstacle("a check of its outputs");
   if (asked && run.comparator != workload->comparator) {
-    return fmt::format("a check of its outputs with {}, as the workload asks, rather than {}",
-                       workload->comparator, run.comparator);
+    return obstacle("a check of its outputs with {}, as the workload asks, rather than {}",
+                    workload->comparator, run.comparator);
   }
-  if (workload == nullptr || run.matchedRatio) return "";
-  if (workload->requiredMatchedRatio) return "the matchedRatio that the workload requires";
+  if (workload == nullptr || run.matchedRatio) return {};
+  if (workload->requiredMatchedRatio) return obstacle("the matchedRatio that the workload requires");
   // An element may pass by either limit, so one largest error within its limit covers them all.
   const bool exact =
       workload->comparator.view().starts_with("exact") || workload->comparator.view().starts_with("bitwise");
   const bool limited = exact || workload->maxAbsoluteError || workload->maxRelativeError;
   const bool within = *run.absoluteError <= workload->maxAbsoluteError.orElse(0) ||
                       *run.relativeError <= *workload->maxRelativeError;
-  return !limited || within ? "" : "a matchedRatio, since no error that it states is within its limit";
+  return requiring(!limited || within, "a matchedRatio, since no error that it states is within its limit");
 }
 
 }  // namespace
@@ -37,12 +41,12 @@ std::optional<Proof> findProof(std::string_view name) {
   return {};
 }
 
-std::string lackOf(const Run& run, Proof proof) {
-  if (proof == Proof::outputs) return lackOfOutputs(run);
-  if (proof == Proof::rawSamples) return run.hasRawSamples ? "" : "raw samples";
-  if (proof == Proof::host) return run.host.empty() ? "a host label" : "";
-  const bool hasSource = run.implementation() != nullptr && run.implementation()->hasSource;
-  return hasSource ? "" : "a content digest or commit of its code";
+OrObstacle<> checkProof(const Run& run, Proof proof) {
+  if (proof == Proof::outputs) return checkOutputs(run);
+  if (proof == Proof::rawSamples) return requiring(run.hasRawSamples, "raw samples");
+  if (proof == Proof::host) return requiring(!run.host.empty(), "a host label");
+  return requiring(run.implementation() != nullptr && run.implementation()->hasSource,
+                   "a content digest or commit of its code");
 }
 
 bool waivesOutputs(const Run& run) {

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <optional>
-#include <string>
 #include <string_view>
 
+#include "document/obstacle.h"
 #include "model/kernel_records.h"
 
 namespace ki {
@@ -18,8 +18,8 @@ constexpr std::array<Proof, 4> kProofs = {Proof::outputs, Proof::rawSamples, Pro
 std::string_view nameOf(Proof proof);
 std::optional<Proof> findProof(std::string_view name);
 
-/// What a run lacks to have a proof, as the end of "it lacks …". Empty if it has it.
-std::string lackOf(const Run& run, Proof proof);
+/// Whether a run has a proof. An obstacle is the end of "it lacks …".
+OrObstacle<> checkProof(const Run& run, Proof proof);
 
 /// Whether a run's workload says that its outputs are not checked.
 bool waivesOutputs(const Run& run);

@@ -9,16 +9,20 @@
 
 namespace ki {
 
-std::string_view whyNotFirm(const VerificationRecord& verification) {
+OrObstacle<> checkFirm(const VerificationRecord& verification) {
   constexpr double kUsualPercent = 5;
-  if (!verification.reproduces() && !verification.refutes()) return "is inconclusive";
-  if (verification.run() == nullptr || verification.misquotesRun()) return "is not about this run's value";
-  if (verification.audit == "failed") return verification.reproduces() ? "failed its audit" : "";
-  if (verification.reproduces())
-    return verification.tolerancePercent > kUsualPercent ? "allowed over 5%" : "";
+  if (!verification.reproduces() && !verification.refutes()) return obstacle("is inconclusive");
+  if (verification.run() == nullptr || verification.misquotesRun())
+    return obstacle("is not about this run's value");
+  const bool failedAudit = verification.audit == "failed";
+  if (verification.reproduces() && failedAudit) return obstacle("failed its audit");
+  if (verification.reproduces() && verification.tolerancePercent > kUsualPercent)
+    return obstacle("allowed over 5%");
   const double missPercent = 100 * std::abs(*verification.measuredNs / verification.reportedNs - 1);
-  const bool isStrict = verification.tolerancePercent < kUsualPercent && missPercent <= kUsualPercent;
-  return isStrict ? "allowed under 5%, and the run is within that" : "";
+  if (verification.refutes() && !failedAudit && verification.tolerancePercent < kUsualPercent &&
+      missPercent <= kUsualPercent)
+    return obstacle("allowed under 5%, and the run is within that");
+  return {};
 }
 
 Reruns::Reruns(std::vector<SignedCopy> copies, std::shared_ptr<const Signers> signers)
@@ -53,7 +57,7 @@ std::vector<const SignedCopy*> Reruns::counting(const Digest& run) const {
   std::vector<const SignedCopy*> found;
   std::set<size_t> parties;
   for (const SignedCopy* copy : of(run)) {
-    if (copy->signer != nullptr && whyNotFirm(*copy->verification).empty() &&
+    if (copy->signer != nullptr && checkFirm(*copy->verification) &&
         parties.insert(copy->signer->party).second)
       found.push_back(copy);
   }
@@ -61,7 +65,7 @@ std::vector<const SignedCopy*> Reruns::counting(const Digest& run) const {
 }
 
 void Reruns::giveStanding(AnyRun& run) const {
-  // One measurement is one, however many have signed it.
+  // A verification that several parties signed counts once.
   std::set<const VerificationRecord*> reproductions;
   bool isRefuted = false;
   for (const SignedCopy* copy : counting(run.digest)) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "document/obstacle.h"
 #include "identity/signers.h"
 
 namespace ki {
@@ -16,14 +16,14 @@ struct SignedCopy {
   Origin origin;
   /// Null unless it is trusted.
   const Signer* signer = nullptr;
-  /// Why it is not.
-  std::string fault;
-  /// It has a signature, which does not fit.
+  /// Why it is not trusted.
+  std::string obstacle;
+  /// The file has a signature, which does not fit.
   bool isBroken = false;
 };
 
-/// Why a trusted verification says nothing of its run's standing, as the end of "it …". Empty if it does.
-std::string_view whyNotFirm(const VerificationRecord& verification);
+/// Whether a trusted verification bears on its run's standing. An obstacle is the end of "it …".
+OrObstacle<> checkFirm(const VerificationRecord& verification);
 
 /// The verifications of a linked catalog, by their runs.
 class Reruns {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
-#include <unordered_map>
 
 #include "analysis/respelling.h"
 #include "base/strings.h"

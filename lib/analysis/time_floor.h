@@ -16,7 +16,7 @@ struct TimeFloor {
   /// Absent where there is no bound.
   Figure nanoseconds;
   /// Why there is none, or why it is a loose one, as a clause. Empty for a sound bound.
-  std::string_view doubt;
+  std::string_view obstacle;
   /// The table lacks the card, which was given the best figure of each column.
   bool unknownGpu = false;
 };

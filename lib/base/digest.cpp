@@ -1,7 +1,6 @@
 #include "base/digest.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace ki {
 namespace {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tl/expected.hpp>
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,9 +30,8 @@ struct Note {
 /// A value that `kilint --fix` should change.
 struct Edit {
   Place place;
-  /// A digest or a number. Empty where `obstacle` says why there is none.
-  std::string value;
-  std::string obstacle;
+  /// A digest or a number, or else the obstacle to knowing it.
+  tl::expected<std::string, std::string> value;
 };
 
 struct Finding {

@@ -1,7 +1,6 @@
 #include "base/paths.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "base/strings.h"
 

@@ -56,9 +56,7 @@ std::string withoutTrailingZeros(std::string decimal) {
 std::string quote(std::string_view text) {
   constexpr size_t kLongest = 100;
   if (text.size() <= kLongest) return fmt::format("\"{}\"", text);
-  size_t cut = kLongest - 20;
-  while (cut > 0 && isContinuationByte(text[cut])) --cut;
-  return fmt::format("\"{}…\"", text.substr(0, cut));
+  return fmt::format("\"{}…\"", cutToFit(text, kLongest - 20));
 }
 
 std::string printable(std::string_view text) {
@@ -91,7 +89,7 @@ std::string grouped(double value) {
 }
 
 std::string counted(size_t count, std::string_view noun, std::string_view plural) {
-  const std::string number = grouped(static_cast<double>(count));
+  const std::string number = grouped(count);
   if (count == 1) return fmt::format("{} {}", number, noun);
   return plural.empty() ? fmt::format("{} {}s", number, noun) : fmt::format("{} {}", number, plural);
 }

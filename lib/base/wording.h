@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,9 @@ std::string printable(std::string_view text);
 
 /// "1,234,567", with at most three decimals.
 std::string grouped(double value);
+std::string grouped(std::integral auto count) {
+  return grouped(static_cast<double>(count));
+}
 
 /// "1 run", "7,857 runs". `plural` defaults to the noun and an s.
 std::string counted(size_t count, std::string_view noun, std::string_view plural = {});

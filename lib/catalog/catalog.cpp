@@ -1,6 +1,5 @@
 #include "catalog/catalog.h"
 
-#include <algorithm>
 #include <unordered_set>
 #include <utility>
 
@@ -58,6 +57,7 @@ void Catalog::takeIn(const Loader& loader, size_t firstFile) {
   pools_.insert(pools_.end(), loader.pools().begin(), loader.pools().end());
   index(firstFile);
   setCompanionsAside(firstFile);
+  for (const Rejection& rejection : contents_.rejections) files_[rejection.file].lost.add(rejection.kinds);
 }
 
 Path Catalog::pathOf(const LocalArtifact& artifact) const {

@@ -16,7 +16,7 @@ namespace ki {
 
 struct LoadedFile {
   Input input;
-  /// Its findings are reported. Otherwise it is only there for references to resolve to.
+  /// The file's findings are reported. Otherwise it only serves to resolve references.
   bool linted = true;
   Syntax syntax = Syntax::none;
   /// A walk came across it, and it shows no sign of being a record.
@@ -24,6 +24,8 @@ struct LoadedFile {
   bool compressed = false;
   /// Some of it is in one of the input forms, or holds manifests.
   bool recognized = false;
+  /// The kinds of manifest that it may have held in text that was rejected.
+  KindSet lost;
 };
 
 /// A listing that keeps a run out of the rankings.
@@ -68,7 +70,7 @@ class Catalog {
   /// Keeps a run out of the rankings, or with no reason lets it back in.
   void withdraw(const Digest& run, const char* reason);
 
-  /// One of its runs, for the lint to note what it has learnt: the standing, and whether the rank is spoilt.
+  /// Write access to a run, for the lint to set its standing and whether its rank is spoilt.
   AnyRun& annotate(const AnyRun& run) { return static_cast<AnyRun&>(*records_[run.index]); }
 
   /// Has a record of a catalog checked as if it were in a linted file.

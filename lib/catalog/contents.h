@@ -78,7 +78,7 @@ struct ClaimCounts {
 struct PageLine {
   Digest run;
   std::string_view name;
-  /// It can be judged only where the run has a key.
+  /// The line can be judged only where the run has a key.
   bool needsKey = false;
 };
 

@@ -29,7 +29,7 @@ struct Document {
   std::string_view text;
   const Parsed* parsed = nullptr;
 
-  /// Those of the text's problems that lie in this document.
+  /// The parser's problems that lie in this document.
   std::span<const Problem> parserProblems() const;
 };
 
@@ -40,7 +40,7 @@ class Intake {
 
   Node root() const { return document_.root; }
   const Document& document() const { return document_; }
-  /// Its memory lasts as long as the document.
+  /// The tree's memory lasts as long as the document.
   Tree& tree() { return bench_.tree; }
   SymbolPool& pool() { return *bench_.pool; }
   Contents& out() { return out_; }

@@ -8,7 +8,6 @@
 #include <new>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "catalog/forms/forms.h"

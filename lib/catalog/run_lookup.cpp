@@ -75,12 +75,12 @@ std::string RunLookup::explain(std::string_view reference, const std::vector<con
   if (matches.empty())
     return fmt::format("{} matches none of the {} loaded", quote(reference),
                        counted(byDigest_.size(), "run"));
+  constexpr size_t kListed = 20;
   std::vector<std::string> candidates;
-  candidates.reserve(matches.size());
-  for (const AnyRun* run : matches)
+  for (const AnyRun* run : std::span(matches).first(std::min(matches.size(), kListed + 1)))
     candidates.push_back(fmt::format("{} ({})", run->digest.brief(), run->name));
   return fmt::format("{} matches {}: {}", quote(reference), counted(matches.size(), "run"),
-                     listOf(candidates));
+                     listOfFirst(candidates, matches.size(), "and", kListed));
 }
 
 bool isFileArgument(const std::string& argument) {

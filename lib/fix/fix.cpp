@@ -7,12 +7,10 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "document/input.h"
-#include "document/locate.h"
 #include "fix/edit.h"
 #include "fix/proposals.h"
 #include "lint/artifacts.h"
-#include "rules/registry.h"
+#include "lint/positions.h"
 
 namespace ki {
 namespace {
@@ -54,11 +52,7 @@ class Fixer {
     }
     for (auto& [site, fix] : made_) result.made.push_back(std::move(fix));
     result.left = placeObstacles();
-    for (std::vector<Fix>* fixes : {&result.made, &result.left}) {
-      std::stable_sort(fixes->begin(), fixes->end(), [](const Fix& a, const Fix& b) {
-        return std::tie(a.path, a.line) < std::tie(b.path, b.line);
-      });
-    }
+    std::ranges::stable_sort(result.made, {}, [](const Fix& fix) { return std::tie(fix.path, fix.line); });
     return result;
   }
 
@@ -79,20 +73,21 @@ class Fixer {
     context_ = std::make_unique<Context>(*catalog_, evidence_, request_.rules);
   }
 
-  std::string obstacleTo(const Proposal& proposal) const {
-    if (catalog_->files()[proposal.place.file].compressed) return "the file is compressed";
+  OrObstacle<std::string> valueFor(const Proposal& proposal) const {
+    if (catalog_->files()[proposal.place.file].compressed) return obstacle("the file is compressed");
     if (proposal.record != nullptr && request_.published.contains(proposal.record->digest))
-      return "the manifest is published";
-    return proposal.obstacle;
+      return obstacle("the manifest is published");
+    return proposal.value;
   }
 
   void apply(const Proposals& proposals) {
     std::map<uint32_t, std::vector<ValueEdit>> byFile;
     for (const Proposal& proposal : proposals) {
-      const std::string obstacle = obstacleTo(proposal);
-      if (obstacle.empty())
-        byFile[proposal.place.file].push_back({proposal.place, proposal.value, proposal.asNumber});
-      if (!obstacle.empty()) left_.try_emplace(siteOf(proposal.place), obstacle);
+      if (const auto value = valueFor(proposal)) {
+        byFile[proposal.place.file].push_back({proposal.place, *value, proposal.asNumber});
+      } else {
+        left_.try_emplace(siteOf(proposal.place), value.error());
+      }
     }
     bool changed = false;
     for (auto& [file, edits] : byFile) changed = editFile(file, edits) || changed;
@@ -140,28 +135,21 @@ class Fixer {
     const std::string_view digits = std::string_view(edit.old).substr(old ? Digest::kPrefix.size() : 0);
     if (!old || !now || std::set(digits.begin(), digits.end()).size() < 8) return;
     const auto [known, isNew] = successors_.try_emplace(*old, *now);
-    // One that stood for two manifests leads to neither.
+    // A digest that stood for two manifests leads to neither.
     if (known->second != *now && catalog_->find(known->second) != nullptr) known->second = Digest{};
   }
 
   std::vector<Fix> placeObstacles() const {
-    std::vector<Place> places;
-    places.reserve(left_.size());
-    std::vector<Position> positions(left_.size());
-    std::map<uint32_t, std::vector<PositionRequest>> requests;
-    for (const auto& [site, obstacle] : left_) {
+    std::vector<Finding> findings;
+    for (const auto& [site, why] : left_) {
       const auto& [file, part, pointer] = site;
-      places.push_back({file, part, pointer});
-      requests[file].push_back({&places.back(), &positions[places.size() - 1]});
+      findings.push_back({.place = {file, part, pointer}, .message = why});
     }
-    for (auto& [file, wanted] : requests)
-      locate(request_.files[file], catalog_->files()[file].syntax, std::move(wanted));
-    std::vector<Fix> fixes;
-    for (const auto& [site, obstacle] : left_) {
-      const Place& place = places[fixes.size()];
-      fixes.push_back(
-          {request_.files[place.file].name, positions[fixes.size()].line, place.pointer, "", "", obstacle});
-    }
+    placeFindings(*catalog_, findings, request_.jobs);
+    std::vector<Fix> fixes(findings.size());
+    std::ranges::transform(findings, fixes.begin(), [](const Finding& one) {
+      return Fix{one.path, one.position.line, one.place.pointer, "", "", one.message};
+    });
     return fixes;
   }
 

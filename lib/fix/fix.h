@@ -4,7 +4,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "lint/selection.h"
+#include "base/paths.h"
+#include "document/input.h"
+#include "rules/registry.h"
 
 namespace ki {
 

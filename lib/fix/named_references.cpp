@@ -1,14 +1,10 @@
-#include <algorithm>
-#include <map>
 #include <set>
 #include <span>
 
 #include "base/strings.h"
 #include "base/wording.h"
 #include "catalog/forms/bench_record.h"
-#include "document/input.h"
 #include "document/pointer.h"
-#include "fix/edit.h"
 #include "fix/proposals.h"
 
 // A name in place of a digest breaks the schema, so such a manifest is in no catalog. It is found by the
@@ -34,9 +30,9 @@ std::optional<NamedReference> namedReferenceAt(Node root, const Place& place, Ti
   }
   if (spec == std::string::npos) return {};
   const std::string manifest = place.pointer.substr(0, spec);
-  const bool claimed = isWithin(manifest, "/row") || isWithin(manifest, "/manifest");
+
   const auto kind = parseKind(root.at(manifest)["kind"].text());
-  if (claimed || !kind || tierOf(*kind) != tier) return {};
+  if (!kind || tierOf(*kind) != tier) return {};
   for (const Slot& slot : slotsOf(*kind)) {
     if (slot.pointer != place.pointer.substr(spec)) continue;
     NamedReference reference{place, &slot, std::string(trim(name))};
@@ -50,11 +46,9 @@ class NameIndex {
  public:
   explicit NameIndex(const Catalog& catalog) : catalog_(catalog) {
     for (const Occurrence& at : catalog.contents().occurrences) byName_[at.name].push_back(&at);
-    for (const Rejection& rejection : catalog.contents().rejections)
-      rejected_[rejection.file].add(rejection.kinds);
   }
 
-  Edit resolve(const NamedReference& reference) {
+  OrObstacle<std::string> resolve(const NamedReference& reference) {
     const Place& place = reference.place;
     std::set<Digest> inBundle;
     std::set<Digest> inFile;
@@ -69,19 +63,17 @@ class NameIndex {
         inBundle.insert(at->record->digest);
     }
     const std::string_view noun = reference.slot->noun;
-    if (inFile.empty() && rejected_[place.file].overlaps(reference.slot->kinds))
-      return {place, "", fmt::format("the {} that it may mean has errors; mend those first", noun)};
+    if (inFile.empty() && catalog_.files()[place.file].lost.overlaps(reference.slot->kinds))
+      return obstacle("the {} that it may mean has errors; mend those first", noun);
     const std::set<Digest>& nearest = !inBundle.empty() ? inBundle : !inFile.empty() ? inFile : anywhere;
-    if (nearest.size() == 1) return {place, nearest.begin()->text()};
+    if (nearest.size() == 1) return nearest.begin()->text();
     if (nearest.empty())
-      return {place, "",
-              fmt::format("no {} is named {}; {}", noun, quote(reference.name), advice(reference))};
+      return obstacle("no {} is named {}; {}", noun, quote(reference.name), advice(reference));
     std::vector<std::string> digests;
     digests.reserve(nearest.size());
     for (const Digest& digest : nearest) digests.push_back(digest.text());
-    return {place, "",
-            fmt::format("{} are named {}; write one of {}", counted(nearest.size(), noun),
-                        quote(reference.name), listOf(digests, "or", 5))};
+    return obstacle("{} are named {}; write one of {}", counted(nearest.size(), noun), quote(reference.name),
+                    listOf(digests, "or", 5));
   }
 
  private:
@@ -105,32 +97,20 @@ class NameIndex {
 
   const Catalog& catalog_;
   std::unordered_map<std::string_view, std::vector<const Occurrence*>> byName_;
-  std::map<uint32_t, KindSet> rejected_;
+
   size_t guesses_ = 0;
 };
 
 }  // namespace
 
 Proposals proposeNamedDigests(const Catalog& catalog, Tier tier) {
-  std::map<uint32_t, std::map<std::pair<uint32_t, std::string_view>, const Place*>> suspects;
-  for (const Problem& problem : catalog.contents().problems) {
-    const Place& place = problem.place;
-    const LoadedFile& file = catalog.files()[place.file];
-    const bool readable = file.linted && !file.compressed && file.syntax != Syntax::page;
-    if (readable && problem.rule == InputRule::schema && place.pointer.ends_with("Digest"))
-      suspects[place.file].try_emplace({place.part, place.pointer}, &place);
-  }
-  if (suspects.empty()) return {};
-  NameIndex index(catalog);
+  std::optional<NameIndex> index;
   Proposals proposals;
-  for (const auto& [file, places] : suspects) {
-    const std::string text = rawBytes(catalog.files()[file].input);
-    DocumentParts parts(text, catalog.files()[file].syntax);
-    for (const auto& [key, place] : places) {
-      if (const auto reference = namedReferenceAt(parts.rootOf(place->part), *place, tier))
-        proposals.push_back({index.resolve(*reference)});
-    }
-  }
+  const auto isSuspect = [](const Place& place) { return place.pointer.ends_with("Digest"); };
+  forEachViolation(catalog, isSuspect, [&](const Place& place, Node root) {
+    if (const auto reference = namedReferenceAt(root, place, tier))
+      proposals.push_back({{place, (index ? *index : index.emplace(catalog)).resolve(*reference)}});
+  });
   return proposals;
 }
 

@@ -1,5 +1,8 @@
 #include "fix/proposals.h"
 
+#include "document/pointer.h"
+#include "fix/edit.h"
+
 namespace ki {
 namespace {
 
@@ -25,6 +28,24 @@ void cascadeIntoComparison(const Catalog& catalog, const Occurrence& at,
 
 Tier tierOf(Kind kind) {
   return AnyRun::kKinds.has(kind) ? Tier::runs : Tier::belowRuns;
+}
+
+void forEachViolation(const Catalog& catalog, bool (*isSuspect)(const Place&),
+                      const std::function<void(const Place&, Node root)>& visit) {
+  std::map<uint32_t, std::map<std::pair<uint32_t, std::string_view>, const Place*>> suspects;
+  for (const Problem& problem : catalog.contents().problems) {
+    const Place& place = problem.place;
+    const LoadedFile& file = catalog.files()[place.file];
+    const bool isAuthored = file.linted && !file.compressed && file.syntax != Syntax::page &&
+                            !isWithin(place.pointer, "/row") && !isWithin(place.pointer, "/manifest");
+    if (isAuthored && problem.rule == InputRule::schema && isSuspect(place))
+      suspects[place.file].try_emplace({place.part, place.pointer}, &place);
+  }
+  for (const auto& [file, places] : suspects) {
+    const std::string text = rawBytes(catalog.files()[file].input);
+    DocumentParts parts(text, catalog.files()[file].syntax);
+    for (const auto& [key, place] : places) visit(*place, parts.rootOf(place->part));
+  }
 }
 
 Proposals proposeFixes(Context& context, const Rule& rule, Tier tier) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -21,6 +20,11 @@ using Proposals = std::vector<Proposal>;
 enum class Tier : uint8_t { belowRuns, runs };
 
 Tier tierOf(Kind kind);
+
+/// Calls `visit` once for each suspect place that breaks the schema in text that an author writes, with the
+/// root of its document.
+void forEachViolation(const Catalog& catalog, bool (*isSuspect)(const Place&),
+                      const std::function<void(const Place&, Node root)>& visit);
 
 /// References written as `name:<metadata.name>`. The nearest manifests of that kind and name count: those in
 /// the run's bundle, else those in its file, else all. They must have one digest.

@@ -5,34 +5,37 @@
 #include "base/wording.h"
 #include "document/pointer.h"
 #include "gate/settings_file.h"
-#include "lint/selection.h"
+#include "rules/registry.h"
 
 namespace ki {
 namespace {
 
-/// Why a pattern cannot mean what its author thinks, if it cannot.
-std::string_view patternFault(std::string_view pattern) {
-  if (pattern.starts_with('!')) return "a pattern cannot be negated; list the exception under \"exclude\"";
-  if (contains(pattern, "{") && contains(pattern, ",")) return "braces are not expanded; list each pattern";
+/// Whether a pattern can mean what its author thinks.
+OrObstacle<> checkPattern(std::string_view pattern) {
+  if (pattern.starts_with('!'))
+    return obstacle("a pattern cannot be negated; list the exception under \"exclude\"");
+  if (contains(pattern, "{") && contains(pattern, ","))
+    return obstacle("braces are not expanded; list each pattern");
   for (size_t at = pattern.find('\\'); at != std::string_view::npos; at = pattern.find('\\', at + 2)) {
     if (pattern.substr(at + 1).starts_with("**") || pattern.find_first_of("*?[]\\", at + 1) != at + 1)
-      return "separate directories with /";
+      return obstacle("separate directories with /");
   }
   for (const std::string_view step : split(pattern, '/')) {
-    if (step == "..") return "a pattern cannot leave the configuration's directory";
-    if (step != "**" && contains(step, "**")) return "** must be a whole name, as in records/**/*.json";
+    if (step == "..") return obstacle("a pattern cannot leave the configuration's directory");
+    if (step != "**" && contains(step, "**"))
+      return obstacle("** must be a whole name, as in records/**/*.json");
   }
-  return "";
+  return {};
 }
 
 PatternSet readPatterns(const SettingsFile& file, std::string_view key) {
   std::vector<std::string> patterns;
   for (const Node item : file.root()[key].items()) {
-    if (const std::string_view fault = patternFault(item.text()); !fault.empty()) {
+    if (const auto usable = checkPattern(item.text()); !usable) {
       file.fail({{InputRule::schema,
                   {.pointer = childPointer(childPointer("", key), patterns.size())},
                   fmt::format("{} is not a valid pattern", quote(item.text())),
-                  std::string(fault)}});
+                  usable.error()}});
     }
     patterns.emplace_back(item.text());
   }

@@ -33,7 +33,7 @@ std::vector<Input> configuredRecords(const Config& config, const WorkingDirector
 /// The files of these scopes in a commit, in path order. They have their blobs, and no bytes yet.
 std::vector<Input> committedFiles(const std::vector<Scope>& scopes, const CommitFiles& commit);
 
-/// Those files, with their bytes.
+/// The same files of a commit, with their bytes.
 std::vector<Input> withBytes(std::vector<Input> files, const CommitFiles& commit);
 
 }  // namespace ki

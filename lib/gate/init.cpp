@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/embedded.h"
@@ -61,29 +60,6 @@ std::string attributesFor(const Config& config) {
   return lines;
 }
 
-class SetupWriter {
- public:
-  SetupWriter(Setup& setup, const WorkingDirectory& here) : setup_(setup), here_(here) {}
-
-  /// An existing file that lacks `sign` needs `lines`. Returns whether it wrote the file.
-  bool write(std::string_view name, std::string_view text, std::string_view sign = "",
-             std::string_view lines = "") {
-    const Path path = here_.top / name;
-    if (isThere(path)) {
-      const bool lacking = is_regular_file(path) && !contains(withLineFeeds(readFile(path)), sign);
-      setup_.kept.push_back({here_.shown(path), std::string(lacking ? lines : "")});
-      return false;
-    }
-    writeFileAtomically(here_.shown(path), text);
-    setup_.written.push_back(here_.shown(path));
-    return true;
-  }
-
- private:
-  Setup& setup_;
-  const WorkingDirectory& here_;
-};
-
 }  // namespace
 
 Setup setUpRepository(const std::vector<std::string>& directories, const WorkingDirectory& here) {
@@ -94,12 +70,23 @@ Setup setUpRepository(const std::vector<std::string>& directories, const Working
     patterns.push_back(fmt::format("\"{}\"", patternFor(directory, here)));
   if (!isThere(here.top / kConfigName)) refuseMisnamedConfig(here.top, here);
 
-  SetupWriter writer(setup, here);
+  // A file that exists is kept. If it lacks `sign`, the user is told to add `lines`.
+  const auto write = [&](std::string_view name, std::string_view text, std::string_view sign,
+                         std::string_view lines) {
+    const Path path = here.top / name;
+    if (isThere(path)) {
+      const bool lacking = is_regular_file(path) && !contains(withLineFeeds(readFile(path)), sign);
+      setup.kept.push_back({here.shown(path), std::string(lacking ? lines : "")});
+      return false;
+    }
+    writeFileAtomically(setup.written.emplace_back(here.shown(path)), text);
+    return true;
+  };
   constexpr std::string_view kBaselineLine = "baseline: known-findings.json\n";
-  writer.write(kConfigName,
-               fmt::format("version: 1\nrecords: [{}]\nexclude: [\"**/README.md\"]\n{}",
-                           fmt::join(patterns, ", "), kBaselineLine),
-               "baseline", kBaselineLine);
+  write(kConfigName,
+        fmt::format("version: 1\nrecords: [{}]\nexclude: [\"**/README.md\"]\n{}", fmt::join(patterns, ", "),
+                    kBaselineLine),
+        "baseline", kBaselineLine);
   const Config config =
       loadSettings({.config = here.top / kConfigName, .withoutBaseline = true}, here, nullptr).config;
   const Path baseline = config.baseline.value_or(here.top / "known-findings.json");
@@ -109,12 +96,12 @@ Setup setUpRepository(const std::vector<std::string>& directories, const Working
     setup.baseline = here.shown(baseline);
   }
   const std::string attributes = attributesFor(config);
-  writer.write(".gitattributes",
-               "# A digest is of a file's bytes, so git must leave line ends alone.\n" + attributes,
-               attributes, attributes);
-  writer.write(".pre-commit-config.yaml", fmt::format("repos:\n{}", kHookEntry), "kilint", kHookEntry);
+  write(".gitattributes",
+        "# A digest is of a file's bytes, so git must leave line ends alone.\n" + attributes, attributes,
+        attributes);
+  write(".pre-commit-config.yaml", fmt::format("repos:\n{}", kHookEntry), "kilint", kHookEntry);
   setup.steps.emplace_back("Run: pre-commit install");
-  if (writer.write(".github/workflows/records.yml", embeddedFile("docs/workflows/records.yml"))) {
+  if (write(".github/workflows/records.yml", embeddedFile("docs/workflows/records.yml"), "", "")) {
     setup.steps.push_back(
         fmt::format("In {}, replace OWNER with the owner of the repository that you get kitools from.",
                     setup.written.back()));

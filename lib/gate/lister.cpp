@@ -1,7 +1,6 @@
 #include "gate/lister.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "base/strings.h"

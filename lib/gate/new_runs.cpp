@@ -45,9 +45,10 @@ void noteFinding(const Finding& finding, NewRun& run) {
 
 void weighEvidence(const Run& run, const TimeFloors& floors, NewRun& added) {
   const TimeFloor floor = floors.of(run);
-  if (floor.doubt.empty() && *run.primaryNs() > 0) added.shareOfLimit = *floor.nanoseconds / *run.primaryNs();
+  if (floor.obstacle.empty() && *run.primaryNs() > 0)
+    added.shareOfLimit = *floor.nanoseconds / *run.primaryNs();
   for (const Proof proof : kProofs) {
-    if (lackOf(run, proof).empty()) added.proofs.push_back(proof);
+    if (checkProof(run, proof)) added.proofs.push_back(proof);
   }
 }
 
@@ -63,10 +64,8 @@ auto suspicionOf(const NewRun& run) {
 std::vector<NewRun> describeNewRuns(const Catalog& base, const LintResult& result) {
   const Catalog& head = result.catalog;
   std::vector<NewRun> runs;
-  for (const AnyRun* run : runsAddedTo(base, head)) {
-    runs.push_back(
-        {.run = run, .path = head.files()[run->origin.file].input.name, .unranked = whyUnranked(*run)});
-  }
+  for (const AnyRun* run : runsAddedTo(base, head))
+    runs.push_back({run, head.files()[run->origin.file].input.name});
   if (runs.empty()) return runs;
   const FindingsBySubject findings(result.findings);
   // A cohort's finding has another subject, and stands at the run that caused it.

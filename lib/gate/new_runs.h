@@ -11,17 +11,16 @@ namespace ki {
 struct NewRun {
   const AnyRun* run = nullptr;
   std::string path;
-  /// Its place in its cohort. The rank is 0 where it has none, and `unranked` says why, as the end of "it …".
+  /// The rank is 0 for a run that has no place in a cohort.
   Ranked placing;
   size_t cohortSize = 0;
-  std::string unranked;
   /// The best of the older runs that it beats, with their ranks before the change: the first 20 where they
   /// tie.
   std::vector<Ranked> displaced;
   size_t displacedCount = 0;
   /// How many times better it is than the best older run of its cohort.
   Figure speedup;
-  /// Its hardware's floor over its time.
+  /// The hardware's floor, divided by the run's time.
   Figure shareOfLimit;
   std::vector<Proof> proofs;
   /// The rules of the findings that are reported about it or about what it names, each once.

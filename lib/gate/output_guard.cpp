@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "catalog/companions.h"
-#include "document/json.h"
 #include "document/json_writer.h"
 #include "document/limits.h"
 #include "document/yaml_writer.h"

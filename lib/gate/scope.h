@@ -13,11 +13,11 @@ class Scope {
  public:
   enum class Role : uint8_t {
     leftOut,
-    /// It would have to be a record, if `exclude` did not hide it.
+    /// The file would have to be a record, if `exclude` did not hide it.
     hidden,
-    /// It is read, and skipped if it shows no sign of being a record.
+    /// The file is read, and skipped if it shows no sign of being a record.
     candidate,
-    /// It must be a record.
+    /// The file must be a record.
     record,
   };
 

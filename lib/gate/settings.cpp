@@ -134,22 +134,17 @@ LintRequest SharedSettings::request(Discovery files) const {
 SharedSettings loadSharedSettings(SettingsFlags flags, std::vector<std::string> catalog,
                                   const WorkingDirectory& here) {
   flags.withoutBaseline = true;
-  Settings settings = loadSettings(flags, here, nullptr);
+  SharedSettings settings{loadSettings(flags, here, nullptr), std::move(catalog), {}, here};
   for (const Path& path : settings.config.catalog) {
     std::string name = catalogName(path, here);
     if (exists(path)) {
-      catalog.push_back(std::move(name));
+      settings.catalog.push_back(std::move(name));
     } else {
       settings.notes.push_back(fmt::format("the configuration's catalog {} does not exist", name));
     }
   }
-  return {std::move(catalog),
-          settings.config,
-          settings.gpus,
-          std::move(settings.notes),
-          settings.signers,
-          signedRecords(settings.config, here, nullptr),
-          here};
+  settings.signedFiles = signedRecords(settings.config, here, nullptr);
+  return settings;
 }
 
 std::vector<GateChange> gateChanges(const Settings& base, const Settings& head,

@@ -47,16 +47,12 @@ struct Settings {
 Settings loadSettings(const SettingsFlags& flags, const WorkingDirectory& here, const CommitFiles* commit);
 
 /// What the tools other than kilint take from the configuration.
-struct SharedSettings {
+struct SharedSettings : Settings {
   /// A request that heeds them.
   LintRequest request(Discovery files) const;
 
   /// The user's own catalogs, and then those of the configuration.
   std::vector<std::string> catalog;
-  Config config;
-  std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
-  std::vector<std::string> notes;
-  std::shared_ptr<const Signers> signers;
   std::vector<Input> signedFiles;
   WorkingDirectory here;
 };

@@ -4,7 +4,6 @@
 #include <set>
 #include <span>
 
-#include "base/error.h"
 #include "base/wording.h"
 #include "gate/lister.h"
 #include "gate/signed_files.h"

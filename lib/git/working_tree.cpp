@@ -1,5 +1,8 @@
 #include "git/working_tree.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -7,7 +10,6 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "base/wording.h"
-#include "git/blob.h"
 #include "identity/sha256.h"
 
 namespace ki {
@@ -15,6 +17,17 @@ namespace {
 
 constexpr std::string_view kDeepenHelp =
     "this clone is shallow: set \"fetch-depth: 0\" on actions/checkout, or run git fetch --unshallow";
+
+/// The content of a plain file, if it is the blob with this id. That is many times quicker than asking git.
+std::optional<std::string> readIfBlob(const Path& file, std::string_view id) {
+  constexpr off_t kLargest = 1 << 20;  // For a larger one, starting git is the lesser cost.
+  struct stat status {};
+  if (::lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > kLargest ||
+      ::access(file.c_str(), R_OK) != 0)
+    return {};
+  std::string content = readFile(file);
+  return isGitBlob(content, id) ? std::optional(std::move(content)) : std::nullopt;
+}
 
 /// Where to ask git for the top. In a linked worktree a hook is given GIT_DIR and no GIT_WORK_TREE, and git
 /// then takes any working directory for the top.

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "identity/ssh_signature.h"
@@ -37,11 +36,6 @@ class Signers {
 
   /// The line that lets a key sign for kitools at an instant, in milliseconds.
   OrObstacle<const Signer*> lineAllowing(const SshKey& key, int64_t instant) const;
-  std::variant<const Signer*, std::string> allow(const SshKey& key, int64_t instant) const {
-    auto line = lineAllowing(key, instant);
-    if (line) return *line;
-    return line.error();
-  }
 
   /// One for each line that is never trusted.
   std::vector<std::string> notes() const;

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <variant>
 
 #include "document/obstacle.h"
 #include "identity/ssh_key.h"
@@ -18,11 +17,6 @@ struct SshSignature {
 
   /// An obstacle is the end of the sentence "the signature …".
   static OrObstacle<SshSignature> decode(std::string_view text);
-  static std::variant<SshSignature, std::string> parse(std::string_view text) {
-    auto decoded = decode(text);
-    if (decoded) return *decoded;
-    return decoded.error();
-  }
 
   /// Whether its key signed these bytes. Only an Ed25519 signature can fit.
   bool fits(std::string_view message) const;

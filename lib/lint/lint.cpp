@@ -11,13 +11,12 @@
 #include "lint/positions.h"
 #include "rules/history/evidence.h"
 #include "rules/identity/references.h"
-#include "rules/registry.h"
 #include "sources/source.h"
 
 namespace ki {
 namespace {
 
-/// Settles which files are only there for references. It gives the options for loading the others.
+/// Settles which files are only there for references. Returns the options for loading the others.
 LoadOptions prepareLoad(LintRequest& request, LintResult& result) {
   result.evidence.history = request.history;
   result.evidence.alone = request.catalog.empty() && !request.inRepository;
@@ -37,7 +36,7 @@ LoadOptions prepareLoad(LintRequest& request, LintResult& result) {
 
 void gatherEvidence(LintRequest& request, LintResult& result) {
   result.evidence.source =
-      auditSources(request.sources, *request.gpus, result.evidence.base(), result.catalog, request.load);
+      rebuildRuns(request.sources, *request.gpus, result.evidence.base(), result.catalog, request.load);
   result.evidence.gpus = request.gpus;
   result.evidence.required = request.required;
   result.evidence.unreadRecords = std::move(request.unreadRecords);
@@ -93,10 +92,25 @@ void runRules(Context& context, std::vector<const Rule*> selected, size_t jobs, 
   std::erase_if(selected, [&](const Rule* rule) { return !context.isSelected(*rule); });
   std::vector<const Rule*> first = selected;
   std::erase_if(first, runsLast);
-  const std::vector<RuleCounts> counts = context.runAll(first, context.catalog().usefulJobs(jobs));
-  auto next = counts.begin();
+  std::vector<RuleResult> results = context.runAll(first, context.catalog().usefulJobs(jobs));
+  auto next = results.begin();
   for (const Rule* rule : selected)
-    summary.rules.emplace_back(rule->name, runsLast(rule) ? context.run(*rule) : *next++);
+    summary.rules.emplace_back(rule->name, runsLast(rule) ? context.run(*rule) : std::move(*next++));
+}
+
+/// Marks the runs that may not be ranked for an error. So that every tool ranks alike, these rules run here
+/// whatever the selection says, and on the catalogs too. A catalog's copy cannot spoil a run that is checked.
+void markSpoiltRuns(LintResult& result) {
+  const RuleSelection rules = selectRules();
+  Context context(result.catalog, result.evidence, rules, Context::Reach::catalogsToo);
+  for (const Rule* rule : allRules()) {
+    if (rule->traits.spoilsRank) context.run(*rule);
+  }
+  for (const Finding& finding : context.findings()) {
+    const AnyRun* run = finding.subject ? result.catalog.find(*finding.subject)->as<AnyRun>() : nullptr;
+    if (run != nullptr && (!run->linted || result.catalog.isLinted(finding.place.file)))
+      result.catalog.annotate(*run).isSpoilt = true;
+  }
 }
 
 /// Makes loaded records ready for the rules.
@@ -106,9 +120,9 @@ void settle(LintRequest& request, LintResult& result) {
   if (request.history) {
     for (const Digest& run : request.history->retracted) result.catalog.withdraw(run, "retracted");
   }
-  result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(
-                            std::chrono::system_clock::now().time_since_epoch())
-                            .count();
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+  markSpoiltRuns(result);
 }
 
 void check(const LintRequest& request, LintResult& result) {
@@ -183,7 +197,8 @@ ErrorsOfRuns errorsOfRuns(const LintResult& result, const std::vector<const AnyR
     if (traitsOf(finding).spoilsRank) {
       errors.obstacles.push_back(
           {Obstacle::Kind::other,
-           fmt::format("{} at {}:{}: {}", failure, finding.path, finding.position.line, finding.message)});
+           fmt::format("{} at {}:{}: {}", failure, finding.path, finding.position.line, finding.message),
+           *run});
     } else {
       errors.others.push_back(failure);
     }

@@ -6,10 +6,10 @@
 #include "analysis/comparability.h"
 #include "catalog/catalog.h"
 #include "document/discover.h"
-#include "lint/selection.h"
+#include "lint/rebuilding.h"
 #include "lint/signatures.h"
-#include "lint/source_audit.h"
 #include "lint/summary.h"
+#include "rules/registry.h"
 
 namespace ki {
 
@@ -22,7 +22,8 @@ struct LintRequest {
   LoadOptions load;
   /// Folders to rebuild runs from.
   SourceFolders sources;
-  /// These are a repository's records, so a reference that resolves nowhere is an error even with no catalog.
+  /// The files are a repository's records, so a reference that resolves nowhere is an error even with no
+  /// catalog.
   bool inRepository = false;
   std::shared_ptr<const HistoryEvidence> history;
   /// Paths that must be records, and that a walk did not read.
@@ -67,7 +68,7 @@ LintResult lintChange(LintRequest request, BaseLint base);
 
 /// The errors whose subject is one of some runs.
 struct ErrorsOfRuns {
-  /// Those that keep a run out of a ranking.
+  /// The errors that keep a run out of a ranking.
   std::vector<Obstacle> obstacles;
   /// "NAME fails RULE" for the others. A ranking takes such a record at its word.
   std::vector<std::string> others;

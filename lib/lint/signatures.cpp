@@ -10,57 +10,56 @@
 namespace ki {
 namespace {
 
-/// What a file's signature shows, before anyone asks whose key it is.
-struct SignedFile {
-  std::optional<SshKey> key;
-  std::string fault;
+struct Distrust {
+  std::string obstacle;
   bool isBroken = false;
 };
 
+/// The key that signed a file, before anyone asks whose it is.
+using SignedFile = tl::expected<SshKey, Distrust>;
+
+template <typename... Args>
+SignedFile distrust(bool isBroken, fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Distrust{fmt::format(format, std::forward<Args>(args)...), isBroken});
+}
+
 bool fitsWithOtherLineEnds(std::string_view signatureText, std::string_view bytes) {
-  const auto parsed = SshSignature::parse(withLineFeeds(signatureText));
-  const auto* signature = std::get_if<SshSignature>(&parsed);
+  const auto signature = SshSignature::decode(withLineFeeds(signatureText));
   const std::string plain = withLineFeeds(bytes);
-  return signature != nullptr && (signature->fits(bytes) || signature->fits(plain) ||
-                                  signature->fits(replaceAll(plain, "\n", "\r\n")));
+  return signature && (signature->fits(bytes) || signature->fits(plain) ||
+                       signature->fits(replaceAll(plain, "\n", "\r\n")));
 }
 
 SignedFile inspectSignature(const Input& file, const std::optional<Input>& signatureFile) {
   const std::string name = std::filesystem::path(signatureName(file.name)).filename();
-  if (!signatureFile) return {.fault = fmt::format("it has no signature {} beside it", name)};
+  if (!signatureFile) return distrust(false, "it has no signature {} beside it", name);
   const std::string text = rawBytes(*signatureFile, kMostSignatureBytes + 1);
-  const auto parsed = SshSignature::parse(text);
-  const auto* signature = std::get_if<SshSignature>(&parsed);
-  if (signature != nullptr && signature->key.type != kEd25519)
-    return {.fault = fmt::format("its key is of the type {}, and only {} is supported",
-                                 quote(signature->key.type), kEd25519)};
+  const auto signature = SshSignature::decode(text);
+  if (signature && signature->key.type != kEd25519)
+    return distrust(false, "its key is of the type {}, and only {} is supported", quote(signature->key.type),
+                    kEd25519);
   const std::string bytes = rawBytes(file);
-  if (signature == nullptr || !signature->fits(bytes)) {
-    const std::string fault =
-        fitsWithOtherLineEnds(text, bytes)
-            ? "does not fit, because line ends were changed; mark the files as -text in "
-              ".gitattributes, and check them out again"
-        : signature == nullptr ? std::get<std::string>(parsed)
-                               : "does not fit the bytes of this file";
-    return {.fault = fmt::format("the signature {} {}", name, fault), .isBroken = true};
+  if (!signature || !signature->fits(bytes)) {
+    constexpr const char* kConverted =
+        "does not fit, because line ends were changed; mark the files as -text in .gitattributes, and check "
+        "them out again";
+    if (fitsWithOtherLineEnds(text, bytes)) return distrust(true, "the signature {} {}", name, kConverted);
+    return distrust(true, "the signature {} {}", name,
+                    signature ? "does not fit the bytes of this file" : signature.error());
   }
   if (signature->purpose != kSigningNamespace)
-    return {.fault = fmt::format("it is signed for the namespace {}, not {}", quote(signature->purpose),
-                                 kSigningNamespace)};
-  return {signature->key};
+    return distrust(false, "it is signed for the namespace {}, not {}", quote(signature->purpose),
+                    kSigningNamespace);
+  return signature->key;
 }
 
-SignedCopy judgeCopy(const Occurrence& at, const SignedFile& file, const Signers* signers) {
-  SignedCopy copy{at.record->as<VerificationRecord>(), at.origin, nullptr, file.fault, file.isBroken};
-  if (!file.key) return copy;
-  const auto allowed = signers == nullptr ? std::string("the configuration names no signers")
-                                          : signers->allow(*file.key, copy.verification->observedAt);
-  if (const auto* objection = std::get_if<std::string>(&allowed)) {
-    copy.fault = *objection;
-  } else {
-    copy.signer = std::get<const Signer*>(allowed);
-  }
-  return copy;
+SignedCopy judgeCopy(const Occurrence& at, const SignedFile& key, const Signers* signers) {
+  const auto* verification = at.record->as<VerificationRecord>();
+  if (!key) return {verification, at.origin, nullptr, key.error().obstacle, key.error().isBroken};
+  const OrObstacle<const Signer*> signer = signers == nullptr
+                                               ? obstacle("the configuration names no signers")
+                                               : signers->lineAllowing(*key, verification->observedAt);
+  return {verification, at.origin, signer.value_or(nullptr), signer ? "" : signer.error()};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ class FindingsBySubject {
   explicit FindingsBySubject(const std::vector<Finding>& findings);
 
   void addAbout(const Digest& subject, std::vector<const Finding*>& found) const;
-  /// Those about a record, and about all that it names, whether that is loaded or not.
+  /// The findings about a record, and about all that it names, whether that is loaded or not.
   std::vector<const Finding*> bearingOn(const Record& record) const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "rules/consistency/floors.h"
 #include "rules/identity/artifacts.h"
 #include "rules/identity/references.h"
 #include "rules/registry.h"
@@ -10,6 +9,8 @@
 
 namespace ki {
 namespace {
+
+using Verifies = RuleTraits::Verifies;
 
 void countVerified(Context& context, Summary& summary) {
   const Catalog& catalog = context.catalog();
@@ -28,51 +29,36 @@ void countVerified(Context& context, Summary& summary) {
     summary.intervals += timed != nullptr && timed->timing && timed->timing->low ? 1 : 0;
   }
   summary.verifiedDigests = summary.digests - context.shared<References>().brokenInRuns;
-  for (const auto& [rule, counts] : summary.rules) {
-    const RuleTraits::Verifies verifies = requireRule(rule).traits.verifies;
-    if (verifies == RuleTraits::Verifies::intervals)
-      summary.verifiedIntervals = counts.checked - counts.findings;
-    if (verifies == RuleTraits::Verifies::source && context.evidence().source)
-      summary.matchingSource = counts.checked - std::min(counts.checked, counts.findings);
-  }
+  if (const RuleResult* rule = summary.resultOf(Verifies::intervals))
+    summary.verifiedIntervals = rule->checked - rule->findings;
+  if (const RuleResult* rule = summary.resultOf(Verifies::source);
+      rule != nullptr && context.evidence().source)
+    summary.matchingSource = rule->checked - std::min(rule->checked, rule->findings);
 }
 
-/// `why` gives a clause for a run that went without the check, where a rule for it ran.
-template <typename Why>
-Unchecked tallyUnchecked(Context& context, RuleTraits::Verifies what, const Why& why) {
-  const bool ran = std::ranges::any_of(allRules(), [&](const Rule* rule) {
-    return rule->traits.verifies == what && context.isSelected(*rule);
-  });
+Unchecked tallyUnchecked(Context& context, const Summary& summary, Verifies what) {
+  const RuleResult* rule = summary.resultOf(what);
   Unchecked tally;
   for (const Run* run : context.linted<Run>()) {
-    const std::string_view reason = !run->passed() ? "" : ran ? why(*run) : "the rule did not run";
-    if (reason.empty()) continue;
+    std::optional<std::string_view> reason =
+        rule == nullptr ? "the rule did not run" : rule->outcomes.obstacleFor(*run);
+    if (!run->passed() || !reason) continue;
+    // ci-unverifiable says what each such interval lacks.
+    if (rule != nullptr && what == Verifies::intervals && reason != kNoInterval)
+      reason = "there is nothing to check it with";
     ++tally.runs;
     auto entry =
         std::ranges::find_if(tally.reasons, [&](const auto& known) { return known.first == reason; });
-    ++(entry != tally.reasons.end() ? *entry : tally.reasons.emplace_back(reason, 0)).second;
+    ++(entry != tally.reasons.end() ? *entry : tally.reasons.emplace_back(*reason, 0)).second;
   }
   std::ranges::stable_sort(tally.reasons, [](const auto& a, const auto& b) { return a.second > b.second; });
   return tally;
 }
 
 void countUnchecked(Context& context, Summary& summary) {
-  using Verifies = RuleTraits::Verifies;
-  summary.withoutBound = tallyUnchecked(
-      context, Verifies::bounds, [&](const Run& run) { return context.shared<Floors>().of(run).doubt; });
-  summary.withoutOutputs = tallyUnchecked(context, Verifies::outputs, [](const Run& run) -> std::string_view {
-    if (run.workload() == nullptr) return "a manifest is not loaded";
-    if (lackOf(run, Proof::outputs).empty()) return "";
-    if (waivesOutputs(run)) return "the workload asks for none";
-    return run.comparator.empty() ? "the run reports none"
-                                  : "its figures do not show that the tolerance was met";
-  });
-  summary.withoutInterval =
-      tallyUnchecked(context, Verifies::intervals, [&](const Run& run) -> std::string_view {
-        if (!run.timing || !run.timing->low) return "the run states none";
-        return IntervalClaim(run, context.evidence()).lack().empty() ? ""
-                                                                     : "there is nothing to check it with";
-      });
+  summary.withoutBound = tallyUnchecked(context, summary, Verifies::bounds);
+  summary.withoutOutputs = tallyUnchecked(context, summary, Verifies::outputs);
+  summary.withoutInterval = tallyUnchecked(context, summary, Verifies::intervals);
   const auto& found = context.evidence().artifacts;
   for (const Run* run : context.linted<Run>())
     summary.unreadSamples +=
@@ -80,6 +66,12 @@ void countUnchecked(Context& context, Summary& summary) {
 }
 
 }  // namespace
+
+const RuleResult* Summary::resultOf(Verifies what) const {
+  const auto found = std::ranges::find(
+      rules, what, [](const auto& rule) { return requireRule(rule.first).traits.verifies; });
+  return found == rules.end() ? nullptr : &found->second;
+}
 
 void summarise(Context& context, Summary& summary) {
   const Catalog& catalog = context.catalog();

@@ -54,7 +54,10 @@ struct Summary {
   std::optional<size_t> matchingSource;
 
   /// The rules that ran, in the manual's order.
-  std::vector<std::pair<std::string_view, RuleCounts>> rules;
+  std::vector<std::pair<std::string_view, RuleResult>> rules;
+
+  /// The result of the first rule that ran and verifies this, or null.
+  const RuleResult* resultOf(RuleTraits::Verifies what) const;
 };
 
 /// Fills in everything but the counts of findings, once `summary.rules` has run.

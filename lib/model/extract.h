@@ -10,7 +10,7 @@ namespace ki {
 /// The typed record of a valid, normalised manifest. Its digest, name and origin are left to the caller.
 std::unique_ptr<Record> extractRecord(Kind kind, Node manifest, SymbolPool& pool);
 
-/// It shares the symbols of the original.
+/// The copy shares the symbols of the original.
 std::unique_ptr<Record> copyOf(const Record& record);
 
 }  // namespace ki

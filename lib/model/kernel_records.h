@@ -88,9 +88,9 @@ struct Implementation : Record {
   Symbol commit;
   /// Its `source.contentDigest`.
   std::optional<Digest> code;
-  /// It has a content digest or a commit.
+  /// The manifest states a content digest or a commit.
   bool hasSource = false;
-  /// It has one of those, a tree digest or a version.
+  /// The manifest states a content digest, a commit, a tree digest or a version.
   bool pinsCode = false;
 };
 
@@ -151,9 +151,9 @@ struct AnyRun : Record {
   /// The comparison key, or the serving cohort key, where the manifests that it needs are loaded.
   std::optional<Digest> key;
   Standing standing = Standing::unverified;
-  /// It is reproduced or replicated, but none of those reruns compared its outputs with a reference's.
+  /// The run is reproduced or replicated, but no such rerun compared its outputs with a reference's.
   bool isTimeOnly = false;
-  /// It has an error of a rule that spoils a rank.
+  /// The run has an error of a rule that spoils a rank.
   bool isSpoilt = false;
   /// How it was taken out of the rankings, such as "retracted" or "superseded". Null if it was not.
   const char* withdrawn = nullptr;

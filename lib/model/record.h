@@ -53,7 +53,7 @@ struct Record {
   }
 
   Kind kind = Kind::project;
-  /// It is in a file that is being checked, and not only in a catalog.
+  /// The manifest is in a file that is being checked, and not only in a catalog.
   bool linted = false;
   /// Some manifest refers to it.
   bool referenced = false;

@@ -29,7 +29,7 @@ bool runsOn(std::string_view target, std::string_view architecture);
 
 /// What a model and its inputs can be cast to. The first is no cast.
 inline constexpr std::array<std::string_view, 3> kPrecisions = {"fp32", "fp16", "bf16"};
-/// One of those, for any spelling of it. Otherwise it is empty.
+/// The entry of kPrecisions that a name spells, or an empty text.
 std::string_view precisionNamed(std::string_view name);
 /// The same for the value of --precision, where another is an Error. Empty stays empty.
 std::string_view requirePrecision(std::string_view flag);

@@ -21,20 +21,20 @@ const Catalog* Evidence::base() const {
   return history ? history->base : nullptr;
 }
 
-RuleCounts Context::run(const Rule& rule) {
+RuleResult Context::run(const Rule& rule) {
   rule_ = rule.name;
-  counts_ = {};
+  result_ = {};
   rule.check(*this);
-  return counts_;
+  return std::move(result_);
 }
 
-std::vector<RuleCounts> Context::runAll(std::span<const Rule* const> rules, size_t jobs) {
-  std::vector<RuleCounts> counts(rules.size());
+std::vector<RuleResult> Context::runAll(std::span<const Rule* const> rules, size_t jobs) {
+  std::vector<RuleResult> results(rules.size());
   std::vector<std::vector<Finding>> found(rules.size());
   parallelFor(rules.size(), jobs, [&](size_t index, size_t /*worker*/) {
-    Context own(catalog_, evidence_, selection_);
+    Context own(catalog_, evidence_, selection_, reach_);
     own.common_ = common_;
-    counts[index] = own.run(*rules[index]);
+    results[index] = own.run(*rules[index]);
     found[index] = std::move(own.findings_);
   });
   size_t total = findings_.size();
@@ -44,7 +44,7 @@ std::vector<RuleCounts> Context::runAll(std::span<const Rule* const> rules, size
     std::move(some.begin(), some.end(), std::back_inserter(findings_));
     some = std::vector<Finding>();
   }
-  return counts;
+  return results;
 }
 
 Context::Analysis& Context::analysis(std::type_index type) {
@@ -71,11 +71,18 @@ bool Context::mayBeRejected(KindSet kinds) {
 
 Finding& Context::report(const Record& record, std::string_view field, std::string message,
                          std::string help) {
-  return report(catalog_.placeOf(record.origin, field), record.digest, std::move(message), std::move(help));
+  return report(record.origin, field, record.digest, std::move(message), std::move(help));
+}
+
+Finding& Context::report(const Origin& origin, std::string_view field, std::optional<Digest> subject,
+                         std::string message, std::string help) {
+  return report(catalog_.placeOf(origin, field), subject, std::move(message), std::move(help));
 }
 
 Finding& Context::report(Place place, std::optional<Digest> subject, std::string message, std::string help) {
-  ++counts_.findings;
+  ++result_.findings;
+  if (const Record* record = subject ? catalog_.find(*subject) : nullptr)
+    outcomes().note(*record, RuleOutcome::failed);
   // Records can be crafted so that a rule has something long to say about each pair of them.
   const size_t bytes = common_->findingBytes +=
       sizeof(Finding) + place.pointer.size() + message.size() + help.size();
@@ -90,13 +97,10 @@ Finding& Context::report(Place place, std::optional<Digest> subject, std::string
 
 Finding& Context::reportPath(std::string path, std::optional<Digest> subject, std::string message,
                              std::string help) {
-  ++counts_.findings;
-  return findings_.emplace_back(Finding{.rule = rule_,
-                                        .severity = selection_.at(rule_),
-                                        .subject = subject,
-                                        .message = std::move(message),
-                                        .help = std::move(help),
-                                        .path = std::move(path)});
+  ++result_.findings;
+  Finding finding{rule_, selection_.at(rule_), {}, subject, std::move(message), std::move(help)};
+  finding.path = std::move(path);
+  return findings_.emplace_back(std::move(finding));
 }
 
 void Context::note(const Origin& origin, std::string_view field, std::string text) {

@@ -11,9 +11,8 @@
 
 #include "analysis/proofs.h"
 #include "analysis/standings.h"
-#include "base/finding.h"
-#include "catalog/catalog.h"
 #include "model/gpus.h"
+#include "rules/outcomes.h"
 #include "rules/rule.h"
 
 namespace ki {
@@ -42,33 +41,37 @@ struct Evidence {
   Reruns reruns;
 };
 
-/// The rules that run, by name, each with the severity of its findings.
-using RuleSelection = std::map<std::string_view, Severity>;
-
-struct RuleCounts {
+/// The counts are of the things that a rule looks at, which may be claims or references as well as records.
+struct RuleResult {
   size_t checked = 0;
   /// Things that the rule is about, but lacked the inputs to judge.
   size_t skipped = 0;
   size_t findings = 0;
+  RuleOutcomes outcomes;
 };
 
 /// All that a rule reads, and the one way that it reports.
 class Context {
  public:
-  Context(const Catalog& catalog, const Evidence& evidence, const RuleSelection& selection)
-      : catalog_(catalog), evidence_(evidence), selection_(selection) {}
+  /// Which files the rules are to check. Only the rules that spoil a rank know how to check catalogs.
+  enum class Reach : uint8_t { lintedFiles, catalogsToo };
+
+  Context(const Catalog& catalog, const Evidence& evidence, const RuleSelection& selection,
+          Reach reach = Reach::lintedFiles)
+      : catalog_(catalog), evidence_(evidence), selection_(selection), reach_(reach) {}
 
   /// Runs one selected rule, and adds its findings to findings().
-  RuleCounts run(const Rule& rule);
-  /// The same for several rules at once, none of which sees another's findings. The order of the results is
-  /// theirs.
-  std::vector<RuleCounts> runAll(std::span<const Rule* const> rules, size_t jobs);
+  RuleResult run(const Rule& rule);
+  /// The same for several rules at once, none of which sees another's findings. The results keep their order.
+  std::vector<RuleResult> runAll(std::span<const Rule* const> rules, size_t jobs);
   std::vector<Finding>& findings() { return findings_; }
 
   const Catalog& catalog() const { return catalog_; }
   const Contents& contents() const { return catalog_.contents(); }
   const Evidence& evidence() const { return evidence_; }
   bool isSelected(const Rule& rule) const { return selection_.contains(rule.name); }
+  bool reaches(uint32_t file) const { return reach_ == Reach::catalogsToo || catalog_.isLinted(file); }
+  bool reaches(const Record& record) const { return reach_ == Reach::catalogsToo || record.linted; }
   /// Whether `--base` is given, and the record is among the checked files now but was not then.
   bool isNew(const Record& record) const;
   /// Whether a reported input error may have kept a manifest of one of these kinds from being read.
@@ -80,26 +83,41 @@ class Context {
     return shared<Linted<T>>().records;
   }
 
-  /// An analysis that several rules use. It is made once, as T(context), and then read by any thread.
+  /// An analysis that several rules use. It is made once, as T() or T(context), and then read by any thread.
   template <typename T>
   const T& shared() {
     Analysis& kept = analysis(typeid(T));
     const std::scoped_lock lock(kept.making);
-    if (!kept.result) kept.result = std::make_shared<T>(*this);
+    if constexpr (std::is_default_constructible_v<T>) {
+      if (!kept.result) kept.result = std::make_shared<T>();
+    } else if (!kept.result) {
+      kept.result = std::make_shared<T>(*this);
+    }
     return *static_cast<const T*>(kept.result.get());
   }
 
-  void checked(size_t count = 1) { counts_.checked += count; }
-  void skipped(size_t count = 1) { counts_.skipped += count; }
+  void checked(size_t count = 1) { result_.checked += count; }
+  void skipped(size_t count = 1) { result_.skipped += count; }
   /// Counts one thing as checked if the rule has its inputs, else as skipped, and returns which.
   bool canCheck(bool hasInputs) {
-    ++(hasInputs ? counts_.checked : counts_.skipped);
+    ++(hasInputs ? result_.checked : result_.skipped);
     return hasInputs;
   }
+
+  /// The same for a record, which has passed unless it is skipped or is the subject of a finding.
+  bool canCheck(const Record& record, bool hasInputs) {
+    if (hasInputs) outcomes().note(record, RuleOutcome::passed);
+    return canCheck(hasInputs);
+  }
+  void checked(const Record& record) { canCheck(record, true); }
+  RuleOutcomes& outcomes() { return result_.outcomes; }
 
   /// Reports a field of a record, given as a pointer from its manifest. The record is the subject.
   Finding& report(const Record& record, std::string_view field, std::string message, std::string help);
   Finding& report(Place place, std::optional<Digest> subject, std::string message, std::string help);
+  /// Reports a field of the manifest at `origin`, for another subject or another copy of it.
+  Finding& report(const Origin& origin, std::string_view field, std::optional<Digest> subject,
+                  std::string message, std::string help);
   /// Reports a file that is not in the catalog.
   Finding& reportPath(std::string path, std::optional<Digest> subject, std::string message, std::string help);
   /// Points from the last finding to a field of another manifest.
@@ -108,7 +126,8 @@ class Context {
  private:
   template <typename T>
   struct Linted {
-    explicit Linted(Context& context) : records(context.catalog().all<T>(true)) {}
+    explicit Linted(Context& context)
+        : records(context.catalog().all<T>(context.reach_ == Reach::lintedFiles)) {}
     std::vector<const T*> records;
   };
 
@@ -128,11 +147,18 @@ class Context {
   const Catalog& catalog_;
   const Evidence& evidence_;
   const RuleSelection& selection_;
+  Reach reach_;
   std::shared_ptr<Common> common_ = std::make_shared<Common>();
   std::optional<KindSet> rejected_;
   std::string_view rule_;
-  RuleCounts counts_;
+  RuleResult result_;
   std::vector<Finding> findings_;
 };
+
+/// The check of a rule that judges each record of one type by itself.
+template <typename Subject, void (*Check)(Context&, const Subject&)>
+void forEachLinted(Context& context) {
+  for (const Subject* subject : context.linted<Subject>()) Check(context, *subject);
+}
 
 }  // namespace ki

@@ -1,7 +1,5 @@
 #include "rules/registry.h"
 
-#include <array>
-
 #include "base/error.h"
 #include "base/wording.h"
 
@@ -25,40 +23,29 @@ extern const Rule kRunRefuted, kSignatureInvalid, kVerificationUntrusted;
 extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
-  static const std::array kInput = {
-      &kSyntax,          &kDuplicateKey,         &kLimitExceeded, &kMultipleDocuments,
-      &kNonStandardJson, &kUnrecognizedDocument, &kSchema};
-  static const std::array kIdentity = {
-      &kDigestMismatch,   &kUnresolvedReference,   &kUnverifiedReference,   &kUnreferencedManifest,
-      &kUnknownProject,   &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch,
-      &kArtifactMismatch, &kRegistryWouldRefuse};
-  static const std::array kStatistics = {
-      &kCiMismatch,           &kCiUnverifiable,       &kDuplicateMeasurement, &kStatisticOrder,
-      &kInfeasibleStatistics, &kNativeMetricMismatch, &kPrimaryValueMissing,  &kImpreciseMean,
-      &kSingleSample,         &kRankedBackwards};
-  static const std::array kConsistency = {
-      &kOperationMismatch, &kOperationInconsistent, &kWorkloadMismatch,   &kAxisUnbound,
-      &kSuiteDuplicateId,  &kProtocolMismatch,      &kComparatorMismatch, &kUnsupportedTarget,
-      &kHardwareMismatch,  &kArchitectureUnknown,   &kToleranceExceeded,  &kCorrectnessErrorMissing,
-      &kEvidenceMissing,   &kObservedInFuture,      &kFasterThanLight,    &kImpossibleTime};
-  static const std::array kComparisons = {&kCrossHostComparison, &kCrossFamilyComparison,
-                                          &kIncomparableRuns,    &kComparisonClaimFalse,
-                                          &kHostUnstated,        &kCohortMixesHosts,
-                                          &kNearDuplicate,       &kRerunDisagrees,
-                                          &kRecordOutlier,       &kRecordJump};
-  static const std::array kHistory = {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry};
-  static const std::array kReruns = {&kRunRefuted, &kSignatureInvalid, &kVerificationUntrusted};
-  static const std::array kSource = {&kSourceMismatch, &kStaleSource};
-
-  static const std::array kTopics = {
-      Topic{"Input", kInput},
-      Topic{"Identity", kIdentity},
-      Topic{"Statistics", kStatistics},
-      Topic{"Consistency", kConsistency},
-      Topic{"Comparisons", kComparisons},
-      Topic{"History", kHistory},
-      Topic{"Source", kSource},
-      Topic{"Reruns", kReruns},
+  static const std::vector<Topic> kTopics = {
+      {"Input",
+       {&kSyntax, &kDuplicateKey, &kLimitExceeded, &kMultipleDocuments, &kNonStandardJson,
+        &kUnrecognizedDocument, &kSchema}},
+      {"Identity",
+       {&kDigestMismatch, &kUnresolvedReference, &kUnverifiedReference, &kUnreferencedManifest,
+        &kUnknownProject, &kOperationNameConflict, &kComparisonKeyMismatch, &kClaimMismatch,
+        &kArtifactMismatch, &kRegistryWouldRefuse}},
+      {"Statistics",
+       {&kCiMismatch, &kCiUnverifiable, &kDuplicateMeasurement, &kStatisticOrder, &kInfeasibleStatistics,
+        &kNativeMetricMismatch, &kPrimaryValueMissing, &kImpreciseMean, &kSingleSample, &kRankedBackwards}},
+      {"Consistency",
+       {&kOperationMismatch, &kOperationInconsistent, &kWorkloadMismatch, &kAxisUnbound, &kSuiteDuplicateId,
+        &kProtocolMismatch, &kComparatorMismatch, &kUnsupportedTarget, &kHardwareMismatch,
+        &kArchitectureUnknown, &kToleranceExceeded, &kCorrectnessErrorMissing, &kEvidenceMissing,
+        &kObservedInFuture, &kFasterThanLight, &kImpossibleTime}},
+      {"Comparisons",
+       {&kCrossHostComparison, &kCrossFamilyComparison, &kIncomparableRuns, &kComparisonClaimFalse,
+        &kHostUnstated, &kCohortMixesHosts, &kNearDuplicate, &kRerunDisagrees, &kRecordOutlier,
+        &kRecordJump}},
+      {"History", {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry}},
+      {"Source", {&kSourceMismatch, &kStaleSource}},
+      {"Reruns", {&kRunRefuted, &kSignatureInvalid, &kVerificationUntrusted}},
   };
   return kTopics;
 }
@@ -86,6 +73,25 @@ const Rule& requireRule(std::string_view name) {
   const std::string guess = didYouMean(name, names);
   throw Error("there is no rule {}; {}", quote(name),
               guess.empty() ? "kilint --list-rules names them" : guess);
+}
+
+RuleSelection selectRules(const std::vector<std::string>& select, const std::vector<std::string>& ignore) {
+  RuleSelection selection;
+  for (const Rule* rule : allRules()) {
+    if (select.empty()) selection[rule->name] = rule->severity;
+  }
+  for (const std::string& name : select) {
+    const Rule& rule = requireRule(name);
+    selection[rule.name] = rule.severity;
+  }
+  for (const std::string& name : ignore) selection.erase(requireRule(name).name);
+  return selection;
+}
+
+RuleSelection inputRules() {
+  RuleSelection selection;
+  for (const Rule* rule : topics().front().rules) selection[rule->name] = rule->severity;
+  return selection;
 }
 
 }  // namespace ki

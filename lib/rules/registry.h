@@ -19,4 +19,11 @@ inline const RuleTraits& traitsOf(const Finding& finding) {
 /// An unknown name is an Error, which offers the nearest one.
 const Rule& requireRule(std::string_view name);
 
+/// The rules in `select`, or all if it is empty, less those in `ignore`. An unknown name is an Error.
+RuleSelection selectRules(const std::vector<std::string>& select = {},
+                          const std::vector<std::string>& ignore = {});
+
+/// The rules that say whether a file can be read at all.
+RuleSelection inputRules();
+
 }  // namespace ki

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <span>
+#include <map>
 #include <string_view>
 
 #include "base/finding.h"
+#include "base/strings.h"
 
 namespace ki {
 
@@ -14,8 +15,19 @@ struct Rule;
 struct RuleTraits {
   /// What it judges besides the records. One that needs the others' `findings` runs after them.
   enum class Needs : uint8_t { nothing, artifacts, source, wholeCohorts, findings };
-  /// The part of the summary that tells what it checked.
-  enum class Verifies : uint8_t { nothing, intervals, source, bounds, outputs };
+  /// What a run that passes it is shown to have right. The summary and kireport find its outcomes by this.
+  enum class Verifies : uint8_t {
+    nothing,
+    digests,
+    keys,
+    claims,
+    source,
+    code,
+    intervals,
+    bounds,
+    outputs,
+    samples
+  };
 
   Needs needs = Needs::nothing;
   Verifies verifies = Verifies::nothing;
@@ -23,7 +35,7 @@ struct RuleTraits {
   bool baselinable = true;
   /// The subject is a digest that leads nowhere, and one finding stands for all manifests that name it.
   bool reportsMissing = false;
-  /// A run with its error is not what its file shows, or has no sound value.
+  /// A run with its error is not what its file shows, or has no sound value. It is ranked nowhere.
   bool spoilsRank = false;
   /// Its findings carry fixes.
   bool fixes = false;
@@ -39,17 +51,22 @@ struct Rule {
   Severity severity;
   /// What it finds, in one line.
   std::string_view summary;
-  /// Why that matters, and the exact condition.
+  /// Why that matters, and the exact condition. Its line ends stand for spaces.
   std::string_view why;
   /// A case that it reports.
   std::string_view example;
   void (*check)(Context& context);
   RuleTraits traits;
+
+  std::string explanation() const { return replaceAll(why, "\n", " "); }
 };
+
+/// The rules that run, by name, each with the severity of its findings.
+using RuleSelection = std::map<std::string_view, Severity>;
 
 struct Topic {
   std::string_view title;
-  std::span<const Rule* const> rules;
+  std::vector<const Rule*> rules;
 };
 
 }  // namespace ki

@@ -6,7 +6,6 @@
 #include <array>
 #include <mutex>
 
-#include "base/strings.h"
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "document/tree.h"

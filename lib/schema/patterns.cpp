@@ -42,7 +42,7 @@ bool isKeptKey(std::string_view text) {
   return text != "__proto__";
 }
 bool isUrl(std::string_view text) {
-  return findUrlFault(text) == nullptr;
+  return checkUrl(text).has_value();
 }
 bool isInstant(std::string_view text) {
   return parseInstant(text).has_value();
@@ -65,10 +65,6 @@ std::string offerSpelling(std::string_view text) {
   return Matches(spelling) ? fmt::format("write \"{}\"", spelling) : "start it with a letter";
 }
 
-std::string expressionHelp(std::string_view /*text*/) {
-  return "use integers, axis names, + - * % //, and parentheses";
-}
-
 std::string digestHelp(std::string_view text) {
   if (text.starts_with("name:")) return "run kilint --fix to put the named manifest's digest here";
   if (isDigest(lowercase(text))) return "write it in lower case";
@@ -76,16 +72,8 @@ std::string digestHelp(std::string_view text) {
   return "kidigest prints the digest of a manifest, and sha256sum that of a file";
 }
 
-std::string commitHelp(std::string_view /*text*/) {
-  return "git rev-parse prints the full commit";
-}
-
-std::string keptKeyHelp(std::string_view /*text*/) {
-  return "rename it: the registry would drop it in silence";
-}
-
 std::string urlHelp(std::string_view text) {
-  return findUrlFault(text);
+  return checkUrl(text).error();
 }
 
 std::string instantHelp(std::string_view text) {
@@ -114,10 +102,13 @@ constexpr auto kPatterns = std::to_array<Pattern>({
     {"^[a-z0-9][a-z0-9-]*$", "a lowercase word of letters, digits and -", isSlug, offerSpelling<isSlug, '-'>},
     {"^[a-z0-9][a-z0-9._-]*$", "a lowercase name of letters, digits, ., _ and -", isName,
      offerSpelling<isName, '-'>},
-    {R"(^[a-z0-9_+\-*%/() ]+$)", "an axis expression", isExpression, expressionHelp},
+    {R"(^[a-z0-9_+\-*%/() ]+$)", "an axis expression", isExpression, nullptr,
+     "use integers, axis names, + - * % //, and parentheses"},
     {"^sha256:[0-9a-f]{64}$", "sha256: and 64 lowercase hex digits", isDigest, digestHelp},
-    {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommitId, commitHelp},
-    {"^(?!__proto__$)", "any name but __proto__", isKeptKey, keptKeyHelp},
+    {"^[0-9a-f]{40}$", "a commit of 40 lowercase hex digits", isCommitId, nullptr,
+     "git rev-parse prints the full commit"},
+    {"^(?!__proto__$)", "any name but __proto__", isKeptKey, nullptr,
+     "rename it: the registry would drop it in silence"},
     {"^https://", "an https URL", isUrl, urlHelp},
     {R"(^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?Z$)", "a date and time in UTC",
      isInstant, instantHelp},

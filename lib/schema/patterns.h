@@ -12,8 +12,9 @@ struct Pattern {
   /// What a message says was expected.
   std::string_view expected;
   bool (*matches)(std::string_view text);
-  /// How to mend text that does not match.
+  /// How to mend text that does not match. Where that is the same for all text, `advice` says it.
   std::string (*help)(std::string_view text);
+  std::string_view advice;
 };
 
 /// Throws for a pattern that has no matcher, so that none is ever passed over.

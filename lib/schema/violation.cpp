@@ -134,18 +134,17 @@ Problem explainValue(const Violation& violation, Node part) {
     case Keyword::count:
       return explainCount(violation, part);
     case Keyword::length:
-      return schemaProblem(
-          violation.pointer,
-          fmt::format("expected at most {} characters, found {}", grouped(*part["maxLength"].figure()),
-                      grouped(static_cast<double>(utf16Length(text)))),
-          utf16Length(text) == countCodePoints(text)
-              ? "shorten it"
-              : "shorten it; a character beyond U+FFFF, such as an emoji, counts as two");
+      return schemaProblem(violation.pointer,
+                           fmt::format("expected at most {} characters, found {}",
+                                       grouped(*part["maxLength"].figure()), grouped(utf16Length(text))),
+                           utf16Length(text) == countCodePoints(text)
+                               ? "shorten it"
+                               : "shorten it; a character beyond U+FFFF, such as an emoji, counts as two");
     case Keyword::pattern: {
       const Pattern& pattern = patternFor(part["pattern"].text());
       return schemaProblem(violation.pointer,
                            fmt::format("expected {}, found {}", pattern.expected, quote(text)),
-                           pattern.help(text));
+                           pattern.help != nullptr ? pattern.help(text) : std::string(pattern.advice));
     }
     case Keyword::refinement:
       return schemaProblem(violation.pointer, asClause(part["allOf"].item(violation.index)["description"]),

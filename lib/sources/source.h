@@ -67,7 +67,6 @@ struct Rebuilt {
 
 /// Rebuilds runs from one folder. The catalog holds the run, and is not yet linked.
 using Rebuilder = std::function<Rebuilt(const Run& run, const Catalog& catalog)>;
-using Auditor = Rebuilder;
 
 /// What Source::open throws for a folder that is not its own.
 class ForeignFolder : public Error {

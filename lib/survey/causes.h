@@ -13,7 +13,7 @@ struct Cause {
   const Finding& first() const { return *findings.front(); }
 
   std::vector<const Finding*> findings;
-  /// Those that they bear on.
+  /// The runs that the findings bear on.
   SurveyedRuns runs;
   /// "the source x and the GPU y": what several runs all have, if anything.
   std::string shared;

@@ -30,9 +30,19 @@ class FactFinder {
   std::vector<Fact> factsOf(const SurveyedRun& one) const;
 
  private:
-  /// What some rules have to say against a fact: a finding, or that one of them is switched off.
+  using Verifies = RuleTraits::Verifies;
+
+  /// What the rules that verify something have against a fact: a finding, or that one of them is switched
+  /// off.
   std::optional<Fact> objection(std::string_view topic, const SurveyedRun& one,
-                                std::initializer_list<const Rule*> rules) const;
+                                std::initializer_list<Verifies> what) const;
+  /// Call these two only where objection() gave nothing, since the rule must have run.
+  bool passed(Verifies what, const AnyRun& run) const {
+    return outcomes_.at(what)->of(run) == RuleOutcome::passed;
+  }
+  std::optional<std::string_view> obstacleTo(Verifies what, const Run& run) const {
+    return outcomes_.at(what)->obstacleFor(run);
+  }
 
   Fact ofDigests(const SurveyedRun& one) const;
   Fact ofSource(const SurveyedRun& one, const Run& run) const;
@@ -46,7 +56,8 @@ class FactFinder {
 
   const LintResult& lint_;
   TimeFloors floors_;
-  std::unordered_set<std::string_view> rulesRun_;
+  std::map<Verifies, const RuleOutcomes*> outcomes_;
+  std::map<Verifies, std::string_view> switchedOff_;
   std::unordered_map<Digest, std::vector<const PageLine*>> pageLines_;
 };
 

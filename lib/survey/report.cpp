@@ -8,7 +8,7 @@ namespace {
 
 const SurveyedRun* singleRunOf(const ReportRequest& request, const Survey& survey) {
   if (request.run.empty()) {
-    const SurveyedRuns all = survey.runs();
+    const SurveyedRuns& all = survey.runs();
     return all.size() == 1 && request.since.empty() ? all[0] : nullptr;
   }
   const AnyRun& run = RunLookup(survey.lint().catalog).require(request.run);

@@ -33,7 +33,7 @@ struct SurveyReport {
   std::optional<Since> since;
   /// The run that the report is about, if it is about one.
   const SurveyedRun* single = nullptr;
-  /// That run, or the added runs, or all; and the findings that go with them.
+  /// The single run, or the added runs, or all; and the findings that go with them.
   SurveyedRuns runs;
   std::vector<RuleCauses> causes;
   FactFinder facts;

@@ -18,7 +18,7 @@ struct Since {
 
   SurveyedRuns added;
   SurveyedRuns removed;
-  /// Those that are still there, and have been retracted, superseded, unpublished or refuted since.
+  /// The runs that are still there, but were retracted, superseded, unpublished or refuted since.
   SurveyedRuns withdrawn;
   std::vector<const Finding*> gained;
   std::vector<const Finding*> lost;

@@ -38,14 +38,10 @@ Survey::Survey(const LintResult& result) : lint_(result), cohorts_(cohortsOf(res
       if (ranked.run->linted) runs_[indexes_.at(ranked.run->digest)].placing.rank = ranked.rank;
     }
   }
-  for (SurveyedRun& one : runs_) one.cohort = one.run->key ? byKey[*one.run->key] : nullptr;
-}
-
-SurveyedRuns Survey::runs() const {
-  SurveyedRuns all;
-  all.reserve(runs_.size());
-  for (const SurveyedRun& one : runs_) all.push_back(&one);
-  return all;
+  for (SurveyedRun& one : runs_) {
+    one.cohort = one.run->key ? byKey[*one.run->key] : nullptr;
+    all_.push_back(&one);
+  }
 }
 
 const SurveyedRun* Survey::find(const Digest& run) const {
@@ -73,7 +69,7 @@ void Tally::add(const SurveyedRun& one) {
   ++standings.at(static_cast<size_t>(one.run->standing));
   const Run* timed = one.run->as<Run>();
   for (const Proof proof : kProofs)
-    proofs.at(static_cast<size_t>(proof)) += timed != nullptr && lackOf(*timed, proof).empty() ? 1 : 0;
+    proofs.at(static_cast<size_t>(proof)) += timed != nullptr && checkProof(*timed, proof) ? 1 : 0;
 }
 
 std::vector<Tally> tallyBy(const SurveyedRuns& runs, std::string (*labelOf)(const AnyRun&)) {

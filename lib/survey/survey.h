@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -12,11 +11,11 @@ namespace ki {
 
 struct SurveyedRun {
   const AnyRun* run = nullptr;
-  /// That of its key, whether or not the run is ranked there. Null if no run is.
+  /// The cohort of the run's key, whether or not the run is ranked there. Null if no run is.
   const Cohort* cohort = nullptr;
-  /// Its rank is 0 if it has none, and its run is null if it has no primary value.
+  /// The rank is 0 for an unranked run, and `placing.run` is null for one with no primary value.
   Placing placing;
-  /// Those about the run, about what it names, and about its cohort.
+  /// The findings about the run, about what it names, and about its cohort.
   std::vector<const Finding*> findings;
   /// When the newest verdict that counts was given, if there is one.
   std::string_view verifiedAt;
@@ -35,10 +34,10 @@ class Survey {
   Survey& operator=(const Survey&) = delete;
 
   const LintResult& lint() const { return lint_; }
-  /// Those with a checked run.
+  /// The cohorts that have a checked run.
   const std::vector<Cohort>& cohorts() const { return cohorts_; }
   /// In path order.
-  SurveyedRuns runs() const;
+  const SurveyedRuns& runs() const { return all_; }
   /// Null for any other digest, such as that of a run in a catalog.
   const SurveyedRun* find(const Digest& run) const;
 
@@ -46,6 +45,7 @@ class Survey {
   const LintResult& lint_;
   std::vector<Cohort> cohorts_;
   std::vector<SurveyedRun> runs_;
+  SurveyedRuns all_;
   std::unordered_map<Digest, size_t> indexes_;
 };
 

@@ -61,8 +61,8 @@ void fixTwice(std::string_view text) {
 void readScalars(std::string_view text) {
   parseDuration(text);
   parseInstant(text);
-  findUrlFault(text);
-  Expression(text).evaluate(
+  checkUrl(text);
+  Expression(text).compute(
       [](std::string_view axis) { return std::optional(static_cast<int64_t>(axis.size()) - 2); });
 }
 

@@ -45,7 +45,8 @@ class Writing(SignedRepository):
         self.write("ci/known.json", BASELINE)
         self.assert_kept(".kilint.yaml", "configuration")
         self.assert_kept("signers", "configuration")
-        self.assert_kept("ci/known.json", "configuration", [w for w in WRITERS if "--write-baseline" not in w])
+        others = [writer for writer in WRITERS if "--write-baseline" not in writer]
+        self.assert_kept("ci/known.json", "configuration", others)
         self.call("kilint", "--write-baseline=ci/known.json")
         self.call("kilint", "--list-rules", "--output", self.top / "signers", cwd=self.home, status=2)
         self.assert_refuses("the same file", "--output=new.json", "--write-baseline=./new.json")
@@ -63,7 +64,7 @@ class Writing(SignedRepository):
 
     def test_what_belongs_to_a_record_stays(self):
         self.write("in/times.txt", "1.5\n1.6\n1.7\n")
-        facts = ("--unit=ms", "--gpu=NVIDIA L40S", "--timer=cuda_events", "--observed-at=2026-04-01T09:30:00Z")
+        facts = ("--unit=ms", "--gpu=NVIDIA L40S", "--timer=cuda_events", "--observed-at=2026-04-01T09:30Z")
         self.write("in/case.yaml", self.read("records/a.yaml"))
         samples = ("kiimport", "samples", "in/times.txt", "--code=in/scale.cu", "--workload=in/case.yaml")
         self.call(*samples, *facts, "--out=records/deep/er/run.json")
@@ -137,7 +138,8 @@ class Writing(SignedRepository):
         self.write(self.home / "away/more/d.yaml", wrong.replace("1590001", "1590002"))
         shutil.copytree(ROOT / "fixtures/kernelbench", self.home / "kb")
         paths = (self.top / "records", self.home / "away", "--source", self.home / "kb")
-        texts = [self.call("kilint", *paths, f"--format={name}", status=1).stdout for name in ("sarif", "junit")]
+        formats = ("--format=sarif", "--format=junit")
+        texts = [self.call("kilint", *paths, name, status=1).stdout for name in formats]
         for text in texts:
             self.assertIn('"records/c.yaml"', text)
             self.assertIn('"away/more/d.yaml"', text)
@@ -150,7 +152,8 @@ class Writing(SignedRepository):
         self.assertIn("kiverify regnet.json --source kb --run", texts[-1])
         self.call("kilint", *paths, "--format=json", "--output=.out", status=1)
         texts += [self.read(".out"), self.call("kilint", *paths, "--write-baseline=-").stdout]
-        texts.append(self.call("kicompare", *(self.top / f"records/{n}.yaml" for n in "ab"), "--plot=-").stdout)
+        pair = (self.top / "records/a.yaml", self.top / "records/b.yaml")
+        texts.append(self.call("kicompare", *pair, "--plot=-").stdout)
         absolute = [word.replace("in/", f"{self.top}/in/") for word in SWEEP]
         self.call(*absolute, "--observed-at=2026-04-01T09:30:00Z", "--out=made.json")
         for text in (*texts, self.read("made.json")):

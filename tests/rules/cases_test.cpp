@@ -127,6 +127,19 @@ TEST(Rules, TheManualsPageIsUpToDate) {
   EXPECT_TRUE(readFile(page) == renderRulesPage()) << "run KITOOLS_UPDATE=1 ./dev test";
 }
 
+TEST(Rules, RecordAnOutcomeForEachSubject) {
+  const auto outcomeIn = [](const std::string& text) {
+    const LintResult result = lintText(text, "a.yaml");
+    const RuleOutcomes outcomes = countsOf(result, "ci-mismatch").outcomes;
+    const ki::Run& run = *result.catalog.all<ki::Run>().at(0);
+    return std::pair(outcomes.of(run), std::string(outcomes.obstacleFor(run).value_or("")));
+  };
+  EXPECT_THAT(outcomeIn(sample()), testing::Pair(RuleOutcome::passed, ""));
+  EXPECT_THAT(outcomeIn(sample({{"1597178", "1590001"}})), testing::Pair(RuleOutcome::failed, ""));
+  EXPECT_THAT(outcomeIn(sample({{"statistic: std", "statistic: iqr"}})),
+              testing::Pair(RuleOutcome::skipped, "no std"));
+}
+
 TEST(Rules, ARuleThatLacksItsInputsCountsTheRunAsSkipped) {
   const LintResult result = lintText(sample({{"\"@matmul-case\"", Digest{}.text()}}), "a.yaml");
   for (const char* rule :

@@ -89,13 +89,13 @@ TEST(Schema, Instants) {
 TEST(Schema, Urls) {
   for (const char* text : {"https://x.example", "https://u:p@x.example:65535/a b/é?q#f", "https://192.0.2.1",
                            "https://[2001:db8::1]:8"}) {
-    EXPECT_EQ(findUrlFault(text), nullptr) << text;
+    EXPECT_TRUE(checkUrl(text)) << text;
   }
   for (const char* text :
        {"http://x.example", "https://", "https://u@", "https://x.example:65536", "https://x y.example",
         "https://192.0.2.256", "https://x.example.1", "https://[2001:db8::1", "https://x.example/ ",
         "https://x.example/\n", "https://bü.example"}) {
-    EXPECT_NE(findUrlFault(text), nullptr) << text;
+    EXPECT_FALSE(checkUrl(text)) << text;
   }
 }
 

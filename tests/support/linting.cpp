@@ -41,7 +41,7 @@ Strings positionsOf(const LintResult& result) {
   });
 }
 
-RuleCounts countsOf(const LintResult& result, std::string_view rule) {
+RuleResult countsOf(const LintResult& result, std::string_view rule) {
   for (const auto& [name, counts] : result.summary.rules) {
     if (name == rule) return counts;
   }

@@ -20,7 +20,7 @@ Strings rulesOf(const LintResult& result);
 Strings pointersOf(const LintResult& result);
 /// "rule line:column" for each finding.
 Strings positionsOf(const LintResult& result);
-RuleCounts countsOf(const LintResult& result, std::string_view rule);
+RuleResult countsOf(const LintResult& result, std::string_view rule);
 
 /// The digest of a text's first manifest, or "" if the input rules find an error.
 std::string digestOf(std::string text, std::string name = "a.json");

@@ -79,7 +79,7 @@ CommandLine::~CommandLine() = default;
 void CommandLine::arguments(const std::string& name, std::vector<std::string>& target,
                             const std::string& help) {
   // CLI11 splits a value such as "[a,b]" when it may take several, and a path must stay as it is.
-  // It then gives this option only the first, and parse() adds the others.
+  // Told not to, it gives this option only the first, and parse() adds the others.
   arguments_ = &target;
   app_->add_option(name, target, help)->option_text(" ")->allow_extra_args(false)->expected(1, 1 << 24);
 }

@@ -80,21 +80,20 @@ int rankCohorts(const Flags& flags, const CommandLine& command) {
   const LintResult result = lintWithProgress(std::move(request));
   requireSomethingChecked(result, flags.arguments);
   const bool valid = showInputFindings(result, command);
-  const auto keyless =
-      std::ranges::count_if(result.catalog.all<Run>(true), [](const Run* run) { return !run->key; });
-  if (keyless > 0)
-    writeDiagnostics(
-        fmt::format("kicompare: warning: left out {} whose workload is not loaded; pass --catalog\n",
-                    counted(keyless, "run")));
-
-  if (const size_t serving = result.catalog.all<ServingRun>(true).size(); serving > 0) {
-    writeDiagnostics(
-        fmt::format("kicompare: left out {}, which get no rank\n", counted(serving, "serving run")));
-  }
-
-  if (const size_t refuted = result.summary.standings.at(static_cast<size_t>(Standing::refuted)); refuted > 0)
-    writeDiagnostics(fmt::format("kicompare: left out {}; see kireport\n", counted(refuted, "refuted run")));
-
+  const std::vector<const AnyRun*> runs = result.catalog.all<AnyRun>(true);
+  const auto leftOut = [&](std::string_view lead, std::string_view noun, std::string_view rest,
+                           const auto& holds) {
+    if (const auto count = std::ranges::count_if(runs, [&](const AnyRun* run) { return holds(*run); });
+        count > 0)
+      writeDiagnostics(fmt::format("kicompare: {}left out {}{}\n", lead, counted(count, noun), rest));
+  };
+  leftOut("warning: ", "run", " whose workload is not loaded; pass --catalog",
+          [](const AnyRun& run) { return run.kind == Kind::run && !run.key; });
+  leftOut("warning: ", "run", " with an error that spoils a rank; see kilint",
+          std::mem_fn(&AnyRun::isSpoilt));
+  leftOut("", "serving run", ", which get no rank", [](const AnyRun& run) { return run.kind != Kind::run; });
+  leftOut("", "refuted run", "; see kireport",
+          [](const AnyRun& run) { return run.standing == Standing::refuted; });
   const std::vector<Cohort> cohorts = lintedCohortsOf(result.catalog);
   writeOutput(command.json() ? renderCohortsJson(cohorts) : renderCohorts(cohorts, command.palette()));
   return valid ? kExitFine : kExitFindings;

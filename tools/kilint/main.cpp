@@ -1,8 +1,5 @@
 #include <unistd.h>
 
-#include <algorithm>
-
-#include "base/error.h"
 #include "base/wording.h"
 #include "common/console.h"
 #include "gate/known_findings.h"
@@ -131,7 +128,7 @@ int run(int argc, const char* const* argv) {
   const FixResult fixes =
       flags.fix || flags.diff ? planFixes(fixRequestFor(workspace, options)) : FixResult();
   if (flags.fix) writeNotes("kilint", writeFixes(fixes));
-  // It is never freed: for a large catalog that would take a tenth of the time, just before the exit.
+  // The result is never freed: for a large catalog that would take a tenth of the time.
   static GateResult& result = *new GateResult(check(flags, workspace, options));
   const OutputGuard::Inputs inputs{workspace.here, workspace.settings.config, flags.sources,
                                    &result.lint.catalog};

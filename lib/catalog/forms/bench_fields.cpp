@@ -144,7 +144,7 @@ Problems checkBenchOutline(Node record) {
   for (const BenchSection& section : kBenchSections) {
     if (record[section.key]) checkSection(section, record[section.key], problems);
   }
-  // It reaches no manifest, and so no schema, where the project has a repository too.
+  // Where the project has a repository too, this one is copied to no manifest, so no schema checks it.
   if (const Node repository = record["implementation"]["repository"]; repository && !repository.isString()) {
     problems.push_back(
         wrongValue("/implementation/repository", "a string", repository, "write an https URL"));

@@ -44,7 +44,7 @@ void refuseUnnormalised(Intake& intake, const BenchExpansion& expansion) {
 bool isBenchRecord(Node root) {
   if (root["runs"] || looksLikeManifest(root["run"])) return false;
   if (root["run"] && root["workload"] && root["implementation"]) return true;
-  // One that lacks one of those three is told so, and is not skipped as another tool's file.
+  // A record that lacks one of those sections must get an error, and not pass for another tool's file.
   return countBenchSections(root) >= 5 && !holdsManifest(root);
 }
 

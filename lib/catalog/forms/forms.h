@@ -6,9 +6,9 @@ namespace ki {
 
 enum class Recognition : uint8_t {
   read,
-  /// It holds a manifest, in a wrapper that is no input form. That has been reported.
+  /// The document holds a manifest in a wrapper that is no input form, which has been reported.
   unknownForm,
-  /// It shows no sign of being a record.
+  /// The document shows no sign of being a record.
   foreign,
 };
 

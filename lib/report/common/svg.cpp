@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "base/strings.h"
 #include "base/wording.h"
 #include "report/common/xml.h"
 

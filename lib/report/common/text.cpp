@@ -48,17 +48,15 @@ std::string renderFinding(const Finding& finding, const Palette& palette) {
 }
 
 std::string share(size_t part, size_t whole, std::string_view noun) {
-  return part == whole ? counted(whole, noun)
-                       : fmt::format("{} of {}", grouped(static_cast<double>(part)), counted(whole, noun));
+  return part == whole ? counted(whole, noun) : fmt::format("{} of {}", grouped(part), counted(whole, noun));
 }
 
 std::string describeUnchecked(std::string_view check, const Unchecked& unchecked) {
   if (unchecked.runs == 0) return "";
   std::vector<std::string> reasons;
   for (const auto& [reason, runs] : unchecked.reasons) {
-    reasons.push_back(runs == unchecked.runs
-                          ? std::string(reason)
-                          : fmt::format("{} ({})", reason, grouped(static_cast<double>(runs))));
+    reasons.push_back(runs == unchecked.runs ? std::string(reason)
+                                             : fmt::format("{} ({})", reason, grouped(runs)));
   }
   return fmt::format("{} had no {}: {}.\n", counted(unchecked.runs, "run"), check, fmt::join(reasons, "; "));
 }
@@ -78,8 +76,7 @@ std::string renderFindings(const std::vector<Finding>& findings, const Palette& 
   const size_t unfolded = out.size();
   for (const auto& [rule, total] : totals) {
     if (folds(rule))
-      out += fmt::format("… and {} more of {}\n", grouped(static_cast<double>(total - kShownPerRule)),
-                         palette.bold(rule));
+      out += fmt::format("… and {} more of {}\n", grouped(total - kShownPerRule), palette.bold(rule));
   }
   return out.append(out.size() > unfolded ? "Pass --show-all to see them.\n\n" : "");
 }
@@ -88,7 +85,7 @@ std::string describeStandings(std::span<const size_t, kStandings.size()> counts,
   std::vector<std::string> parts;
   for (const Standing standing : kStandings) {
     if (const size_t count = counts[static_cast<size_t>(standing)]; count > 0)
-      parts.push_back(fmt::format("{} {}", grouped(static_cast<double>(count)), nameOf(standing)));
+      parts.push_back(fmt::format("{} {}", grouped(count), nameOf(standing)));
   }
   return listOf(parts) +
          (timeOnly == 0 ? "" : "; only the time was confirmed for " + counted(timeOnly, "run"));
@@ -108,8 +105,8 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
   }
   if (summary.runs > 0) {
     out += fmt::format("{}: {} of {}, {} and {} verified.\n", counted(summary.runs, "run"),
-                       grouped(static_cast<double>(summary.verifiedDigests)),
-                       counted(summary.digests, "digest"), share(summary.verifiedKeys, summary.runs, "key"),
+                       grouped(summary.verifiedDigests), counted(summary.digests, "digest"),
+                       share(summary.verifiedKeys, summary.runs, "key"),
                        share(summary.verifiedIntervals, summary.intervals, "interval"));
   }
   out += describeUnchecked("hardware bound", summary.withoutBound) +
@@ -121,8 +118,8 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
         counted(summary.unreadSamples, "run"));
   }
   if (summary.matchingSource) {
-    out += fmt::format("{} of {} rebuilt from the source, and the same.\n",
-                       grouped(static_cast<double>(*summary.matchingSource)), counted(summary.runs, "run"));
+    out += fmt::format("{} of {} rebuilt from the source, and the same.\n", grouped(*summary.matchingSource),
+                       counted(summary.runs, "run"));
   }
   if (summary.standings[0] < summary.runs)
     out += fmt::format("Reruns: {}.\n", describeStandings(summary.standings, summary.timeOnly));
@@ -140,11 +137,10 @@ std::string renderSummary(const Summary& summary, const Palette& palette) {
 }
 
 std::string renderStatistics(const Summary& summary) {
-  const auto number = [](size_t count) { return grouped(static_cast<double>(count)); };
   std::vector<TableRow> rows = {{"rule", "checked", "skipped", "findings"}};
   for (const auto& [rule, counts] : summary.rules) {
     rows.push_back(
-        {std::string(rule), number(counts.checked), number(counts.skipped), number(counts.findings)});
+        {std::string(rule), grouped(counts.checked), grouped(counts.skipped), grouped(counts.findings)});
   }
   return renderTable(rows, "lrrr").append("\n");
 }

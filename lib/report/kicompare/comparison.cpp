@@ -75,10 +75,10 @@ std::string renderServingFigures(const std::vector<const AnyRun*>& runs) {
 std::string renderPlacings(const Placings& placings, const Palette& palette) {
   if (!placings.comparable()) return renderObstacles(placings, palette);
   const std::string warning =
-      placings.unstatedHost.empty()
+      !placings.unstatedHost
           ? ""
           : fmt::format("{}: {}\n", palette.yellow(fmt::format("warning[{}]", kHostUnstated.name)),
-                        printable(placings.unstatedHost));
+                        printable(*placings.unstatedHost));
   const std::string key = placings.key
                               ? fmt::format("the runs share the key {}", placings.key->brief())
                               : "the runs agree in every part of their key; pass --catalog to compute it";

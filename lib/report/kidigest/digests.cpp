@@ -30,14 +30,9 @@ std::string digestAsText(const Occurrence& occurrence, bool explain) {
 void writeDigest(JsonWriter& out, const Occurrence& occurrence, bool explain) {
   const Record& record = *occurrence.record;
   const AnyRun* run = record.as<AnyRun>();
-  out.key("kind")
-      .string(nameOf(record.kind))
-      .key("name")
-      .string(occurrence.name)
-      .key("digest")
-      .string(record.digest.text());
-  run != nullptr && run->key ? out.key("comparisonKey").string(run->key->text())
-                             : out.key("comparisonKey").null();
+  out.field("kind", nameOf(record.kind)).field("name", occurrence.name);
+  out.field("digest", record.digest.text());
+  run != nullptr && run->key ? out.field("comparisonKey", run->key->text()) : out.key("comparisonKey").null();
   if (!explain) return;
   Tree tree;
   const auto bytes = run != nullptr ? canonicalKey(*run) : std::nullopt;
@@ -59,9 +54,9 @@ std::string renderDigests(const Catalog& catalog, const DigestOptions& options) 
     if (!catalog.isLinted(occurrence.origin.file) || refused.contains(occurrence.origin.file)) continue;
     if (options.json) {
       JsonWriter line;
-      writeDigest(line.beginObject().key("path").string(catalog.files()[occurrence.origin.file].input.name),
+      writeDigest(line.beginObject().field("path", catalog.files()[occurrence.origin.file].input.name),
                   occurrence, options.explain);
-      if (options.canonical) line.key("canonical").string(catalog.kept(*occurrence.record).hashed);
+      if (options.canonical) line.field("canonical", catalog.kept(*occurrence.record).hashed);
       out += line.finish();
     } else {
       out += options.canonical ? catalog.kept(*occurrence.record).hashed + "\n"

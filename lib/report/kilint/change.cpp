@@ -52,13 +52,14 @@ TableRow figuresOf(const NewRun& added) {
           proofs.empty() ? "none" : fmt::format("{}", fmt::join(proofs, " "))};
 }
 
-/// Its findings, and whom it displaces or why it has no rank.
+/// A new run's findings, and whom it displaces or why it has no rank.
 std::vector<std::string> remarksOn(const NewRun& added) {
   std::vector<std::string> remarks;
   if (!added.rules.empty()) remarks.push_back(fmt::format("has {}", fmt::join(added.rules, ", ")));
   if (added.placing.rank > 0 && added.run->standing != Standing::unverified)
     remarks.push_back(fmt::format("is {}", describeStanding(*added.run)));
-  if (added.placing.rank == 0) remarks.push_back(added.unranked.empty() ? "is in no cohort" : added.unranked);
+  if (const auto eligible = eligibility(*added.run); added.placing.rank == 0)
+    remarks.push_back(eligible ? "is in no cohort" : eligible.error());
   std::vector<std::string> beaten;
   for (const Ranked& old : added.displaced) beaten.emplace_back(old.run->name.view());
   if (!beaten.empty()) {
@@ -112,14 +113,14 @@ std::string renderHiddenFiles(const std::vector<std::string>& files, size_t show
 }
 
 void writePlacing(JsonWriter& out, const AnyRun& run, const Ranked& placing) {
-  out.key("digest").string(run.digest.text()).key("name").string(run.name);
-  out.key("standing").string(nameOf(run.standing));
+  out.field("digest", run.digest.text()).field("name", run.name);
+  out.field("standing", nameOf(run.standing));
   if (placing.rank == 0) {
     out.key("rank").null().key("value").null().key("unit").null();
     return;
   }
-  out.key("rank").count(placing.rank).key("value").number(placing.value);
-  out.key("unit").string(placing.run->primary()->unit);
+  out.field("rank", placing.rank).field("value", placing.value);
+  out.field("unit", placing.run->primary()->unit);
 }
 
 }  // namespace
@@ -151,23 +152,23 @@ std::string renderChange(const Change& change, bool showAll) {
 }
 
 void writeChange(JsonWriter& out, const Change& change) {
-  out.key("base").string(change.baseCommit).key("newRuns").beginArray();
+  out.field("base", change.baseCommit).beginArray("newRuns");
   for (const NewRun& added : change.newRuns) {
     writePlacing(out.beginObject(), *added.run, added.placing);
-    out.key("path").string(added.path).key("comparisonKey");
+    out.field("path", added.path).key("comparisonKey");
     added.run->key ? out.string(added.run->key->text()) : out.null();
-    out.key("cohortSize").count(added.cohortSize).key("displacedCount").count(added.displacedCount);
-    out.key("speedup").number(added.speedup).key("shareOfLimit").number(added.shareOfLimit);
-    out.key("evidence").beginArray();
+    out.field("cohortSize", added.cohortSize).field("displacedCount", added.displacedCount);
+    out.field("speedup", added.speedup).field("shareOfLimit", added.shareOfLimit);
+    out.beginArray("evidence");
     for (const Proof proof : added.proofs) out.string(nameOf(proof));
-    out.end().key("displaces").beginArray();
+    out.end().beginArray("displaces");
     for (const Ranked& old : added.displaced) {
       writePlacing(out.beginObject(), *old.run, old);
       out.end();
     }
     out.end().end();
   }
-  out.end().key("excludedFiles").beginArray();
+  out.end().beginArray("excludedFiles");
   for (const std::string& file : change.hiddenFiles) out.string(file);
   out.end();
 }

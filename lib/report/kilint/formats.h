@@ -10,7 +10,7 @@ struct LintReport {
   const LintResult& lint;
   /// Null without `--base`.
   const Change* change = nullptr;
-  Palette palette;
+  Palette palette = Palette();
   bool strict = false;
   bool statistics = false;
   bool showAll = false;

@@ -1,6 +1,5 @@
 #include <map>
 
-#include "base/strings.h"
 #include "base/wording.h"
 #include "report/common/xml.h"
 #include "report/kilint/ci_findings.h"

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/strings.h"
-#include "base/unicode.h"
 #include "document/json_writer.h"
 #include "report/common/paragraph.h"
 #include "report/common/table.h"
@@ -14,19 +12,14 @@ namespace {
 
 std::string ruleBody(const Rule& rule) {
   constexpr size_t kWidth = 100;
-  return fmt::format("{}.\n\n{}\n{}", rule.summary, wrapped("", rule.why, kWidth),
+  return fmt::format("{}.\n\n{}\n{}", rule.summary, wrapped("", rule.explanation(), kWidth),
                      wrapped("", fmt::format("Example: {}", rule.example), kWidth));
 }
 
 void writeRule(JsonWriter& out, const Rule& rule) {
-  out.beginObject()
-      .key("rule")
-      .string(rule.name)
-      .key("severity")
-      .string(nameOf(rule.severity))
-      .key("summary")
-      .string(rule.summary);
-  out.key("explanation").string(rule.why).key("example").string(rule.example).end();
+  out.beginObject().field("rule", rule.name).field("severity", nameOf(rule.severity));
+  out.field("summary", rule.summary).field("explanation", rule.explanation());
+  out.field("example", rule.example).end();
 }
 
 }  // namespace

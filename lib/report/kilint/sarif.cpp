@@ -33,43 +33,44 @@ std::string inertMessage(std::string_view text) {
 }
 
 void writeSarifText(JsonWriter& out, std::string_view key, std::string_view text) {
-  out.key(key).beginObject().key("text").string(text).end();
+  out.beginObject(key).field("text", text).end();
 }
 
 void writeSarifRule(JsonWriter& out, const Rule& rule) {
-  const bool fits = utf16Length(rule.why) <= kLongestDescription;
-  out.beginObject().key("id").string(rule.name);
+  const std::string why = rule.explanation();
+  const bool fits = utf16Length(why) <= kLongestDescription;
+  out.beginObject().field("id", rule.name);
   writeSarifText(out, "shortDescription", rule.summary);
   writeSarifText(out, "fullDescription",
-                 fits ? rule.why : rule.why.substr(0, rule.why.rfind(". ", kLongestDescription - 1) + 1));
-  writeSarifText(out, "help", fmt::format("{}\n\nExample: {}", rule.why, rule.example));
-  out.key("defaultConfiguration").beginObject().key("level").string(nameOf(rule.severity)).end().end();
+                 fits ? why : why.substr(0, why.rfind(". ", kLongestDescription - 1) + 1));
+  writeSarifText(out, "help", fmt::format("{}\n\nExample: {}", why, rule.example));
+  out.beginObject("defaultConfiguration").field("level", nameOf(rule.severity)).end().end();
 }
 
 template <typename Located>
 void writePhysicalLocation(JsonWriter& out, const Located& located) {
   const Position& at = located.position;
-  out.key("physicalLocation").beginObject().key("artifactLocation").beginObject();
-  out.key("uri").string(uriOf(located.path)).end();
-  out.key("region").beginObject().key("startLine").count(at.line).key("startColumn").count(at.column);
-  out.key("endLine").count(at.line).key("endColumn").count(std::max(at.column, at.endColumn)).end().end();
+  out.beginObject("physicalLocation").beginObject("artifactLocation");
+  out.field("uri", uriOf(located.path)).end();
+  out.beginObject("region").field("startLine", at.line).field("startColumn", at.column);
+  out.field("endLine", at.line).field("endColumn", std::max(at.column, at.endColumn)).end().end();
 }
 
 void writeSarifResult(JsonWriter& out, const Finding& finding) {
   const auto& rules = allRules();
-  out.beginObject().key("ruleId").string(finding.rule);
-  out.key("ruleIndex").count(std::find(rules.begin(), rules.end(), findRule(finding.rule)) - rules.begin());
-  out.key("level").string(nameOf(finding.severity));
+  out.beginObject().field("ruleId", finding.rule);
+  out.field("ruleIndex", std::find(rules.begin(), rules.end(), findRule(finding.rule)) - rules.begin());
+  out.field("level", nameOf(finding.severity));
   writeSarifText(out, "message", inertMessage(findingBody(finding)));
-  writePhysicalLocation(out.key("locations").beginArray().beginObject(), finding);
+  writePhysicalLocation(out.beginArray("locations").beginObject(), finding);
   out.end().end();
   if (finding.note) {
-    writePhysicalLocation(out.key("relatedLocations").beginArray().beginObject(), *finding.note);
+    writePhysicalLocation(out.beginArray("relatedLocations").beginObject(), *finding.note);
     writeSarifText(out, "message", inertMessage(printable(finding.note->text)));
     out.end().end();
   }
   if (finding.subject) {
-    out.key("partialFingerprints").beginObject().key("subject/v1").string(finding.subject->text()).end();
+    out.beginObject("partialFingerprints").field("subject/v1", finding.subject->text()).end();
   }
   out.end();
 }
@@ -82,20 +83,20 @@ std::string renderSarif(const LintReport& report) {
   shown.resize(std::min(shown.size(), kMostSarifResults));
 
   JsonWriter out(JsonWriter::Style::indented);
-  out.beginObject().key("$schema").string(kSarifSchema).key("version").string("2.1.0");
-  out.key("runs").beginArray().beginObject().key("tool").beginObject().key("driver").beginObject();
-  out.key("name").string("kilint").key("semanticVersion").string(version()).key("rules").beginArray();
+  out.beginObject().field("$schema", kSarifSchema).field("version", "2.1.0");
+  out.beginArray("runs").beginObject().beginObject("tool").beginObject("driver");
+  out.field("name", "kilint").field("semanticVersion", version()).beginArray("rules");
   for (const Rule* rule : allRules()) writeSarifRule(out, *rule);
-  out.end().end().end().key("columnKind").string("unicodeCodePoints");
-  out.key("invocations").beginArray().beginObject().key("executionSuccessful").boolean(true);
+  out.end().end().end().field("columnKind", "unicodeCodePoints");
+  out.beginArray("invocations").beginObject().key("executionSuccessful").boolean(true);
   if (shown.size() < findings.size()) {
-    out.key("toolExecutionNotifications").beginArray().beginObject().key("level").string("warning");
+    out.beginArray("toolExecutionNotifications").beginObject().field("level", "warning");
     writeSarifText(out, "message",
                    fmt::format("This log leaves out {}; --format json has them all.",
                                counted(findings.size() - shown.size(), "finding")));
     out.end().end();
   }
-  out.end().end().key("results").beginArray();
+  out.end().end().beginArray("results");
   for (const Finding* finding : shown) writeSarifResult(out, *finding);
   return out.finish();
 }

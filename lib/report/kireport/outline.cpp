@@ -38,7 +38,7 @@ std::string renderMarkdownBlock(const Block& block) {
   if (block.kind == Block::Kind::title) return fmt::format("# {}\n", markdownEscaped(block.text));
   if (block.kind == Block::Kind::heading) return fmt::format("\n## {}\n", markdownEscaped(block.text));
   if (block.kind == Block::Kind::paragraph) return fmt::format("\n{}\n", markdownEscaped(block.text));
-  // It follows a paragraph, so its indent makes it code, in which nothing is markup.
+  // A command follows a paragraph, so its indent makes it code, in which nothing is markup.
   if (block.kind == Block::Kind::command) return fmt::format("\n    {}\n", printable(block.text));
   if (block.kind == Block::Kind::table) return markdownTable(SIZE_MAX, block.rows);
   std::string out = "\n";

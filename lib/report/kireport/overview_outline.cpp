@@ -14,10 +14,6 @@ namespace {
 constexpr size_t kListedRows = 20;
 constexpr size_t kListedCauses = 3;
 
-std::string countText(size_t count) {
-  return grouped(static_cast<double>(count));
-}
-
 /// Adds a table whose rows after the first few are only counted, if it has any besides its header.
 void addTable(Outline& outline, std::string heading, Block table) {
   const size_t count = table.rows.size() - 1;
@@ -32,14 +28,14 @@ void addTable(Outline& outline, std::string heading, Block table) {
   outline.push_back(std::move(table));
   if (count > kListedRows)
     outline.push_back({Block::Kind::paragraph, fmt::format("… and {} more, which --format json lists.",
-                                                           countText(count - kListedRows))});
+                                                           grouped(count - kListedRows))});
 }
 
 Block runTable(const SurveyedRuns& runs) {
   Block table{Block::Kind::table, "", {{"digest", "rank", "value", "standing", "run", "findings"}}, "lrrlll"};
   for (const SurveyedRun* one : runs) {
     const AnyRun& run = *one->run;
-    table.rows.push_back({run.digest.brief(), one->placing.rank == 0 ? "-" : countText(one->placing.rank),
+    table.rows.push_back({run.digest.brief(), one->placing.rank == 0 ? "-" : grouped(one->placing.rank),
                           one->placing.run == nullptr ? "-" : formatValue(one->placing),
                           fmt::format("{}{}{}", describeStanding(run), run.withdrawn == nullptr ? "" : ", ",
                                       run.withdrawn == nullptr ? "" : run.withdrawn),
@@ -59,7 +55,7 @@ void addCauses(Outline& outline, const RuleCauses& group) {
                                 : !cause.runs.empty() ? std::string(cause.runs[0]->run->name.view())
                                                       : fmt::format("{}:{}", first.path, first.position.line);
     fields.rows.push_back(
-        {fmt::format("{} ×", countText(cause.findings.size())),
+        {fmt::format("{} ×", grouped(cause.findings.size())),
          fmt::format("{}. {}{} {}.", first.message, describeReach(cause),
                      cause.findings.size() > 1 || cause.runs.size() > 1 ? "One is" : "See", example)});
   }
@@ -89,9 +85,9 @@ std::string summaryOf(const SurveyReport& report) {
     return text + fmt::format(
                       "Runs: {} added, {} removed and {} withdrawn. Findings: {} gained and {} lost. {} "
                       "changed hands.",
-                      countText(since->added.size()), countText(since->removed.size()),
-                      countText(since->withdrawn.size()), countText(since->gained.size()),
-                      countText(since->lost.size()), counted(since->takeovers.size(), "first place"));
+                      grouped(since->added.size()), grouped(since->removed.size()),
+                      grouped(since->withdrawn.size()), grouped(since->gained.size()),
+                      grouped(since->lost.size()), counted(since->takeovers.size(), "first place"));
   }
   const Summary& summary = report.survey.lint().summary;
   if (summary.errors + summary.warnings == 0) return text + "kilint finds nothing.";
@@ -111,10 +107,10 @@ Block tallyTable(std::string_view heading, const std::vector<Tally>& tallies) {
   table.rows[0].emplace_back("with findings");
   for (const Proof proof : kProofs) table.rows[0].emplace_back(nameOf(proof));
   for (const Tally& tally : tallies) {
-    TableRow& row = table.rows.emplace_back(TableRow{tally.label, countText(tally.runs)});
-    for (const size_t index : shown) row.push_back(countText(tally.standings.at(index)));
-    row.push_back(countText(tally.withFindings));
-    std::ranges::transform(tally.proofs, std::back_inserter(row), countText);
+    TableRow& row = table.rows.emplace_back(TableRow{tally.label, grouped(tally.runs)});
+    for (const size_t index : shown) row.push_back(grouped(tally.standings.at(index)));
+    row.push_back(grouped(tally.withFindings));
+    for (const size_t count : tally.proofs) row.push_back(grouped(count));
   }
   table.alignment = "l" + std::string(table.rows[0].size() - 1, 'r');
   return table;
@@ -154,7 +150,7 @@ Outline sinceOutline(const Since& since) {
   addTable(outline, "First places that changed hands", std::move(takeovers));
   Block lost{Block::Kind::table, "", {{"rule", "findings"}}, "lr"};
   for (const RuleCauses& group : groupByCause(since.lost, {}))
-    lost.rows.push_back({std::string(group.rule->name), countText(group.findings)});
+    lost.rows.push_back({std::string(group.rule->name), grouped(group.findings)});
   addTable(outline, "Findings that are gone", std::move(lost));
   return outline;
 }

@@ -17,21 +17,20 @@ class PageData {
   }
 
   std::string render() {
-    out_.beginObject().key("version").string(version()).key("title").string(printable(titleOf(report_)));
-    out_.key("summary").string(report_.single != nullptr ? "" : summaryOf(report_));
-    out_.key("start").string(report_.single != nullptr ? "run/" + report_.single->run->digest.text()
-                                                       : "overview");
-    out_.key("legend").string(kEvidenceLegend).key("elsewhereHeading").string(kElsewhereHeading);
-    out_.key("factHeadings").beginArray();
+    out_.beginObject().field("version", version()).field("title", printable(titleOf(report_)));
+    out_.field("summary", report_.single != nullptr ? "" : summaryOf(report_));
+    out_.field("start", report_.single != nullptr ? "run/" + report_.single->run->digest.text() : "overview");
+    out_.field("legend", kEvidenceLegend).field("elsewhereHeading", kElsewhereHeading);
+    out_.beginArray("factHeadings");
     for (const Fact::State state : kFactStates) out_.string(headingOf(state));
     writeRows(out_.end().key("bySource"), tallyTable("source", tallyBy(report_.runs, originOf)).rows);
     writeRows(out_.key("byGpu"), tallyTable("GPU", tallyBy(report_.runs, gpuOf)).rows);
     writeSince();
     writeCauses();
     writeCohorts();
-    out_.key("runs").beginArray();
+    out_.beginArray("runs");
     for (const SurveyedRun* one : runs_) writeRun(*one);
-    out_.end().key("texts").beginArray();
+    out_.end().beginArray("texts");
     for (const std::string* text : texts_) out_.string(printable(*text));
     return out_.finish();
   }
@@ -65,14 +64,10 @@ class PageData {
     if (!report_.since) return;
     out_.key("added");
     writeIndexes(report_.runs);
-    out_.key("since").beginArray();
+    out_.beginArray("since");
     for (const Block& block : sinceOutline(*report_.since)) {
-      out_.beginObject()
-          .key("isHeading")
-          .boolean(block.kind == Block::Kind::heading)
-          .key("text")
-          .string(block.text);
-      writeRows(out_.key("rows"), block.rows);
+      out_.beginObject().key("isHeading").boolean(block.kind == Block::Kind::heading);
+      writeRows(out_.field("text", block.text).key("rows"), block.rows);
       out_.end();
     }
     out_.end();
@@ -84,7 +79,7 @@ class PageData {
     for (const Finding& finding : report_.survey.lint().findings) findings.push_back(&finding);
     std::unordered_set<const Finding*> gained;
     if (report_.since) gained.insert(report_.since->gained.begin(), report_.since->gained.end());
-    out_.key("causes").beginArray();
+    out_.beginArray("causes");
     for (const RuleCauses& group : groupByCause(findings, runs_)) {
       for (const Cause& cause : group.causes) {
         const Finding& first = cause.first();
@@ -107,14 +102,12 @@ class PageData {
 
   void writeFigures(const Placing& placing) {
     text(placing.run == nullptr ? "" : formatValue(placing));
-    index(placing.rank)
-        .number(placing.run == nullptr ? Figure() : placing.value)
-        .number(placing.low)
-        .number(placing.high);
+    index(placing.rank).number(placing.run == nullptr ? Figure() : placing.value);
+    out_.number(placing.low).number(placing.high);
   }
 
   void writeCohorts() {
-    out_.key("cohorts").beginArray();
+    out_.beginArray("cohorts");
     for (const Cohort& cohort : report_.survey.cohorts()) {
       const Run& best = *cohort.ranking.front().run;
       out_.beginArray().string(cohort.key.text());

@@ -41,7 +41,7 @@ std::string describeValue(const Placing& placing) {
 
 std::string describeRank(const SurveyedRun& one) {
   if (one.run->kind == Kind::servingRun) return "none: serving runs have no single rank";
-  if (const std::string why = whyUnranked(*one.run); !why.empty()) return "none: it " + why;
+  if (const auto eligible = eligibility(*one.run); !eligible) return "none: it " + eligible.error();
   if (one.cohort == nullptr) return "none: its workload is not loaded, so its cohort is unknown";
   if (one.cohort->ranking.size() == 1) return "1, but no other run of its cohort is loaded";
   return fmt::format("{} among the {} loaded runs of its cohort", one.placing.rank,
@@ -91,15 +91,15 @@ std::vector<TableRow> rerunRows(const SurveyReport& report, const AnyRun& run) {
   for (const SignedCopy* copy : reruns.of(run.digest)) {
     if (rows.empty()) rows.push_back({"date", "signer", "verdict", "measured", "audit", "counts"});
     const VerificationRecord& one = *copy->verification;
-    const std::string_view why = copy->signer == nullptr ? "is not trusted" : whyNotFirm(one);
+    const OrObstacle<> firm = copy->signer == nullptr ? obstacle("is not trusted") : checkFirm(one);
     rows.push_back(
         {std::string(one.observedAtText.view().substr(0, 10)),
          copy->signer == nullptr ? "-" : copy->signer->principals,
          fmt::format("{}{}", one.verdict, one.reason.empty() ? "" : fmt::format(" ({})", one.reason)),
          one.measuredNs ? formatTime(*one.measuredNs) : "-", std::string(one.audit.view()),
          std::ranges::count(counting, copy) > 0 ? "yes"
-         : why.empty()                          ? "no: its signer has a newer one"
-                                                : fmt::format("no: it {}", why)});
+         : firm                                 ? "no: its signer has a newer one"
+                                                : "no: it " + firm.error()});
   }
   return rows;
 }

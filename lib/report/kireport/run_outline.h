@@ -7,9 +7,9 @@ namespace ki {
 
 /// What a run is, as fields.
 std::vector<TableRow> describeRun(const SurveyReport& report, const SurveyedRun& one);
-/// Its verifications as a table, which is empty if it has none.
+/// A run's verifications as a table, which is empty if it has none.
 std::vector<TableRow> rerunRows(const SurveyReport& report, const AnyRun& run);
-/// Its workload's values on other GPUs, as fields.
+/// The values of a run's workload on other GPUs, as fields.
 std::vector<TableRow> elsewhereRows(const SurveyReport& report, const AnyRun& run);
 
 /// What would establish more. It has no command where nothing would.

@@ -6,22 +6,6 @@
 #include "catalog/run_lookup.h"
 
 namespace ki {
-namespace {
-
-/// The one run that a reference names, or else what is wrong with it.
-struct Meaning {
-  const AnyRun* run = nullptr;
-  std::string fault;
-  bool ambiguous = false;
-};
-
-Meaning meaningOf(std::string_view reference, const RunLookup& lookup) {
-  const std::vector<const AnyRun*> matches = lookup.find(reference);
-  if (matches.size() == 1) return {matches.front()};
-  return {nullptr, lookup.explain(reference, matches), !matches.empty()};
-}
-
-}  // namespace
 
 StatedComparisons::StatedComparisons(Context& context) {
   if (!context.linted<Comparison>().empty()) addDocuments(context);
@@ -30,16 +14,19 @@ StatedComparisons::StatedComparisons(Context& context) {
 
 void StatedComparisons::addDocuments(Context& context) {
   const RunLookup lookup(context.catalog());
-  std::unordered_map<std::string_view, Meaning> meanings;
+  std::unordered_map<std::string_view, std::vector<const AnyRun*>> meanings;
   for (const Comparison* document : context.linted<Comparison>()) {
     const auto resolve = [&](Symbol reference, std::string field) -> const AnyRun* {
       const auto [known, isNew] = meanings.try_emplace(reference.view());
-      if (isNew) known->second = meaningOf(reference, lookup);
-      const Meaning& meaning = known->second;
-      soundReferences += meaning.run != nullptr ? 1 : 0;
-      if (meaning.run == nullptr)
-        unresolved.push_back({document, std::move(field), meaning.fault, meaning.ambiguous});
-      return meaning.run;
+      if (isNew) known->second = lookup.find(reference);
+      const std::vector<const AnyRun*>& matches = known->second;
+      if (matches.size() != 1) {
+        unresolved.push_back(
+            {document, std::move(field), lookup.explain(reference, matches), !matches.empty()});
+        return nullptr;
+      }
+      ++soundReferences;
+      return matches.front();
     };
     StatedComparison stated{document};
     for (const Symbol reference : document->runs)
@@ -53,7 +40,7 @@ void StatedComparisons::addDocuments(Context& context) {
       ++incomplete;
       continue;
     }
-    stated.obstacles = findObstacles(stated.runs, Hindsight::withoutReruns);
+    stated.obstacles = findObstacles(stated.runs, Hindsight::listings);
     resolved.push_back(std::move(stated));
   }
 }
@@ -89,8 +76,8 @@ void reportObstacles(Context& context, Obstacle::Kind kind, std::string_view hel
       if (stated.document != nullptr) {
         context.report(*stated.document, "/spec/runs", obstacle.message, std::string(help));
       } else {
-        context.report(context.catalog().placeOf(stated.event->origin, "/previousRunId"),
-                       stated.runs[0]->digest, obstacle.message, std::string(help));
+        context.report(stated.event->origin, "/previousRunId", stated.runs[0]->digest, obstacle.message,
+                       std::string(help));
       }
     }
   }

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "analysis/cohorts.h"
 #include "analysis/comparability.h"
 #include "rules/context.h"
 

@@ -26,7 +26,7 @@ void checkCohortMixesHosts(Context& context) {
     constexpr size_t kNamed = 4;
     context
         .report(
-            context.catalog().placeOf(shown->origin, "/metadata/name"), cohort.key,
+            shown->origin, "/metadata/name", cohort.key,
             fmt::format("the cohort {} ranks runs from {}: {}", cohort.key.brief(),
                         counted(hosts.size(), "host"), listOf({hosts.begin(), hosts.end()}, "and", kNamed)),
             "if the machines differ, say how in their environments; until then, distrust small gaps in this "
@@ -41,8 +41,8 @@ extern const Rule kCohortMixesHosts = {
     "cohort-mixes-hosts",
     Severity::warning,
     "The ranked runs of one cohort state different hosts",
-    "The comparison key sees only the environment, so machines that share a description are ranked as one. "
-    "The finding's subject is the key.",
+    R"(The comparison key sees only the environment, so machines that share a description are ranked as one.
+The finding's subject is the key.)",
     "Two runs with one key have the labels worker: b200-1 and worker: b200-7.",
     checkCohortMixesHosts,
     {.needs = RuleTraits::Needs::wholeCohorts}};

@@ -17,7 +17,7 @@ void checkFastest(Context& context, const StatedComparison& stated) {
   for (const AnyRun* run : stated.runs) {
     if (run->as<Run>() != nullptr) timed.push_back(run->as<Run>());
   }
-  const std::vector<Ranked> ranking = rankRuns(timed, Refutations::ignored);
+  const std::vector<Ranked> ranking = rankRuns(timed, Hindsight::listings);
   const auto report = [&](std::string_view why) {
     context.report(*stated.document, "/spec/fastest",
                    fmt::format("{} is not the fastest: {}", stated.fastest->name, why),
@@ -50,7 +50,7 @@ void checkSpeedup(Context& context, const StatedComparison& stated) {
 void checkEvent(Context& context, const StatedComparison& stated) {
   const AnyRun& run = *stated.runs[0];
   const auto report = [&](std::string_view field, std::string message) {
-    context.report(context.catalog().placeOf(stated.event->origin, field), run.digest, std::move(message),
+    context.report(stated.event->origin, field, run.digest, std::move(message),
                    "the event does not follow from the runs: get the export from the registry again");
   };
   if (run.key && Digest::parse(stated.event->key) != run.key) {
@@ -86,10 +86,9 @@ extern const Rule kComparisonClaimFalse = {
     "comparison-claim-false",
     Severity::error,
     "A claimed winner, speedup or record does not follow from the runs",
-    "A Comparison's fastest must be alone at rank 1 among its runs, and its speedup within 1% of the second "
-    "run's value over the first's, or the inverse for a rate. A record event's run must have the event's "
-    "key, and beat its predecessor. "
-    "Claims about runs that cannot be compared are counted as skipped.",
+    R"(A Comparison's fastest must be alone at rank 1 among its runs, and its speedup within 1% of the second
+run's value over the first's, or the inverse for a rate. A record event's run must have the event's key, and
+beat its predecessor. Claims about runs that cannot be compared are counted as skipped.)",
     "speedup is 2.0 for runs of 1.6 ms and 2.3 ms.",
     checkComparisonClaimFalse};
 

@@ -6,10 +6,9 @@ namespace {
 void checkHostUnstated(Context& context) {
   for (const StatedComparison& stated : context.shared<StatedComparisons>().resolved) {
     if (stated.document == nullptr) continue;
-    context.checked();
-    std::string message = describeUnstatedHost(stated.runs);
-    if (!message.empty())
-      context.report(*stated.document, "/spec/runs", std::move(message), "give each run the label host");
+    context.checked(*stated.document);
+    if (auto message = describeUnstatedHost(stated.runs))
+      context.report(*stated.document, "/spec/runs", std::move(*message), "give each run the label host");
   }
 }
 

@@ -1,22 +1,18 @@
 #include "rules/comparisons/claims.h"
 
 namespace ki {
-namespace {
-
-void checkIncomparableRuns(Context& context) {
-  reportObstacles(context, Obstacle::Kind::other, "compare passed runs of one workload, protocol and metric");
-}
-
-}  // namespace
 
 extern const Rule kIncomparableRuns = {
     "incomparable-runs",
     Severity::error,
     "Compared runs differ in workload, protocol or metric, or one is not ranked",
-    "The registry would never rank them together. This covers protocols that differ within one family, and "
-    "runs that did not pass, are retracted or have no primary value. Serving runs must share every part of "
-    "their cohort key.",
+    R"(The registry would never rank them together. This covers protocols that differ within one family, and
+runs that did not pass, are retracted or have no primary value. Serving runs must share every part of their
+cohort key.)",
     "One run has a batch of 8, and the other of 64.",
-    checkIncomparableRuns};
+    [](Context& context) {
+      reportObstacles(context, Obstacle::Kind::other,
+                      "compare passed runs of one workload, protocol and metric");
+    }};
 
 }  // namespace ki

@@ -58,7 +58,7 @@ void reportRespelt(Context& context, const Described& record, const Described& e
 void checkManifests(Context& context) {
   const auto check = [&]<typename T>(const std::vector<const T*>& records, std::string_view noun,
                                      const auto& loosen) {
-    context.checked(context.linted<T>().size());
+    for (const T* record : context.linted<T>()) context.checked(*record);
     forEachRespelt(records, loosen,
                    [&](const T& one, const T& elder) { reportRespelt(context, one, elder, noun); });
   };
@@ -108,13 +108,10 @@ extern const Rule kNearDuplicate = {
     "near-duplicate",
     Severity::warning,
     "Two manifests differ only in spelling, and so split a cohort",
-    "A run that names the respelt one meets none of its rivals, and is first in a cohort of its own. "
-    "Environments "
-    "and protocols are compared without letter case and outer spaces, and by the vocabulary. Workloads, with "
-    "their "
-    "operations, and the primary measurements of runs are compared by the vocabulary alone. The subject is "
-    "the new "
-    "one, or else the later in path order.",
+    R"(A run that names the respelt one meets none of its rivals, and is first in a cohort of its own.
+Environments and protocols are compared without letter case and outer spaces, and by the vocabulary.
+Workloads, with their operations, and the primary measurements of runs are compared by the vocabulary alone.
+The subject is the new one, or else the later in path order.)",
     "One environment has the form factor SXM, and another, the same in all else, has sxm5.",
     checkNearDuplicate,
     {.needs = RuleTraits::Needs::wholeCohorts}};

@@ -27,14 +27,14 @@ void checkRecordJump(Context& context) {
 
 }  // namespace
 
-extern const Rule kRecordJump = {"record-jump",
-                                 Severity::warning,
-                                 "A new run is over 10× as fast as the best older run of its cohort",
-                                 "It needs --base, and a cohort of any size will do. Such a jump can be real "
-                                 "where the older run is naive code, "
-                                 "but a reviewer should look before it becomes the record.",
-                                 "The record is 1.6 ms, and a change adds a run of 0.125 ms.",
-                                 checkRecordJump,
-                                 {.needs = RuleTraits::Needs::wholeCohorts}};
+extern const Rule kRecordJump = {
+    "record-jump",
+    Severity::warning,
+    "A new run is over 10× as fast as the best older run of its cohort",
+    R"(It needs --base, and a cohort of any size will do. Such a jump can be real where the older run is naive
+code, but a reviewer should look before it becomes the record.)",
+    "The record is 1.6 ms, and a change adds a run of 0.125 ms.",
+    checkRecordJump,
+    {.needs = RuleTraits::Needs::wholeCohorts}};
 
 }  // namespace ki

@@ -40,9 +40,9 @@ extern const Rule kRecordOutlier = {
     "record-outlier",
     Severity::warning,
     "A cohort's best run is over 3× ahead of its third",
-    "In a cohort of five or more implementations, each counted once by its best run, such a lead is more "
-    "often a flaw in the measurement than a "
-    "better kernel. The third is the yardstick because a flaw is soon copied.",
+    R"(In a cohort of five or more implementations, each counted once by its best run, such a lead is more
+often a flaw in the measurement than a better kernel. The third is the yardstick because a flaw is soon
+copied.)",
     "Five implementations take 0.4, 1.5, 1.6, 1.6 and 1.7 ms.",
     checkRecordOutlier,
     {.needs = RuleTraits::Needs::wholeCohorts}};

@@ -30,8 +30,7 @@ void checkRerunDisagrees(Context& context) {
       const bool fastestIsNew = context.isNew(*fastest.run);
       const bool atSlowest = context.isNew(*slowest.run) || (slowest.run->linted && !fastestIsNew);
       context
-          .report(context.catalog().placeOf((atSlowest ? slowest : fastest).run->origin, "/metadata/name"),
-                  slowest.run->digest,
+          .report((atSlowest ? slowest : fastest).run->origin, "/metadata/name", slowest.run->digest,
                   fmt::format("one implementation has runs of {} and {} in one cohort, {} apart",
                               formatValue(fastest), formatValue(slowest),
                               formatFactor(fastest.leadOver(slowest))),
@@ -48,9 +47,9 @@ extern const Rule kRerunDisagrees = {
     "rerun-disagrees",
     Severity::warning,
     "One implementation's runs in one cohort differ by over 2×",
-    "The same code, input, protocol and machine should give about the same time, so at least one of the runs "
-    "is not what it says. The slowest is the finding's subject. An implementation that pins no code, by a "
-    "source, a commit, a tree digest or a version, is passed over.",
+    R"(The same code, input, protocol and machine should give about the same time, so at least one of the runs
+is not what it says. The slowest is the finding's subject. An implementation that pins no code, by a source, a
+commit, a tree digest or a version, is passed over.)",
     "One kernel has runs of 1.6 ms and 4.0 ms under one key.",
     checkRerunDisagrees,
     {.needs = RuleTraits::Needs::wholeCohorts}};

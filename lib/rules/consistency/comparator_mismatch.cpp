@@ -10,7 +10,7 @@ void checkComparatorMismatch(Context& context) {
   for (const Run* run : context.linted<Run>()) {
     const Protocol* protocol = run->protocol();
     const Workload* workload = run->workload();
-    if (!context.canCheck(protocol != nullptr && workload != nullptr && !protocol->comparator.empty()))
+    if (!context.canCheck(*run, protocol != nullptr && workload != nullptr && !protocol->comparator.empty()))
       continue;
     if (protocol->comparator == workload->comparator || !reported.insert(protocol).second) continue;
     const Catalog& catalog = context.catalog();

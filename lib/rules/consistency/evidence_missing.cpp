@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/wording.h"
 #include "model/latency.h"
 #include "rules/consistency/tolerance.h"
 #include "rules/context.h"
@@ -27,29 +26,25 @@ void addLackOfSpread(const Run& run, std::vector<std::string>& lacks) {
     lacks.emplace_back("a figure of spread, such as the minimum and the maximum");
 }
 
-void checkEvidenceMissing(Context& context) {
+void checkEvidenceMissing(Context& context, const Run& run) {
   const std::vector<Proof>& required = context.evidence().required;
-  const bool excessIsReported = context.isSelected(kToleranceExceeded);
-  for (const Run* run : context.linted<Run>()) {
-    const bool own = !isImported(*run);
-    if (!context.canCheck(run->passed() && (own || !required.empty()))) continue;
-    std::vector<std::string> lacks;
-    for (const Proof proof : kProofs) {
-      bool needed = std::ranges::count(required, proof) > 0;
-      if (proof == Proof::outputs) {
-        needed = needed || (own && run->workload() != nullptr && !waivesOutputs(*run));
-        needed = needed && !(excessIsReported && findExcess(*run));
-      }
-      if (proof == Proof::source && run->implementation() == nullptr) needed = false;
-      if (std::string lack = needed ? lackOf(*run, proof) : ""; !lack.empty())
-        lacks.push_back(std::move(lack));
+  const bool own = !isImported(run);
+  if (!context.canCheck(run, run.passed() && (own || !required.empty()))) return;
+  std::vector<std::string> lacks;
+  for (const Proof proof : kProofs) {
+    bool needed = std::ranges::count(required, proof) > 0;
+    if (proof == Proof::outputs) {
+      needed = needed || (own && run.workload() != nullptr && !waivesOutputs(run));
+      needed = needed && !(context.isSelected(kToleranceExceeded) && findExcess(run));
     }
-    if (own) addLackOfSpread(*run, lacks);
-    if (lacks.empty()) continue;
-    context.report(*run, "/spec/status",
-                   fmt::format("the run passed, but lacks {}", fmt::join(lacks, "; and ")),
-                   "add what is missing, or give the run the status incomplete_evidence");
+    if (proof == Proof::source && run.implementation() == nullptr) needed = false;
+    if (auto has = needed ? checkProof(run, proof) : OrObstacle<>(); !has)
+      lacks.push_back(std::move(has.error()));
   }
+  if (own) addLackOfSpread(run, lacks);
+  if (lacks.empty()) return;
+  context.report(run, "/spec/status", fmt::format("the run passed, but lacks {}", fmt::join(lacks, "; and ")),
+                 "add what is missing, or give the run the status incomplete_evidence");
 }
 
 }  // namespace
@@ -58,15 +53,13 @@ extern const Rule kEvidenceMissing = {
     "evidence-missing",
     Severity::warning,
     "A passed run leaves out what would let it be checked",
-    "Leaving a field out must not be a way to pass. A run that is not imported needs two things. One is a "
-    "correctness block with the workload's comparator, unless that is not_asserted; the block needs a "
-    "matchedRatio if the workload requires one, or if no error that it states is within its limit. The other "
-    "is "
-    "the spread of its latency: a sample count, and raw samples or a figure besides the mean and the median. "
-    "The "
-    "configuration's require can also ask every run, imported or not, for outputs (whatever the comparator), "
-    "raw-samples, source (a content digest or a commit) and host. One finding lists all that is missing.",
+    R"(Leaving a field out must not be a way to pass. A run that is not imported needs two things. One is a
+correctness block with the workload's comparator, unless that is not_asserted; the block needs a matchedRatio
+if the workload requires one, or if no error that it states is within its limit. The other is the spread of
+its latency: a sample count, and raw samples or a figure besides the mean and the median. The configuration's
+require can also ask every run, imported or not, for outputs (whatever the comparator), raw-samples, source (a
+content digest or a commit) and host. One finding lists all that is missing.)",
     "A run reports an absolute error of 1e9, and leaves out its relative error and its matchedRatio.",
-    checkEvidenceMissing};
+    forEachLinted<Run, checkEvidenceMissing>};
 
 }  // namespace ki

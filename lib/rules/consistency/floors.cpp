@@ -4,13 +4,21 @@
 
 namespace ki {
 
-std::string whyImpossible(const Run& run, const TimeFloor& floor) {
+TimeFloor Floors::noted(Context& context, const Run& run) const {
+  const TimeFloor floor = of(run);
+  if (!floor.obstacle.empty()) context.outcomes().noteObstacle(run, floor.obstacle);
+  return floor;
+}
+
+tl::expected<void, std::string> checkPossible(const Run& run, const TimeFloor& floor) {
   constexpr double kShortestKernelNs = 100;
   const double time = *run.primaryNs();
-  if (4 * time < *floor.nanoseconds && !run.workload()->isSuite()) return describeShortfall(run, floor);
+  if (4 * time < *floor.nanoseconds && !run.workload()->isSuite())
+    return tl::unexpected(describeShortfall(run, floor));
   if (time < kShortestKernelNs)
-    return fmt::format("the run takes {}, and no kernel ends within 100 ns", formatTime(time));
-  return "";
+    return tl::unexpected(
+        fmt::format("the run takes {}, and no kernel ends within 100 ns", formatTime(time)));
+  return {};
 }
 
 std::string describeShortfall(const Run& run, const TimeFloor& floor) {

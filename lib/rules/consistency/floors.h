@@ -5,14 +5,17 @@
 
 namespace ki {
 
-/// The floors that the rules of physics and the summary share.
+/// The floors that the rules share.
 struct Floors : TimeFloors {
   explicit Floors(Context& context)
       : TimeFloors(context.catalog(), context.evidence().base(), *context.evidence().gpus) {}
+
+  /// A run's floor. What keeps it from being a sound one is noted among the rule's outcomes.
+  TimeFloor noted(Context& context, const Run& run) const;
 };
 
-/// Why a passed run's time cannot be true, or nothing.
-std::string whyImpossible(const Run& run, const TimeFloor& floor);
+/// The fault of a passed run whose time cannot be true.
+tl::expected<void, std::string> checkPossible(const Run& run, const TimeFloor& floor);
 /// "… is 3× faster than the GPU allows: …".
 std::string describeShortfall(const Run& run, const TimeFloor& floor);
 /// The pointer to the primary value, from the run's manifest.

@@ -6,9 +6,10 @@ namespace {
 void checkImpossibleTime(Context& context) {
   const auto& floors = context.shared<Floors>();
   for (const Run* run : context.linted<Run>()) {
-    if (!context.canCheck(run->passed() && *run->primaryNs() > 0)) continue;
-    std::string why = whyImpossible(*run, floors.of(*run));
-    if (!why.empty()) context.report(*run, timeField(*run), std::move(why), kTooFastHelp);
+    const TimeFloor floor = floors.noted(context, *run);
+    if (!context.canCheck(*run, run->passed() && *run->primaryNs() > 0)) continue;
+    if (auto possible = checkPossible(*run, floor); !possible)
+      context.report(*run, timeField(*run), std::move(possible.error()), kTooFastHelp);
   }
 }
 
@@ -20,10 +21,9 @@ extern const Rule kImpossibleTime = {
     "impossible-time",
     Severity::error,
     "A run's time is far below what any hardware can do",
-    "A passed run takes under 100 ns, or, on a WorkloadCase, under a quarter of the floor that "
-    "faster-than-light describes. No error in a datasheet is that large. This finding takes the place of "
-    "that "
-    "rule's, and a baseline entry for that rule covers it.",
+    R"(A passed run takes under 100 ns, or, on a WorkloadCase, under a quarter of the floor that
+faster-than-light describes. No error in a datasheet is that large. This finding takes the place of that
+rule's, and a baseline entry for that rule covers it.)",
     "A GEMM of 8192³ in bf16 takes 1 µs on an H100, which needs 1.1 ms for it.",
     checkImpossibleTime,
     {.verifies = RuleTraits::Verifies::bounds, .leavesRerunnable = true, .replaces = &kFasterThanLight}};

@@ -8,7 +8,7 @@ template <typename Dated>
 void checkDatesOf(Context& context) {
   constexpr int64_t kDay = int64_t{24} * 60 * 60 * 1000;
   for (const Dated* dated : context.linted<Dated>()) {
-    context.checked();
+    context.checked(*dated);
     const int64_t ahead = dated->observedAt - context.evidence().now;
     if (ahead <= kDay) continue;
     context.report(
@@ -25,12 +25,13 @@ void checkObservedInFuture(Context& context) {
 
 }  // namespace
 
-extern const Rule kObservedInFuture = {"observed-in-future",
-                                       Severity::error,
-                                       "A run or a verification is dated over a day ahead of the clock",
-                                       "The date is wrong, and the record would look fresh for too long. The "
-                                       "day of grace covers time zones and clocks that drift.",
-                                       "observedAt is 2062-03-05T08:38:15Z.",
-                                       checkObservedInFuture};
+extern const Rule kObservedInFuture = {
+    "observed-in-future",
+    Severity::error,
+    "A run or a verification is dated over a day ahead of the clock",
+    R"(The date is wrong, and the record would look fresh for too long. The day of grace covers time zones and
+clocks that drift.)",
+    "observedAt is 2062-03-05T08:38:15Z.",
+    checkObservedInFuture};
 
 }  // namespace ki

@@ -1,7 +1,8 @@
 #include <set>
 
+#include "analysis/axes.h"
 #include "base/wording.h"
-#include "rules/consistency/solvers.h"
+#include "rules/context.h"
 
 namespace ki {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 class OperationCheck {
  public:
   OperationCheck(Context& context, const Operation& operation)
-      : context_(context), operation_(operation), solver_(context.shared<Solvers>().of(operation)) {}
+      : context_(context), operation_(operation), solver_(context.shared<AxisSolvers>().of(operation)) {}
 
   void checkShapes(std::string_view list, const std::vector<Operation::Argument>& arguments) {
     for (size_t index = 0; index < arguments.size(); ++index) {
@@ -37,10 +38,10 @@ class OperationCheck {
       if (!expression) continue;
       const Operation::Axis& axis = operation_.axes[index];
       const std::string field = fmt::format("/spec/axes/{}/expression", axis.name);
-      if (!expression->error().empty()) {
+      if (!expression->parsed()) {
         context_.report(
             operation_, field,
-            fmt::format("the expression of {} does not parse: {}", axis.name, expression->error()),
+            fmt::format("the expression of {} does not parse: {}", axis.name, expression->parsed().error()),
             "use integers, axes, + - * % //, and parentheses");
       }
       for (const std::string_view used : expression->axes()) {
@@ -75,15 +76,13 @@ class OperationCheck {
   std::set<std::string_view> undeclared_;
 };
 
-void checkOperationInconsistent(Context& context) {
-  for (const Operation* operation : context.linted<Operation>()) {
-    context.checked();
-    OperationCheck check(context, *operation);
-    check.checkShapes("inputs", operation->inputs);
-    check.checkShapes("outputs", operation->outputs);
-    check.checkInputNames();
-    check.checkExpressions();
-  }
+void checkOperationInconsistent(Context& context, const Operation& operation) {
+  context.checked(operation);
+  OperationCheck check(context, operation);
+  check.checkShapes("inputs", operation.inputs);
+  check.checkShapes("outputs", operation.outputs);
+  check.checkInputNames();
+  check.checkExpressions();
 }
 
 }  // namespace
@@ -92,10 +91,10 @@ extern const Rule kOperationInconsistent = {
     "operation-inconsistent",
     Severity::error,
     "An operation contradicts itself",
-    "Its shapes and expressions may use only the axes that it declares, and its inputs need distinct names. "
-    "An expression must parse as integers, axes, + - * % // and parentheses. An axis that follows from "
-    "constants alone must be in its range, and neither overflow nor divide by zero.",
+    R"(Its shapes and expressions may use only the axes that it declares, and its inputs need distinct names.
+An expression must parse as integers, axes, + - * % // and parentheses. An axis that follows from constants
+alone must be in its range, and neither overflow nor divide by zero.)",
     "An input has the shape [batch, hiden], and the axes are batch and hidden.",
-    checkOperationInconsistent};
+    forEachLinted<Operation, checkOperationInconsistent>};
 
 }  // namespace ki

@@ -7,21 +7,19 @@ std::string operationInWords(const Operation* operation, const Digest& digest) {
   return operation == nullptr ? digest.brief() : fmt::format("{} ({})", operation->name, digest.brief());
 }
 
-void checkOperationMismatch(Context& context) {
-  for (const Run* run : context.linted<Run>()) {
-    const Implementation* implementation = run->implementation();
-    const Workload* workload = run->workload();
-    if (!context.canCheck(implementation != nullptr && workload != nullptr) ||
-        implementation->operationDigest() == workload->operationDigest())
-      continue;
-    context.report(
-        *run, "/spec/implementationDigest",
-        fmt::format("the implementation is of the operation {}, but the workload is of {}",
-                    operationInWords(implementation->operation(), implementation->operationDigest()),
-                    operationInWords(workload->operation(), workload->operationDigest())),
-        "name an implementation of the workload's operation; code that serves two operations needs a "
-        "manifest for each");
-  }
+void checkOperationMismatch(Context& context, const Run& run) {
+  const Implementation* implementation = run.implementation();
+  const Workload* workload = run.workload();
+  if (!context.canCheck(run, implementation != nullptr && workload != nullptr) ||
+      implementation->operationDigest() == workload->operationDigest())
+    return;
+  context.report(
+      run, "/spec/implementationDigest",
+      fmt::format("the implementation is of the operation {}, but the workload is of {}",
+                  operationInWords(implementation->operation(), implementation->operationDigest()),
+                  operationInWords(workload->operation(), workload->operationDigest())),
+      "name an implementation of the workload's operation; code that serves two operations needs a "
+      "manifest for each");
 }
 
 }  // namespace
@@ -32,6 +30,6 @@ extern const Rule kOperationMismatch = {
     "A run's implementation and workload are of different operations",
     "The run is ranked under its workload's operation, so code for another computation competes there.",
     "An RMSNorm implementation is cited by a run of a GEMM workload.",
-    checkOperationMismatch};
+    forEachLinted<Run, checkOperationMismatch>};
 
 }  // namespace ki

@@ -6,25 +6,23 @@
 namespace ki {
 namespace {
 
-void checkSuiteDuplicateId(Context& context) {
-  for (const Workload* workload : context.linted<Workload>()) {
-    if (!workload->isSuite()) continue;
-    context.checked();
-    std::unordered_map<std::string_view, size_t> firsts;
-    std::vector<size_t> repeats;
-    for (size_t index = 0; index < workload->cases.size(); ++index) {
-      if (!firsts.try_emplace(workload->cases[index].externalId, index).second) repeats.push_back(index);
-    }
-    if (repeats.empty()) continue;
-    const Symbol id = workload->cases[repeats[0]].externalId;
-    context.report(*workload, fmt::format("/spec/cases/{}/externalId", repeats[0]),
-                   fmt::format("two cases have the externalId {}{}", quote(id),
-                               repeats.size() == 1
-                                   ? ""
-                                   : fmt::format(" ({} in all repeat one)", counted(repeats.size(), "case"))),
-                   "remove a case that is listed twice, or give each its own id");
-    context.note(workload->origin, fmt::format("/spec/cases/{}/externalId", firsts[id]), "the first is here");
+void checkSuiteDuplicateId(Context& context, const Workload& workload) {
+  if (!workload.isSuite()) return;
+  context.checked(workload);
+  std::unordered_map<std::string_view, size_t> firsts;
+  std::vector<size_t> repeats;
+  for (size_t index = 0; index < workload.cases.size(); ++index) {
+    if (!firsts.try_emplace(workload.cases[index].externalId, index).second) repeats.push_back(index);
   }
+  if (repeats.empty()) return;
+  const Symbol id = workload.cases[repeats[0]].externalId;
+  context.report(
+      workload, fmt::format("/spec/cases/{}/externalId", repeats[0]),
+      fmt::format(
+          "two cases have the externalId {}{}", quote(id),
+          repeats.size() == 1 ? "" : fmt::format(" ({} in all repeat one)", counted(repeats.size(), "case"))),
+      "remove a case that is listed twice, or give each its own id");
+  context.note(workload.origin, fmt::format("/spec/cases/{}/externalId", firsts[id]), "the first is here");
 }
 
 }  // namespace
@@ -35,6 +33,6 @@ extern const Rule kSuiteDuplicateId = {
     "Two cases of a suite have the same externalId",
     "A case that is listed twice weighs double in the score, and results cannot be traced to their case.",
     "Two cases are both called m1024.",
-    checkSuiteDuplicateId};
+    forEachLinted<Workload, checkSuiteDuplicateId>};
 
 }  // namespace ki

@@ -48,7 +48,7 @@ void checkUnsupportedTarget(Context& context) {
     const Implementation* code = run->implementation();
     const Environment* environment = run->environment();
     const Workload* workload = run->workload();
-    context.canCheck(code != nullptr && environment != nullptr && workload != nullptr);
+    context.canCheck(*run, code != nullptr && environment != nullptr && workload != nullptr);
     if (code == nullptr) continue;
     if (environment != nullptr && !architectures.has(code->architectures, environment->architecture)) {
       context.report(*run, "/spec/environmentDigest",
@@ -75,9 +75,9 @@ extern const Rule kUnsupportedTarget = {
     "unsupported-target",
     Severity::error,
     "A run uses an implementation where it says that it does not work",
-    "The implementation must support the environment's architecture, and the dtype of at least one of the "
-    "workload's tensors. Code for sm_80 runs on sm_80 and later, code for sm_90a only on sm_90, and code for "
-    "sm_100f on sm_100 to sm_109. An empty list and unknown match anything, and float any floating type.",
+    R"(The implementation must support the environment's architecture, and the dtype of at least one of the
+workload's tensors. Code for sm_80 runs on sm_80 and later, code for sm_90a only on sm_90, and code for
+sm_100f on sm_100 to sm_109. An empty list and unknown match anything, and float any floating type.)",
     "An implementation for sm_100 has a run on sm_90.",
     checkUnsupportedTarget};
 

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/axes.h"
 #include "base/wording.h"
 #include "model/vocabulary.h"
-#include "rules/consistency/solvers.h"
+#include "rules/context.h"
 
 namespace ki {
 
@@ -68,26 +69,24 @@ void checkTensors(Context& context, const Workload& workload, const AxisSolver& 
   }
 }
 
-void checkWorkloadMismatch(Context& context) {
-  for (const Workload* workload : context.linted<Workload>()) {
-    if (!context.canCheck(isSolvable(*workload))) continue;
-    const AxisSolver& solver = context.shared<Solvers>().of(*workload->operation());
-    // An axis is reported in the first case that gets it wrong, and not at all if the operation is at fault.
-    std::set<std::string> known;
-    std::set<std::string_view> reported;
-    for (size_t index = 0; index < workload->cases.size(); ++index) {
-      const AxisValues solved = solver.solve(workload->cases[index]);
-      if (!solved.faults.empty() && known.empty() && workload->operation()->linted &&
-          context.isSelected(kOperationInconsistent)) {
-        for (AxisValues::Fault& fault : solver.solve({}).faults) known.insert(std::move(fault.message));
-      }
-      for (const AxisValues::Fault& fault : solved.faults) {
-        if (known.contains(fault.message) || !reported.insert(fault.axis).second) continue;
-        reportAgainstOperation(context, *workload,
-                               fmt::format("{}/{}", axesField(*workload, index), fault.axis), fault.message);
-      }
-      if (!workload->isSuite()) checkTensors(context, *workload, solver, solved);
+void checkWorkloadMismatch(Context& context, const Workload& workload) {
+  if (!context.canCheck(workload, isSolvable(workload))) return;
+  const AxisSolver& solver = context.shared<AxisSolvers>().of(*workload.operation());
+  // An axis is reported in the first case that gets it wrong, and not at all if the operation is at fault.
+  std::set<std::string> known;
+  std::set<std::string_view> reported;
+  for (size_t index = 0; index < workload.cases.size(); ++index) {
+    const AxisValues solved = solver.solve(workload.cases[index]);
+    if (!solved.faults.empty() && known.empty() && workload.operation()->linted &&
+        context.isSelected(kOperationInconsistent)) {
+      for (AxisValues::Fault& fault : solver.solve({}).faults) known.insert(std::move(fault.message));
     }
+    for (const AxisValues::Fault& fault : solved.faults) {
+      if (known.contains(fault.message) || !reported.insert(fault.axis).second) continue;
+      reportAgainstOperation(context, workload, fmt::format("{}/{}", axesField(workload, index), fault.axis),
+                             fault.message);
+    }
+    if (!workload.isSuite()) checkTensors(context, workload, solver, solved);
   }
 }
 
@@ -97,11 +96,11 @@ extern const Rule kWorkloadMismatch = {
     "workload-mismatch",
     Severity::error,
     "A workload does not fit its operation",
-    "In every case, each axis must be declared (or be the name of a scalar input), lie in its range, and "
-    "agree with its constant or derived value; a derived value must not overflow or divide by zero. A "
-    "WorkloadCase must also give every input tensor and none that is no argument, each with the operation's "
-    "dtype, rank and sizes. An operation's float is any floating type.",
+    R"(In every case, each axis must be declared (or be the name of a scalar input), lie in its range, and
+agree with its constant or derived value; a derived value must not overflow or divide by zero. A WorkloadCase
+must also give every input tensor and none that is no argument, each with the operation's dtype, rank and
+sizes. An operation's float is any floating type.)",
     "The axis m is 8192, and the tensor declared as [m, k] has the shape [1024, 4096].",
-    checkWorkloadMismatch};
+    forEachLinted<Workload, checkWorkloadMismatch>};
 
 }  // namespace ki

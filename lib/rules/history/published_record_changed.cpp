@@ -24,16 +24,15 @@ std::map<std::string_view, const AnyRun*> successorsByName(Context& context, con
 
 void reportGoneRun(Context& context, const Catalog& base, const AnyRun& run, const AnyRun* successor) {
   if (successor != nullptr) {
-    context.report(context.catalog().placeOf(successor->origin, "/spec"), run.digest,
+    context.report(successor->origin, "/spec", run.digest,
                    fmt::format("the published run {} was edited: its digest was {}, and is now {}",
                                quote(run.name), run.digest.text(), successor->digest.brief()),
                    kRetractionHelp);
     return;
   }
-  const std::string message =
-      fmt::format("the published run {} ({}) is gone", quote(run.name), run.digest.text());
-  context.report(Place{}, run.digest, message, kRetractionHelp).path =
-      base.files()[run.origin.file].input.name;
+  context.reportPath(base.files()[run.origin.file].input.name, run.digest,
+                     fmt::format("the published run {} ({}) is gone", quote(run.name), run.digest.text()),
+                     kRetractionHelp);
 }
 
 void compareHostLabels(Context& context, const Run& before, const Run& now) {
@@ -90,12 +89,10 @@ void compareVerifications(Context& context, const HistoryEvidence& history) {
     const char* fate = !isGone                                            ? "was moved out of the records"
                        : context.catalog().find(before.digest) != nullptr ? "has lost its signature"
                                                                           : "was edited or removed";
-    context
-        .report(
-            Place{}, before.digest,
-            fmt::format("the trusted verification {} {}: {}", quote(before.name), fate, describeRerun(copy)),
-            "restore the file and its .sig, byte for byte; a newer verdict of its signer takes its place")
-        .path = file.name;
+    context.reportPath(
+        file.name, before.digest,
+        fmt::format("the trusted verification {} {}: {}", quote(before.name), fate, describeRerun(copy)),
+        "restore the file and its .sig, byte for byte; a newer verdict of its signer takes its place");
   }
 }
 
@@ -124,12 +121,11 @@ extern const Rule kPublishedRecordChanged = {
     "published-record-changed",
     Severity::error,
     "With --base: a published run or a trusted verification was edited, removed or withdrawn",
-    "Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each "
-    "run at the merge base must still be there, unless the base's configuration lists it as retracted, and "
-    "must keep its host label. No new export row or API response may call it retracted, superseded or "
-    "unpublished, and one that does so at the base must stay. Moving it, reformatting it and other edits to "
-    "its metadata are fine. A trusted verification must stay too, with its signature, unless its run is "
-    "retracted.",
+    R"(Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each
+run at the merge base must still be there, unless the base's configuration lists it as retracted, and must
+keep its host label. No new export row or API response may call it retracted, superseded or unpublished, and
+one that does so at the base must stay. Moving it, reformatting it and other edits to its metadata are fine. A
+trusted verification must stay too, with its signature, unless its run is retracted.)",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
     checkPublishedRecordChanged,
     {.baselinable = false}};

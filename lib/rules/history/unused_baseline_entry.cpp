@@ -59,8 +59,8 @@ extern const Rule kUnusedBaselineEntry = {
     "unused-baseline-entry",
     Severity::warning,
     "A baseline entry's finding is gone",
-    "A stale entry would hide the finding if it came back. An entry is reported when its subject was linted, "
-    "its rule ran with the inputs that it needs, and the rule found nothing.",
+    R"(A stale entry would hide the finding if it came back. An entry is reported when its subject was linted,
+its rule ran with the inputs that it needs, and the rule found nothing.)",
     "The baseline lists an unresolved-reference, and the missing workload has since been added.",
     checkUnusedBaselineEntry,
     {.needs = RuleTraits::Needs::findings, .baselinable = false}};

@@ -60,9 +60,8 @@ std::vector<std::string> sampleDisagreements(const Samples& samples, const Run& 
 
 void judgeArtifact(Context& context, const LocalArtifact& artifact, const ArtifactFile& file) {
   const auto report = [&](std::string_view field, std::string_view what, const char* help) {
-    context.report(
-        context.catalog().placeOf(artifact.manifest, fmt::format("{}/{}", artifact.pointer, field)),
-        artifact.subject, fmt::format("{} {}", quote(artifact.uri), what), help);
+    context.report(artifact.manifest, fmt::format("{}/{}", artifact.pointer, field), artifact.subject,
+                   fmt::format("{} {}", quote(artifact.uri), what), help);
   };
   if (file.state == ArtifactFile::State::missing)
     return report("uri", "is not a file beside this manifest", "add the file, or name it by a URL");
@@ -90,12 +89,12 @@ void checkArtifactMismatch(Context& context) {
   for (size_t index = 0; index < artifacts.size(); ++index) {
     const LocalArtifact& artifact = artifacts[index];
     const ArtifactFile& file = context.evidence().artifacts->files[index];
+    const Record& subject = *context.catalog().find(artifact.subject);
     // A verdict stands without the rounds' samples, which are bulky.
-    const bool isPruned = file.state == ArtifactFile::State::missing &&
-                          context.catalog().find(artifact.subject)->kind == Kind::verification;
+    const bool isPruned = file.state == ArtifactFile::State::missing && subject.kind == Kind::verification;
     if (reported.contains({artifact.subject, artifact.pointer}) ||
-        !context.canCheck(!isPruned && file.state != ArtifactFile::State::noDirectory &&
-                          !file.isUnreadSamples(artifact)))
+        !context.canCheck(subject, !isPruned && file.state != ArtifactFile::State::noDirectory &&
+                                       !file.isUnreadSamples(artifact)))
       continue;
     const size_t before = context.findings().size();
     judgeArtifact(context, artifact, file);
@@ -109,18 +108,14 @@ extern const Rule kArtifactMismatch = {
     "artifact-mismatch",
     Severity::error,
     "A file that a manifest names is missing or different, or its samples do not give the timing",
-    "An artifact whose uri is a relative path must be a file beside the manifest, inside the tree that is "
-    "being checked, with the stated digest. Raw samples that are a JSON array of nanoseconds must also give "
-    "the "
-    "run's count and, up to rounding, its mean, minimum, maximum, std (the sample's or the population's) and "
-    "mad "
-    "(plain or scaled). A median or percentile may be anywhere between its two neighbouring samples. Samples "
-    "in "
-    "another shape count as skipped, and the summary says so. Nothing is downloaded, and a manifest on "
-    "standard "
-    "input is skipped. The samples of a verification may be left out.",
+    R"(An artifact whose uri is a relative path must be a file beside the manifest, inside the tree that is
+being checked, with the stated digest. Raw samples that are a JSON array of nanoseconds must also give the
+run's count and, up to rounding, its mean, minimum, maximum, std (the sample's or the population's) and mad
+(plain or scaled). A median or percentile may be anywhere between its two neighbouring samples. Samples in
+another shape count as skipped, and the summary says so. Nothing is downloaded, and a manifest on standard
+input is skipped. The samples of a verification may be left out.)",
     "The slowest samples were dropped from the mean, and are still in samples.json.",
     checkArtifactMismatch,
-    {.needs = RuleTraits::Needs::artifacts}};
+    {.needs = RuleTraits::Needs::artifacts, .verifies = RuleTraits::Verifies::samples}};
 
 }  // namespace ki

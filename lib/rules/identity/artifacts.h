@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -15,7 +14,7 @@ struct ArtifactEvidence {
   struct Found {
     enum class State : uint8_t { noDirectory, missing, outside, present };
 
-    /// It is the file of samples that the artifact names, in a shape that cannot be read.
+    /// Whether this is the file of samples that the artifact names, in a shape that cannot be read.
     bool isUnreadSamples(const LocalArtifact& artifact) const {
       return artifact.isSamples() && state == State::present && digest == artifact.digest && !samples;
     }

@@ -24,8 +24,9 @@ void checkClaimMismatch(Context& context) {
   }
   for (const KeyClaim& claim : contents.keyClaims) {
     if (claim.key == KeyClaim::Key::comparison) continue;
-    const auto actual = partOfKey(*context.catalog().find(claim.run));
-    if (!context.canCheck(actual.has_value()) || claim.claimed == *actual) continue;
+    const Record& run = *context.catalog().find(claim.run);
+    const auto actual = partOfKey(run);
+    if (!context.canCheck(run, actual.has_value()) || claim.claimed == *actual) continue;
     context.report(context.catalog().placeOf(claim.origin), claim.run,
                    fmt::format("{} is {}, but the manifests give {}", dottedPath(claim.origin.pointer),
                                quote(claim.claimed), *actual),
@@ -33,7 +34,7 @@ void checkClaimMismatch(Context& context) {
   }
   for (const VerificationRecord* verification : context.linted<VerificationRecord>()) {
     const Run* run = verification->run();
-    if (!context.canCheck(run != nullptr) || !verification->misquotesRun()) continue;
+    if (!context.canCheck(*verification, run != nullptr) || !verification->misquotesRun()) continue;
     context.report(
         *verification, "/spec/reportedNs",
         fmt::format("reportedNs is {}, but the run {} states {}", grouped(verification->reportedNs),
@@ -48,11 +49,11 @@ extern const Rule kClaimMismatch = {
     "claim-mismatch",
     Severity::error,
     "A stored or displayed value differs from its manifest",
-    "People read a page's headline and sort by an export's columns, and no digest covers either. The rule "
-    "compares the columns of "
-    "an export row and the fields of an API response that repeat the manifest, and a page's headline value "
-    "and ± to the digits shown. It also compares a verification's reportedNs with its run.",
+    R"(People read a page's headline and sort by an export's columns, and no digest covers either. The rule
+compares the columns of an export row and the fields of an API response that repeat the manifest, and a page's
+headline value and ± to the digits shown. It also compares a verification's reportedNs with its run.)",
     "A page's headline reads 9.9ms, and the manifest below it has a mean of 10900000 ns.",
-    checkClaimMismatch};
+    checkClaimMismatch,
+    {.verifies = RuleTraits::Verifies::claims}};
 
 }  // namespace ki

@@ -8,7 +8,7 @@ void checkComparisonKeyMismatch(Context& context) {
   for (const KeyClaim& claim : context.contents().keyClaims) {
     if (claim.key != KeyClaim::Key::comparison) continue;
     const AnyRun& run = *context.catalog().find(claim.run)->as<AnyRun>();
-    if (!context.canCheck(run.key.has_value()) || claim.agreesWith(*run.key)) continue;
+    if (!context.canCheck(run, run.key.has_value()) || claim.agreesWith(*run.key)) continue;
     Place place = context.catalog().placeOf(claim.origin);
     place.span = claim.span;
     context.report(
@@ -26,10 +26,11 @@ extern const Rule kComparisonKeyMismatch = {
     "comparison-key-mismatch",
     Severity::error,
     "A claimed comparison key or serving cohort key is not the recomputed one",
-    "The key decides which runs a run is ranked against, so a wrong one can put it among slower rivals. A "
-    "key needs the run's "
-    "workload, and a serving key the model too; without them the claim is counted as skipped.",
+    R"(The key decides which runs a run is ranked against, so a wrong one can put it among slower rivals. A
+key needs the run's workload, and a serving key the model too; without them the claim is counted as
+skipped.)",
     "An export row's comparisonKey is that of the cohort of another GPU.",
-    checkComparisonKeyMismatch};
+    checkComparisonKeyMismatch,
+    {.verifies = RuleTraits::Verifies::keys}};
 
 }  // namespace ki

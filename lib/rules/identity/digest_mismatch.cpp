@@ -1,6 +1,5 @@
 #include <map>
 
-#include "base/wording.h"
 #include "rules/identity/references.h"
 
 namespace ki {
@@ -46,11 +45,15 @@ void checkDigestMismatch(Context& context) {
   context.checked(references.sound + context.contents().claims.digests);
   context.skipped(context.contents().claims.missingDigests);
 
+  for (const Record* record : context.catalog().records()) {
+    if (context.reaches(*record) && std::ranges::count(record->references, nullptr, &Reference::target) == 0)
+      context.outcomes().note(*record, RuleOutcome::passed);
+  }
   for (const BrokenReference& reference : references.broken) {
     if (!context.canCheck(reference.cause == BrokenReference::Cause::mismatch)) continue;
     const Slot& slot = reference.slot();
     context.report(
-        context.catalog().placeOf(reference.origin, slot.pointer), reference.from->digest,
+        reference.origin, slot.pointer, reference.from->digest,
         fmt::format("this names the {0} {1}, but the {0} beside it has the digest {2}", slot.noun,
                     reference.digest().brief(), reference.match->digest.text()),
         fmt::format(
@@ -73,15 +76,12 @@ extern const Rule kDigestMismatch = {
     "digest-mismatch",
     Severity::error,
     "A digest is not that of the manifest that it stands for",
-    "A digest pins a manifest's content, so a mismatch means that one side was edited afterwards. The rule "
-    "compares a run with "
-    "the protocol and environment bundled with it, and the digests that an export row, API response or page "
-    "claims with the "
-    "recomputed ones. It also reports a reference that resolves nowhere, when the same file holds exactly "
-    "one manifest of that "
-    "kind that nothing refers to.",
+    R"(A digest pins a manifest's content, so a mismatch means that one side was edited afterwards. The rule
+compares a run with the protocol and environment bundled with it, and the digests that an export row, API
+response or page claims with the recomputed ones. It also reports a reference that resolves nowhere, when the
+same file holds exactly one manifest of that kind that nothing refers to.)",
     "An environment's formFactor is changed from PCIe to 80GB HBM3, and the run's environmentDigest is not.",
     checkDigestMismatch,
-    {.spoilsRank = true, .fixes = true}};
+    {.verifies = RuleTraits::Verifies::digests, .spoilsRank = true, .fixes = true}};
 
 }  // namespace ki

@@ -20,10 +20,9 @@ void checkOperationNameConflict(Context& context) {
       const std::string slug = slugOf(occurrence.name);
       const Occurrence& owner = *owners.try_emplace(slug, &occurrence).first->second;
       if (!linted || !settled.emplace(slug, occurrence.record).second) continue;
-      context.checked();
+      context.checked(*occurrence.record);
       if (owner.record == occurrence.record) continue;
-      context.report(context.catalog().placeOf(occurrence.origin, "/metadata/name"),
-                     occurrence.record->digest,
+      context.report(occurrence.origin, "/metadata/name", occurrence.record->digest,
                      fmt::format("the slug {} stands for two operations: {} here, and {}", quote(slug),
                                  occurrence.record->digest.brief(), owner.record->digest.brief()),
                      "give a different operation a name of its own, or use the existing one unchanged");
@@ -38,9 +37,8 @@ extern const Rule kOperationNameConflict = {
     "operation-name-conflict",
     Severity::error,
     "Two different operations have one slug",
-    "The registry keeps one operation under each slug, and refuses a second. Runs under the two would look "
-    "alike and never be "
-    "comparable.",
+    R"(The registry keeps one operation under each slug, and refuses a second. Runs under the two would look
+alike and never be comparable.)",
     "One file has rms_norm with an axis n, and another has rms-norm with an axis hidden.",
     checkOperationNameConflict};
 

@@ -59,8 +59,7 @@ BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
     broken.cause = Cause::rejected;
   }
   if (broken.cause == Cause::wrongKind) return broken;
-  const bool sameFileRejected =
-      broken.cause == Cause::rejected && context.shared<RejectedByFile>().overlaps(at.origin.file, kinds);
+  const bool sameFileRejected = broken.cause == Cause::rejected && file.lost.overlaps(kinds);
   // A verdict on one run must never be mended into a verdict on another.
   const bool mayBeMended = !sameFileRejected && at.record->kind != Kind::verification;
   if (const Occurrence* orphan = mayBeMended ? manifests.onlyOrphan(kinds) : nullptr) {
@@ -97,7 +96,7 @@ References::References(Context& context) {
   std::unordered_set<const Record*> bundled;
   std::set<std::tuple<const Record*, size_t, const Record*>> seen;
   for (const BundleMismatch& bundle : context.contents().bundleMismatches) {
-    if (!catalog.isLinted(bundle.runOrigin.file)) continue;
+    if (!context.reaches(bundle.runOrigin.file)) continue;
     const BrokenReference found{Cause::mismatch, catalog.find(bundle.run),     bundle.runOrigin,
                                 bundle.slot,     catalog.find(bundle.bundled), bundle.bundledOrigin};
     bundled.insert(found.match);
@@ -107,7 +106,7 @@ References::References(Context& context) {
   }
 
   for (std::span<const Occurrence> rest = context.contents().occurrences;
-       !rest.empty() && catalog.isLinted(rest[0].origin.file);) {
+       !rest.empty() && context.reaches(rest[0].origin.file);) {
     const auto end = std::partition_point(
         rest.begin(), rest.end(), [&](const Occurrence& o) { return o.origin.file == rest[0].origin.file; });
     const std::span<const Occurrence> file(rest.begin(), end);
@@ -122,11 +121,10 @@ References::References(Context& context) {
     }
   }
   for (const Record* record : catalog.records()) {
-    if (!record->linted) continue;
+    if (!context.reaches(*record)) continue;
     total += record->references.size();
-    // It is checked because a new run names it, though its file is not.
-    for (size_t slot = 0; !catalog.isLinted(record->origin.file) && slot < record->references.size();
-         ++slot) {
+    // A record in a catalog is checked too if a new run names it.
+    for (size_t slot = 0; !context.reaches(record->origin.file) && slot < record->references.size(); ++slot) {
       if (record->references[slot].target == nullptr)
         keep({Cause::missing, record, record->origin, slot}, indexes, broken);
     }
@@ -159,8 +157,7 @@ void reportMissing(Context& context, Cause cause, std::string_view help) {
                           cause == Cause::unverified ? "is not in this file, so it was not verified"
                                                      : "is in none of the loaded files");
     if (count > 1) message += fmt::format(" ({} name it)", counted(count, "manifest"));
-    context.report(context.catalog().placeOf(reference.origin, slot.pointer), reference.digest(), message,
-                   std::string(help));
+    context.report(reference.origin, slot.pointer, reference.digest(), message, std::string(help));
   }
 }
 

@@ -13,9 +13,9 @@ struct BrokenReference {
     mismatch,
     missing,
     wrongKind,
-    /// It is missing, but the user gave nowhere to look.
+    /// The manifest is missing, but the user gave nowhere to look.
     unverified,
-    /// It may name a manifest whose own errors are reported.
+    /// The reference may name a manifest whose own errors are reported.
     rejected,
   };
 
@@ -42,19 +42,6 @@ struct References {
   size_t sound = 0;
   /// The references of runs that are not sound.
   size_t brokenInRuns = 0;
-};
-
-/// The kinds of manifest that each file may have held in text that was rejected.
-class RejectedByFile {
- public:
-  explicit RejectedByFile(Context& context) : kinds_(context.catalog().files().size()) {
-    for (const Rejection& rejection : context.contents().rejections)
-      kinds_[rejection.file].add(rejection.kinds);
-  }
-  bool overlaps(uint32_t file, KindSet kinds) const { return kinds_[file].overlaps(kinds); }
-
- private:
-  std::vector<KindSet> kinds_;
 };
 
 /// Reports each missing digest of one cause once. The digest is the subject.

@@ -37,10 +37,9 @@ extern const Rule kUnknownProject = {
     "unknown-project",
     Severity::error,
     "An implementation's projectSlug names no project of its submission",
-    "The registry looks the slug up among the submission's own projects, and refuses the submission without "
-    "it. A project's slug "
-    "is its metadata.name with each run of characters outside a-z and 0-9 as one hyphen, none at either end, "
-    "cut at 100.",
+    R"(The registry looks the slug up among the submission's own projects, and refuses the submission without
+it. A project's slug is its metadata.name with each run of characters outside a-z and 0-9 as one hyphen, none
+at either end, cut at 100.)",
     "The project is named my_kernels, so its slug is my-kernels, but projectSlug says my_kernels.",
     checkUnknownProject};
 

@@ -1,4 +1,3 @@
-
 #include "base/wording.h"
 #include "rules/identity/references.h"
 
@@ -17,13 +16,13 @@ void checkSubmissionUse(Context& context, std::span<const Occurrence> submission
     for (const Reference& reference : occurrence.record->references) named.insert(reference.digest);
   }
   if (named.empty()) return;
-  const bool lostRuns = context.shared<RejectedByFile>().overlaps(submission[0].origin.file, {Kind::run});
+  const bool lostRuns = context.catalog().files()[submission[0].origin.file].lost.has(Kind::run);
   for (const Occurrence& occurrence : submission) {
     const Record& record = *occurrence.record;
     if (record.as<Workload>() == nullptr && record.as<Implementation>() == nullptr) continue;
     const bool used = named.contains(record.digest);
-    if (!context.canCheck(used || !lostRuns) || used || !explained.insert(&record).second) continue;
-    context.report(context.catalog().placeOf(occurrence.origin, "/metadata/name"), record.digest,
+    if (!context.canCheck(record, used || !lostRuns) || used || !explained.insert(&record).second) continue;
+    context.report(occurrence.origin, "/metadata/name", record.digest,
                    fmt::format("no run of this submission names the {} {} ({})", nameOf(record.kind),
                                quote(occurrence.name), record.digest.brief()),
                    "remove it; or, if a run was measured with it, check whether it has been edited since");
@@ -53,9 +52,8 @@ extern const Rule kUnreferencedManifest = {
     "unreferenced-manifest",
     Severity::warning,
     "A submission holds a workload or implementation that none of its runs names",
-    "It is either left over, or an edited copy while the runs name the original. A submission without runs "
-    "is not judged, and "
-    "neither is a manifest that digest-mismatch has reported.",
+    R"(It is either left over, or an edited copy while the runs name the original. A submission without runs
+is not judged, and neither is a manifest that digest-mismatch has reported.)",
     "A submission lists two workloads, and its one run names the first.",
     checkUnreferencedManifest};
 

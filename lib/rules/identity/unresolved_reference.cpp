@@ -29,17 +29,16 @@ void checkUnresolvedReference(Context& context) {
 
 }  // namespace
 
-extern const Rule kUnresolvedReference = {"unresolved-reference",
-                                          Severity::error,
-                                          "A reference leads to no manifest, or to one of the wrong kind",
-                                          "A run cannot be judged or ranked without what it names. Each "
-                                          "missing digest is reported once, and is the finding's subject. "
-                                          "A run reference of a Comparison that matches no run, or several, "
-                                          "is reported too. A verification may name a run that is retracted "
-                                          "and gone. A reference that may name a manifest with "
-                                          "errors of its own is counted as skipped.",
-                                          "A workload's file is deleted, and a run still names its digest.",
-                                          checkUnresolvedReference,
-                                          {.reportsMissing = true}};
+extern const Rule kUnresolvedReference = {
+    "unresolved-reference",
+    Severity::error,
+    "A reference leads to no manifest, or to one of the wrong kind",
+    R"(A run cannot be judged or ranked without what it names. Each missing digest is reported once, and is
+the finding's subject. A run reference of a Comparison that matches no run, or several, is reported too. A
+verification may name a run that is retracted and gone. A reference that may name a manifest with errors of
+its own is counted as skipped.)",
+    "A workload's file is deleted, and a run still names its digest.",
+    checkUnresolvedReference,
+    {.reportsMissing = true}};
 
 }  // namespace ki

@@ -6,8 +6,8 @@ extern const Rule kNonStandardJson = {
     "non-standard-json",
     Severity::warning,
     "A JSON file parses only as YAML",
-    "The registry reads JSON with a YAML parser, so it accepts a trailing comma or a # comment, and kitools "
-    "reads the file the same way. Other tools will refuse it.",
+    R"(The registry reads JSON with a YAML parser, so it accepts a trailing comma or a # comment, and kitools
+reads the file the same way. Other tools will refuse it.)",
     "`{\"name\": \"rmsnorm\",}`",
     checkInput<InputRule::nonStandardJson>};
 

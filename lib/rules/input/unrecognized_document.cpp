@@ -19,11 +19,11 @@ extern const Rule kUnrecognizedDocument = {
     "unrecognized-document",
     Severity::error,
     "A file that must be a record is none of the input forms",
-    "A file that was named on the command line, or that the configuration lists under records, would "
-    "otherwise pass unchecked. So would a stray line among records, manifests inside an unknown wrapper or "
-    "beside an export row, or a submodule. A file that a manifest cites as an artifact need not be a record, "
-    "nor need code with the digest that an implementation states. "
-    "Other files that a directory walk meets are skipped and counted.",
+    R"(A file that was named on the command line, or that the configuration lists under records, would
+otherwise pass unchecked. So would a stray line among records, manifests inside an unknown wrapper or beside
+an export row, or a submodule. A file that a manifest cites as an artifact need not be a record, nor need code
+with the digest that an implementation states. Other files that a directory walk meets are skipped and
+counted.)",
     "`kilint package.json`",
     checkUnrecognizedDocument};
 

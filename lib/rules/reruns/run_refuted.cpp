@@ -20,7 +20,7 @@ bool isNews(const Context& context, const AnyRun& run) {
 
 void checkRunRefuted(Context& context) {
   for (const Run* run : context.linted<Run>()) {
-    if (!context.canCheck(run->standing != Standing::unverified) || !isInDoubt(context, *run)) continue;
+    if (!context.canCheck(*run, run->standing != Standing::unverified) || !isInDoubt(context, *run)) continue;
     const std::vector<const SignedCopy*> counting = context.evidence().reruns.counting(run->digest);
     std::vector<std::string> verdicts(counting.size());
     std::ranges::transform(counting, verdicts.begin(),
@@ -55,12 +55,10 @@ extern const Rule kRunRefuted = {
     "run-refuted",
     Severity::warning,
     "A trusted rerun did not reproduce a run",
-    "Each trusted signer's newest firm verdict counts. If all of them say not-reproduced, the run is refuted "
-    "and "
-    "loses its rank. If they disagree, it is disputed and keeps it. A Comparison that rests on such a run is "
-    "reported too. This is a warning, so that the change which brings the bad news can be merged. A "
-    "retracted "
-    "run is not reported, and one without a firm verdict counts as skipped.",
+    R"(Each trusted signer's newest firm verdict counts. If all of them say not-reproduced, the run is refuted
+and loses its rank. If they disagree, it is disputed and keeps it. A Comparison that rests on such a run is
+reported too. This is a warning, so that the change which brings the bad news can be merged. A retracted run
+is not reported, and one without a firm verdict counts as skipped.)",
     "A run states 412 µs, and the nightly runner has signed a verification that measured 655 µs.",
     checkRunRefuted};
 

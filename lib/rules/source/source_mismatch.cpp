@@ -18,35 +18,33 @@ std::string describeSourceDifference(const SourceDifference& difference) {
   return fmt::format("{} is {}, not {}", field, recorded, rebuilt);
 }
 
-void checkSourceMismatch(Context& context) {
-  for (const Run* run : context.linted<Run>()) {
-    if (!isAuditable(*run)) continue;
-    const RunSource* source = sourceOf(context.evidence(), *run);
-    if (!context.canCheck(source != nullptr && (!source->rebuilt.partial || !source->differences.empty())))
-      continue;
-    const Rebuilt& rebuilt = source->rebuilt;
-    const Source& origin = *sourceNamedBy(*run);
-    if (!rebuilt.failure.empty()) {
-      context.report(
-          *run, run->externalId.empty() ? "/spec/sourceNative" : "/spec/sourceNative/externalId",
-          fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(origin, rebuilt),
-                      rebuilt.failure),
-          "give --source an up-to-date clone of the repository that the run came from, or correct the run");
-    } else if (!source->differences.empty()) {
-      std::vector<std::string> clauses;
-      clauses.reserve(source->differences.size());
-      for (const SourceDifference& difference : source->differences)
-        clauses.push_back(describeSourceDifference(difference));
-      const bool cited = run->workload() != nullptr && run->workload()->operation() != nullptr;
-      context.report(*run, source->differences.front().pointer,
-                     fmt::format("this run is not what {} gives: {}", describeCheckout(origin, rebuilt),
-                                 fmt::join(clauses, "; ")),
-                     fmt::format("import it again with kiimport {}{}", origin.name,
-                                 cited || !rebuilt.trustsDate
-                                     ? ""
-                                     : "; if it is from another commit, check that one out, or give its "
-                                       "operation with --catalog"));
-    }
+void checkSourceMismatch(Context& context, const Run& run) {
+  if (!isAuditable(run)) return;
+  const RunSource* source = sourceOf(context.evidence(), run);
+  if (!context.canCheck(run, source != nullptr && (!source->rebuilt.partial || !source->differences.empty())))
+    return;
+  const Rebuilt& rebuilt = source->rebuilt;
+  const Source& origin = *sourceNamedBy(run);
+  if (!rebuilt.failure.empty()) {
+    context.report(
+        run, run.externalId.empty() ? "/spec/sourceNative" : "/spec/sourceNative/externalId",
+        fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(origin, rebuilt),
+                    rebuilt.failure),
+        "give --source an up-to-date clone of the repository that the run came from, or correct the run");
+  } else if (!source->differences.empty()) {
+    std::vector<std::string> clauses;
+    clauses.reserve(source->differences.size());
+    for (const SourceDifference& difference : source->differences)
+      clauses.push_back(describeSourceDifference(difference));
+    const bool cited = run.workload() != nullptr && run.workload()->operation() != nullptr;
+    context.report(run, source->differences.front().pointer,
+                   fmt::format("this run is not what {} gives: {}", describeCheckout(origin, rebuilt),
+                               fmt::join(clauses, "; ")),
+                   fmt::format("import it again with kiimport {}{}", origin.name,
+                               cited || !rebuilt.trustsDate
+                                   ? ""
+                                   : "; if it is from another commit, check that one out, or give its "
+                                     "operation with --catalog"));
   }
 }
 
@@ -56,13 +54,12 @@ extern const Rule kSourceMismatch = {
     "source-mismatch",
     Severity::error,
     "A run is not what the folder given to --source makes of it",
-    "A forged record can agree with itself in every digest and figure. So a run that names KernelBench, "
-    "Liger-Kernel or FlashInfer-Bench is rebuilt from that source's files. Every field must be equal, except "
-    "for the date of a KernelBench run, and a run that the source does not give at all is reported too. A "
-    "run "
-    "whose source was not given counts as skipped.",
+    R"(A forged record can agree with itself in every digest and figure. So a run that names KernelBench,
+Liger-Kernel or FlashInfer-Bench is rebuilt from that source's files. Every field must be equal, except for
+the date of a KernelBench run, and a run that the source does not give at all is reported too. A run whose
+source was not given counts as skipped.)",
     "The maximum is lowered in both timing and sourceNative.metrics.",
-    checkSourceMismatch,
+    forEachLinted<Run, checkSourceMismatch>,
     {.needs = RuleTraits::Needs::source, .verifies = RuleTraits::Verifies::source}};
 
 }  // namespace ki

@@ -32,7 +32,7 @@ void addIntervalFix(const Context& context, const Occurrence& at, std::vector<Ed
     return context.catalog().placeOf(at.origin, fmt::format("{}{}", kIntervalField, end));
   };
   if (*claim.deviation < 0 || low > high || !isSafeInteger(low) || !isSafeInteger(high))
-    return fix.push_back({place(""), "", "its mean, minimum and std give no interval"});
+    return fix.push_back({place(""), obstacle("its mean, minimum and std give no interval")});
   if (low != *claim.timing.low) fix.push_back({place("/0"), formatNumber(low)});
   if (high != *claim.timing.high) fix.push_back({place("/1"), formatNumber(high)});
 }
@@ -62,13 +62,16 @@ void checkCiMismatch(Context& context) {
   for (const Run* run : context.linted<Run>()) {
     if (!run->timing || !run->timing->low) {
       context.skipped();
+      context.outcomes().noteObstacle(*run, kNoInterval);
       continue;
     }
     const IntervalClaim claim(*run, context.evidence());
-    std::string fault = claim.ofMean ? "" : faultOfMedian(claim);
-    if (!context.canCheck(!fault.empty() || claim.lack().empty())) continue;
-    if (!fault.empty()) {
-      context.report(*run, kIntervalField, std::move(fault),
+    const auto checkable = claim.checkable();
+    if (!checkable) context.outcomes().noteObstacle(*run, checkable.error());
+    auto median = claim.ofMean ? tl::expected<void, std::string>() : checkMedian(claim);
+    if (!context.canCheck(*run, !median || checkable)) continue;
+    if (!median) {
+      context.report(*run, kIntervalField, std::move(median.error()),
                      "take the ends from the sorted samples, about √n ranks either side of the middle");
     } else if (claim.ofMean && !isRightForMean(claim)) {
       reportMeanInterval(context, claim);
@@ -89,18 +92,13 @@ extern const Rule kCiMismatch = {
     "ci-mismatch",
     Severity::error,
     "confidence95 does not follow from the run's other figures",
-    "Intervals decide ties, so one that is too narrow or too wide changes ranks. For a mean, the ends must "
-    "be "
-    "mean ∓ f·std/√n, where f is 1.96 or Student's t, and the std may be the sample's or the population's. "
-    "An end "
-    "may be clamped to the minimum, to 0 or to the maximum. The figures may be rounded or cut, to their last "
-    "digit that is not zero (counting at least three), or all of them to 100 ns or 1 µs where that leaves "
-    "the "
-    "mean two digits. With raw samples at hand a percentile bootstrap is right too, each end within a "
-    "quarter of "
-    "the half-width. For a median, the interval must lie within minimum..maximum, and within p05..p95 from "
-    "30 "
-    "samples on; with raw samples, each end must be within 2√n ranks of the middle.",
+    R"(Intervals decide ties, so one that is too narrow or too wide changes ranks. For a mean, the ends must
+be mean ∓ f·std/√n, where f is 1.96 or Student's t, and the std may be the sample's or the population's. An
+end may be clamped to the minimum, to 0 or to the maximum. The figures may be rounded or cut, to their last
+digit that is not zero (counting at least three), or all of them to 100 ns or 1 µs where that leaves the mean
+two digits. With raw samples at hand a percentile bootstrap is right too, each end within a quarter of the
+half-width. For a median, the interval must lie within minimum..maximum, and within p05..p95 from 30 samples
+on; with raw samples, each end must be within 2√n ranks of the middle.)",
     "mean 1600000, std 14400, 100 samples and confidence95 [1571776, 1628224]: √n was left out.",
     checkCiMismatch,
     {.needs = RuleTraits::Needs::artifacts, .verifies = RuleTraits::Verifies::intervals, .fixes = true}};

@@ -44,26 +44,23 @@ void checkAgainstTiming(Context& context, const Run& run) {
   }
 }
 
-void checkDuplicateMeasurement(Context& context) {
-  for (const AnyRun* run : context.linted<AnyRun>()) {
-    context.checked();
-    if (run->measurements.size() > 1) checkAmongMeasurements(context, *run);
-    const Run* timed = run->as<Run>();
-    if (timed != nullptr && timed->timing && !run->measurements.empty()) checkAgainstTiming(context, *timed);
-  }
+void checkDuplicateMeasurement(Context& context, const AnyRun& run) {
+  context.checked(run);
+  if (run.measurements.size() > 1) checkAmongMeasurements(context, run);
+  const Run* timed = run.as<Run>();
+  if (timed != nullptr && timed->timing && !run.measurements.empty()) checkAgainstTiming(context, *timed);
 }
 
 }  // namespace
 
-extern const Rule kDuplicateMeasurement = {"duplicate-measurement",
-                                           Severity::error,
-                                           "A run states one figure twice",
-                                           "A reader cannot tell which one counts, and checks use only the "
-                                           "first. Two measurements have the same metric "
-                                           "and statistic; or a latency measurement repeats a figure of "
-                                           "timing, or another spelling of a statistic, with "
-                                           "a value that rounding cannot explain.",
-                                           "A run has two latency std measurements, one in ns and one in ms.",
-                                           checkDuplicateMeasurement};
+extern const Rule kDuplicateMeasurement = {
+    "duplicate-measurement",
+    Severity::error,
+    "A run states one figure twice",
+    R"(A reader cannot tell which one counts, and checks use only the first. Two measurements have the same
+metric and statistic; or a latency measurement repeats a figure of timing, or another spelling of a statistic,
+with a value that rounding cannot explain.)",
+    "A run has two latency std measurements, one in ns and one in ms.",
+    forEachLinted<AnyRun, checkDuplicateMeasurement>};
 
 }  // namespace ki

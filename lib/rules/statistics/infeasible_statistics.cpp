@@ -72,25 +72,23 @@ class Feasibility {
   double n_;
 };
 
-void checkInfeasibleStatistics(Context& context) {
+void checkInfeasibleStatistics(Context& context, const Run& run) {
   constexpr double kMostSamples = 2147483647;
-  for (const Run* run : context.linted<Run>()) {
-    if (run->timing && *run->timing->samples > kMostSamples) {
-      context.checked();
-      context.report(*run, "/spec/timing/samples",
-                     fmt::format("{} samples are over the 2,147,483,647 that the registry can store",
-                                 grouped(*run->timing->samples)),
-                     "give the number of timed calls");
-      continue;
-    }
-    const Latency latency(*run);
-    const Feasibility figures(*run, latency);
-    if (!context.canCheck(figures.isConstrained())) continue;
-    if (auto fault = figures.findFault(); fault && findDisorder(*run, latency).empty()) {
-      context.report(*run, fault->field, std::move(fault->message),
-                     "compute every figure from the same samples, in one unit, and give the std of the "
-                     "samples, not of their mean");
-    }
+  if (run.timing && *run.timing->samples > kMostSamples) {
+    context.checked(run);
+    context.report(run, "/spec/timing/samples",
+                   fmt::format("{} samples are over the 2,147,483,647 that the registry can store",
+                               grouped(*run.timing->samples)),
+                   "give the number of timed calls");
+    return;
+  }
+  const Latency latency(run);
+  const Feasibility figures(run, latency);
+  if (!context.canCheck(run, figures.isConstrained())) return;
+  if (auto fault = figures.findFault(); fault && findDisorder(run, latency).empty()) {
+    context.report(run, fault->field, std::move(fault->message),
+                   "compute every figure from the same samples, in one unit, and give the std of the "
+                   "samples, not of their mean");
   }
 }
 
@@ -100,17 +98,14 @@ extern const Rule kInfeasibleStatistics = {
     "infeasible-statistics",
     Severity::error,
     "No samples can give these statistics",
-    "With n > 1 and r = maximum − minimum, the mean lies in [minimum + r/n, maximum − r/n]. The std is at "
-    "most √((maximum − mean)(mean − minimum)·n/(n − 1)), and at least both r/√(2n) and the distance from the "
-    "mean to the farther extreme over √(n − 1). The mad is at most r, and the mean and the median are at "
-    "most one "
-    "std apart. Sources round or cut, so each figure may stand for a value half a unit of its last non-zero "
-    "digit "
-    "lower, or a unit higher, counting at least three digits: the unit of 1600000 is 10000, and that of "
-    "134736 is "
-    "1. A std or mad may also be rounded to two digits or to 1 µs. A count over 2^31 − 1 is reported too. A "
-    "run that is out of order is left to statistic-order.",
+    R"(With n > 1 and r = maximum − minimum, the mean lies in [minimum + r/n, maximum − r/n]. The std is at
+most √((maximum − mean)(mean − minimum)·n/(n − 1)), and at least both r/√(2n) and the distance from the mean
+to the farther extreme over √(n − 1). The mad is at most r, and the mean and the median are at most one std
+apart. Sources round or cut, so each figure may stand for a value half a unit of its last non-zero digit
+lower, or a unit higher, counting at least three digits: the unit of 1600000 is 10000, and that of 134736 is
+1. A std or mad may also be rounded to two digits or to 1 µs. A count over 2^31 − 1 is reported too. A run
+that is out of order is left to statistic-order.)",
     "100 samples from 1570000 to 1660000 ns, with a std of 900000 ns.",
-    checkInfeasibleStatistics};
+    forEachLinted<Run, checkInfeasibleStatistics>};
 
 }  // namespace ki

@@ -127,14 +127,18 @@ IntervalClaim::IntervalClaim(const Run& claimant, const Evidence& evidence)
   count = count.orElse(static_cast<double>(samples->summary().count));
 }
 
-std::string_view IntervalClaim::lack() const {
+tl::expected<void, std::string_view> IntervalClaim::checkable() const {
+  if (ofMean ? deviation && count : samples != nullptr) return {};
   if (ofMean)
-    return deviation ? (count ? "" : "no sample count") : count ? "no std" : "no std and no sample count";
-  if (samples != nullptr) return "";
+    return tl::unexpected<std::string_view>(deviation ? "no sample count"
+                                            : count   ? "no std"
+                                                      : "no std and no sample count");
   const Latency latency(run);
   const auto [lower, upper] = boundsOfMedian(latency, count);
-  if (lower == nullptr && upper == nullptr) return "no bounds for its median, and no raw samples";
-  return lower == nullptr ? "no minimum" : upper == nullptr ? "no maximum" : "";
+  if (lower != nullptr && upper != nullptr) return {};
+  if (lower == nullptr && upper == nullptr)
+    return tl::unexpected<std::string_view>("no bounds for its median, and no raw samples");
+  return tl::unexpected<std::string_view>(lower == nullptr ? "no minimum" : "no maximum");
 }
 
 bool hasHalfWidth(const IntervalClaim& claim, Interval half) {
@@ -151,14 +155,15 @@ bool isRightForMean(const IntervalClaim& claim) {
          });
 }
 
-std::string faultOfMedian(const IntervalClaim& claim) {
+tl::expected<void, std::string> checkMedian(const IntervalClaim& claim) {
   const Rounding rounding(claim.run);
   const Interval low = rounding.of(claim.timing.low);
   const Interval high = rounding.of(claim.timing.high);
   const auto fault = [&](bool below, std::string_view bound, double value) {
-    return fmt::format("confidence95 of the median reaches {} to {} ns, {} {}, {} ns", below ? "down" : "up",
-                       grouped(below ? *claim.timing.low : *claim.timing.high), below ? "below" : "above",
-                       bound, grouped(value));
+    return tl::unexpected(fmt::format("confidence95 of the median reaches {} to {} ns, {} {}, {} ns",
+                                      below ? "down" : "up",
+                                      grouped(below ? *claim.timing.low : *claim.timing.high),
+                                      below ? "below" : "above", bound, grouped(value)));
   };
   const Latency latency(claim.run);
   const auto [lower, upper] = boundsOfMedian(latency, claim.count);
@@ -166,12 +171,14 @@ std::string faultOfMedian(const IntervalClaim& claim) {
     return fault(true, fmt::format("the {}", lower->statistic), lower->nanoseconds);
   if (upper != nullptr && high.low > rounding.of(*upper).high)
     return fault(false, fmt::format("the {}", upper->statistic), upper->nanoseconds);
-  if (claim.samples == nullptr) return "";
+  if (claim.samples == nullptr) return {};
   const auto n = static_cast<double>(claim.samples->summary().count);
   const double least = claim.samples->atRank(std::floor((n - 1) / 2 - 2 * std::sqrt(n)));
   const double most = claim.samples->atRank(std::ceil((n - 1) / 2 + 2 * std::sqrt(n)));
   constexpr std::string_view kBound = "the sample that is 2√n ranks from the middle";
-  return low.high < least ? fault(true, kBound, least) : high.low > most ? fault(false, kBound, most) : "";
+  if (low.high < least) return fault(true, kBound, least);
+  if (high.low > most) return fault(false, kBound, most);
+  return {};
 }
 
 }  // namespace ki

@@ -11,13 +11,15 @@ namespace ki {
 
 constexpr std::string_view kIntervalField = "/spec/timing/latencyNs/confidence95";
 
+constexpr std::string_view kNoInterval = "the run states none";
+
 /// A run that states an interval, with all that is known to judge it by.
 struct IntervalClaim {
   /// The run's timing has `confidence95`.
   IntervalClaim(const Run& claimant, const Evidence& evidence);
 
-  /// What is missing to judge it, as the end of "the run gives …". Empty if nothing is.
-  std::string_view lack() const;
+  /// Whether it can be judged. An obstacle is the end of "the run gives …".
+  tl::expected<void, std::string_view> checkable() const;
 
   const Run& run;
   const Timing& timing;
@@ -32,7 +34,7 @@ struct IntervalClaim {
 bool hasHalfWidth(const IntervalClaim& claim, Interval half);
 /// Whether the interval of a mean is a normal, a Student or a bootstrap one.
 bool isRightForMean(const IntervalClaim& claim);
-/// How the interval of a median reaches too far, or nothing.
-std::string faultOfMedian(const IntervalClaim& claim);
+/// The fault of an interval of a median that reaches too far.
+tl::expected<void, std::string> checkMedian(const IntervalClaim& claim);
 
 }  // namespace ki

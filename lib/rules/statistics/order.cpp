@@ -1,7 +1,5 @@
 #include "rules/statistics/order.h"
 
-#include <array>
-
 #include "base/wording.h"
 #include "rules/statistics/interval.h"
 

@@ -6,6 +6,7 @@ namespace ki {
 namespace {
 
 void checkPrimaryValue(Context& context, const Run& run) {
+  context.checked(run);
   const auto primary = run.primary();
   if (!primary) {
     if (run.passed())
@@ -34,23 +35,16 @@ void checkPrimaryValue(Context& context, const Run& run) {
   }
 }
 
-void checkPrimaryValueMissing(Context& context) {
-  for (const Run* run : context.linted<Run>()) {
-    context.checked();
-    checkPrimaryValue(context, *run);
-  }
-}
-
 }  // namespace
 
 extern const Rule kPrimaryValueMissing = {
     "primary-value-missing",
     Severity::error,
     "A run has no usable primary value",
-    "A passed run needs a primary measurement, and timing must hold the mean or median that it names as "
-    "primary. The value must not be negative, nor 0 for a time: the lowest value wins.",
+    R"(A passed run needs a primary measurement, and timing must hold the mean or median that it names as
+primary. The value must not be negative, nor 0 for a time: the lowest value wins.)",
     "primaryStatistic is median, and latencyNs has only a mean.",
-    checkPrimaryValueMissing,
+    forEachLinted<Run, checkPrimaryValue>,
     {.spoilsRank = true}};
 
 }  // namespace ki

@@ -4,14 +4,12 @@
 namespace ki {
 namespace {
 
-void checkStatisticOrder(Context& context) {
-  for (const Run* run : context.linted<Run>()) {
-    const Latency latency(*run);
-    if (!context.canCheck(!latency.all().empty())) continue;
-    for (Disorder& disorder : findDisorder(*run, latency)) {
-      context.report(*run, disorder.field, std::move(disorder.message),
-                     "look for two figures that were swapped, or one in another unit");
-    }
+void checkStatisticOrder(Context& context, const Run& run) {
+  const Latency latency(run);
+  if (!context.canCheck(run, !latency.all().empty())) return;
+  for (Disorder& disorder : findDisorder(run, latency)) {
+    context.report(run, disorder.field, std::move(disorder.message),
+                   "look for two figures that were swapped, or one in another unit");
   }
 }
 
@@ -21,10 +19,10 @@ extern const Rule kStatisticOrder = {
     "statistic-order",
     Severity::error,
     "A run's statistics are out of order",
-    "Any samples give minimum ≤ p05 ≤ median ≤ p95 ≤ maximum, a mean between minimum and maximum, an "
-    "interval that holds the primary value, and a std that is not negative. Latency measurements such as p20 "
-    "and p99 join the order, and figures that a run leaves out are passed over.",
+    R"(Any samples give minimum ≤ p05 ≤ median ≤ p95 ≤ maximum, a mean between minimum and maximum, an
+interval that holds the primary value, and a std that is not negative. Latency measurements such as p20 and
+p99 join the order, and figures that a run leaves out are passed over.)",
     "mean 1600000 with maximum 1500000.",
-    checkStatisticOrder};
+    forEachLinted<Run, checkStatisticOrder>};
 
 }  // namespace ki

@@ -1,4 +1,4 @@
-#include "lint/source_audit.h"
+#include "lint/rebuilding.h"
 
 #include <fmt/ranges.h>
 
@@ -30,24 +30,24 @@ void addMissing(const Run& run, const RunManifests& rebuilt, const Catalog& cata
 struct OpenFolder {
   const Source* source;
   std::string path;
-  Auditor audit;
-  /// What its runs lack.
+  Rebuilder rebuild;
+  /// The rebuilt manifests that its runs name, and that no file holds.
   std::map<Digest, ManifestRef> missing;
 };
 
 std::vector<OpenFolder> openFolders(const SourceFolders& folders, const GpuTable& gpus) {
   std::vector<OpenFolder> opened;
   for (const std::string& path : folders.paths) {
-    std::vector<std::string> refusals;
+    std::vector<std::string> obstacles;
     const size_t before = opened.size();
     for (const Source* source : allSources()) {
       try {
         if (source->open != nullptr) opened.push_back({source, path, source->open(path, gpus)});
-      } catch (const ForeignFolder& refusal) {
-        refusals.emplace_back(refusal.what());
+      } catch (const ForeignFolder& foreign) {
+        obstacles.emplace_back(foreign.what());
       }
     }
-    if (opened.size() == before && !folders.mayBeForeign) throw Error("{}", fmt::join(refusals, "; "));
+    if (opened.size() == before && !folders.mayBeForeign) throw Error("{}", fmt::join(obstacles, "; "));
   }
   return opened;
 }
@@ -61,9 +61,9 @@ int closenessOf(const Rebuilt& rebuilt, const Run& run) {
 
 }  // namespace
 
-std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders, const GpuTable& gpus,
-                                                   const Catalog* base, Catalog& catalog,
-                                                   const LoadOptions& options) {
+std::shared_ptr<const SourceEvidence> rebuildRuns(const SourceFolders& folders, const GpuTable& gpus,
+                                                  const Catalog* base, Catalog& catalog,
+                                                  const LoadOptions& options) {
   std::vector<OpenFolder> opened = openFolders(folders, gpus);
   if (opened.empty()) return nullptr;
   auto evidence = std::make_shared<SourceEvidence>();
@@ -72,7 +72,7 @@ std::shared_ptr<const SourceEvidence> auditSources(const SourceFolders& folders,
     Rebuilt rebuilt;
     for (OpenFolder& folder : opened) {
       if (folder.source != sourceNamedBy(*run)) continue;
-      Rebuilt next = folder.audit(*run, catalog);
+      Rebuilt next = folder.rebuild(*run, catalog);
       if (best != nullptr && closenessOf(next, *run) <= closenessOf(rebuilt, *run)) continue;
       best = &folder;
       rebuilt = std::move(next);

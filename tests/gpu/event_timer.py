@@ -51,8 +51,7 @@ def main(folders: list[Path]) -> int:
         return SKIPPED
     torch.cuda.set_device(0)
     flush = torch.empty(FLUSH_BYTES // 4, device="cuda:0")
-    with torch.no_grad():
-        print(json.dumps({folder.name: time_module(torch, folder, flush) for folder in folders}))
+    print(json.dumps({folder.name: time_module(torch, folder, flush) for folder in folders}))
     return 0
 
 

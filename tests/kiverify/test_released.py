@@ -27,7 +27,9 @@ class VersionOne(KiverifyTest):
         self.assertEqual(new.name, old.name + "-2")
         for file in ("result.json", "samples.json", "attestation.json"):
             before, after = (json.loads((folder / file).read_text()) for folder in (old, new))
-            self.assertEqual(fields(before) - fields(after), set(), file)
+            # The card's UUID would identify the user's machine, so no report may hold it.
+            lost = {path for path, _ in fields(before) - fields(after) if not path.endswith("/uuid")}
+            self.assertEqual(lost, set(), file)
             self.assertEqual(before["version"], after["version"])
 
 

@@ -41,10 +41,6 @@ enum class Hindsight : uint8_t {
 
 /// Whether a run may be ranked. Every ranking asks this. An obstacle is the end of "it …".
 OrObstacle<> eligibility(const AnyRun& run, Hindsight hindsight = Hindsight::all);
-inline std::string whyUnranked(const AnyRun& run) {
-  const auto eligible = eligibility(run);
-  return eligible ? "" : eligible.error();
-}
 
 /// Ranks the eligible runs as one cohort: lowest value first unless it is a rate, and equal ones by digest.
 std::vector<Ranked> rankRuns(std::span<const Run* const> runs, Hindsight hindsight = Hindsight::all);

@@ -24,10 +24,6 @@ class Expression {
   const tl::expected<void, std::string>& parsed() const { return parsed_; }
   std::vector<std::string_view> axes() const;
   Result compute(const Lookup& lookup) const;
-  struct Outcome {
-    std::optional<int64_t> value;
-  };
-  Outcome evaluate(const Lookup& lookup) const { return {compute(lookup).value_or(std::nullopt)}; }
 
  private:
   /// In postfix order. A step without an operator pushes its axis, or else its number.

@@ -52,17 +52,11 @@ struct RunManifests {
 
 /// What an import or a recording gives: the manifests of some runs, each once.
 struct Submission {
-  struct Bundle : RunManifests {
-    Bundle(RunManifests parts) : RunManifests(std::move(parts)) {}
-    Bundle(ManifestRef made, ManifestRef method, ManifestRef machine)
-        : RunManifests{{}, {}, {}, std::move(method), std::move(machine), std::move(made)} {}
-  };
-
   ManifestRef project;
   std::vector<ManifestRef> operations;
   std::vector<ManifestRef> workloads;
   std::vector<ManifestRef> implementations;
-  std::vector<Bundle> runs;
+  std::vector<RunManifests> runs;
   /// The project of each implementation that is not `project`'s, by its digest. A project whose
   /// implementations are all another's too stands under its own digest.
   std::map<Digest, ManifestRef> otherProjects;
@@ -75,5 +69,3 @@ struct Submission {
 };
 
 }  // namespace ki
-
-#include "authoring/text_manifests.h"

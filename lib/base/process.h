@@ -1,40 +1,35 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <tl/expected.hpp>
 #include <vector>
 
-namespace ki {
+#include "base/file.h"
 
-/// The descriptor on which a child finds its channel.
-constexpr int kChannelDescriptor = 3;
+namespace ki {
 
 /// A program to run. No shell is involved, so every argument arrives as it is.
 struct Subprocess {
   /// The first is the program: a path from our own directory, or a name to look up in its PATH.
   std::vector<std::string> arguments;
-  /// All of its standard input.
+  /// All of its standard input, for runProcess().
   std::string input;
   /// Its working directory, if not ours.
   std::string directory;
   /// Changes to our environment. No value removes the variable.
   std::map<std::string, std::optional<std::string>> environment;
-  double timeLimitSeconds = std::numeric_limits<double>::infinity();
-  /// Asked about 20 times a second. True ends the program.
-  std::function<bool()> cancelled;
-  /// Only this many of the last bytes of each stream are kept.
-  size_t keptBytes = std::numeric_limits<size_t>::max() / 2;
-  /// Gives it a third stream, kChannelDescriptor, that stray printing cannot reach.
-  bool hasChannel = false;
-  /// Called in the new process before the program starts. It must not allocate.
-  void (*inChild)() = nullptr;
+  /// Called in the new process before the program starts. It must not allocate. False stops the start.
+  std::function<bool()> inChild;
 };
 
-enum class Ending : uint8_t { exited, signalled, timedOut, cancelled, notStarted };
+enum class Ending : uint8_t { exited, signalled, notStarted };
 
 struct ProcessResult {
   Ending ending = Ending::exited;
@@ -42,15 +37,29 @@ struct ProcessResult {
   int code = 0;
   std::string out;
   std::string err;
-  std::string channel;
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
   /// What follows the program's name in a message: "exited with status 1".
   std::string describe() const;
 };
 
-/// Runs a program in a process group of its own, and kills that group before returning. Its failures are in
-/// the result; an Error means that we ran out of resources.
+/// Two connected descriptors that no other program inherits. A socket carries bytes both ways.
+struct Pipe {
+  enum class Kind : uint8_t { oneWay, socket };
+  static Pipe open(Kind kind = Kind::oneWay);
+
+  File reader;
+  std::optional<File> writer;
+};
+
+/// Our own environment.
+std::map<std::string, std::string> ownEnvironment();
+
+/// Starts a program whose descriptors from 0 on are `descriptors`, of which there are at most four.
+tl::expected<pid_t, ProcessResult> startProcess(const Subprocess& process, std::span<const int> descriptors);
+ProcessResult waitForProcess(pid_t child);
+
+/// Runs a program to its end. Its failures are in the result; an Error means that we ran out of resources.
 ProcessResult runProcess(const Subprocess& process);
 
 }  // namespace ki

@@ -49,9 +49,5 @@ FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options)
 /// as `kilint --base` chooses them.
 std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
                                    const WorkingDirectory& here, size_t jobs = 1);
-inline std::vector<Digest> runsAddedSince(const std::string& revision, const std::vector<std::string>& paths,
-                                          size_t jobs) {
-  return runsAddedSince(revision, paths, WorkingDirectory::at(std::filesystem::current_path()), jobs);
-}
 
 }  // namespace ki

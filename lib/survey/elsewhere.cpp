@@ -35,7 +35,7 @@ Elsewhere::Elsewhere(const LintResult& result, const AnyRun* only) {
 
 void Elsewhere::add(const Catalog& catalog) {
   for (const Run* run : catalog.all<Run>()) {
-    if (run->environment() == nullptr || !whyUnranked(*run).empty()) continue;
+    if (run->environment() == nullptr || !eligibility(*run)) continue;
     const Ranked ranked{run, run->primary()->value, 0, run->measuresRate()};
     Best& best = byWorkload_[run->references[Run::kWorkload].digest][gpuOf(*run)];
     for (Ranked* kept : {&best.ofAll, &best.byImplementation[run->references[Run::kImplementation].digest]}) {

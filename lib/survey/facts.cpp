@@ -84,7 +84,7 @@ Fact FactFinder::ofDigests(const SurveyedRun& one) const {
 Fact FactFinder::ofSource(const SurveyedRun& one, const Run& run) const {
   if (run.source.empty())
     return leftOpen("source", "It names no public source, so its figures are its author's word.");
-  if (!isAuditable(run))
+  if (!isRebuildable(run))
     return leftOpen(
         "source", fmt::format("It names the source {}, from which kitools cannot rebuild runs.", run.source));
   const std::string_view title = sourceNamedBy(run)->title;

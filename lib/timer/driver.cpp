@@ -33,4 +33,17 @@ CUdevice openDevice(int ordinal) {
   return device;
 }
 
+std::string uuidOf(CUdevice device) {
+  CUuuid uuid{};
+  driver().deviceUuid(&uuid, device);
+  std::string text;
+  for (size_t i = 0; i < sizeof uuid.bytes; ++i) {
+    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    const auto byte = static_cast<unsigned char>(uuid.bytes[i]);
+    text += "0123456789abcdef"[byte >> 4U];
+    text += "0123456789abcdef"[byte & 15U];
+  }
+  return text;
+}
+
 }  // namespace ki::timer

@@ -55,12 +55,12 @@ struct Driver {
   DriverCall<decltype(cuDeviceTotalMem)> deviceMemory{library, {"cuDeviceTotalMem_v2"}};
 
   DriverCall<decltype(cuDevicePrimaryCtxRetain)> contextRetain{library, {"cuDevicePrimaryCtxRetain"}};
-  DriverCall<decltype(cuDevicePrimaryCtxRelease)> contextRelease{library, {"cuDevicePrimaryCtxRelease_v2"}};
-  DriverCall<decltype(cuCtxGetCurrent)> contextGet{library, {"cuCtxGetCurrent"}};
   DriverCall<decltype(cuCtxSetCurrent)> contextSet{library, {"cuCtxSetCurrent"}};
   DriverCall<CUresult()> synchronize{library, {"cuCtxSynchronize"}};
   DriverCall<CUresult()> resetPersistingLines{library, {"cuCtxResetPersistingL2Cache"}};
 
+  DriverCall<decltype(cuCtxGetLimit)> limitGet{library, {"cuCtxGetLimit"}};
+  DriverCall<decltype(cuCtxSetLimit)> limitSet{library, {"cuCtxSetLimit"}};
   DriverCall<decltype(cuEventCreate)> eventCreate{library, {"cuEventCreate"}};
   DriverCall<decltype(cuEventDestroy)> eventDestroy{library, {"cuEventDestroy_v2"}};
   DriverCall<decltype(cuEventRecord)> eventRecord{library, {"cuEventRecord"}};
@@ -73,9 +73,8 @@ struct Driver {
 
   DriverCall<decltype(cuMemAlloc)> allocate{library, {"cuMemAlloc_v2"}};
   DriverCall<decltype(cuMemFree)> release{library, {"cuMemFree_v2"}};
-  DriverCall<decltype(cuMemcpyHtoD)> upload{library, {"cuMemcpyHtoD_v2"}};
+  DriverCall<decltype(cuMemsetD8)> fillBytes{library, {"cuMemsetD8_v2"}};
   DriverCall<decltype(cuMemcpyDtoH)> download{library, {"cuMemcpyDtoH_v2"}};
-  DriverCall<decltype(cuMemcpyDtoDAsync)> copy{library, {"cuMemcpyDtoDAsync_v2"}};
   DriverCall<decltype(cuMemsetD32Async)> fillWords{library, {"cuMemsetD32Async"}};
 
   DriverCall<decltype(cuModuleLoadData)> moduleLoad{library, {"cuModuleLoadData"}};
@@ -88,5 +87,7 @@ const Driver& driver();
 
 /// Initialises the driver, and finds a device by its number among those that CUDA shows.
 CUdevice openDevice(int ordinal);
+/// In the 8-4-4-4-12 form that follows NVML's "GPU-" or "MIG-".
+std::string uuidOf(CUdevice device);
 
 }  // namespace ki::timer

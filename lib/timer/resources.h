@@ -12,23 +12,14 @@ struct Pinned {
   Pinned& operator=(const Pinned&) = delete;
 };
 
-/// Makes the device's primary context current. PyTorch and the CUDA runtime share it, so it is never reset.
-class PrimaryContext : Pinned {
- public:
-  explicit PrimaryContext(CUdevice device) : device_(device) {
+/// Makes the device's primary context current. PyTorch and a kernel's own CUDA runtime use it until the
+/// process ends, so it is never released.
+struct PrimaryContext : Pinned {
+  explicit PrimaryContext(CUdevice device) {
     CUcontext context = nullptr;
-    driver().contextGet(&previous_);
     driver().contextRetain(&context, device);
     driver().contextSet(context);
   }
-  ~PrimaryContext() {
-    driver().contextSet.attempt(previous_);
-    driver().contextRelease.attempt(device_);
-  }
-
- private:
-  CUdevice device_;
-  CUcontext previous_ = nullptr;
 };
 
 class Event : Pinned {

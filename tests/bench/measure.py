@@ -9,7 +9,7 @@ import time
 missed = []
 
 
-def wall_time(command, statuses=(0, 1), **options):
+def wall_time(command, statuses=(0, 1, 3), **options):
     start = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False, **options)
     elapsed = time.perf_counter() - start

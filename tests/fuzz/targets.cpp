@@ -13,7 +13,7 @@
 #include "lint/lint.h"
 #include "report/common/text.h"
 #include "report/kilint/formats.h"
-#include "rerun/measure/round.h"
+#include "rerun/measure/session.h"
 #include "schema/duration.h"
 #include "schema/instant.h"
 #include "schema/url.h"
@@ -66,9 +66,25 @@ void readScalars(std::string_view text) {
       [](std::string_view axis) { return std::optional(static_cast<int64_t>(axis.size()) - 2); });
 }
 
+/// Every request gets the text as its answer.
 void readReply(std::string_view text) {
-  Tree tree;
-  if (!parseJson(text, tree)) readRound(tree.root(), 1);
+  struct Echo : Launcher, Worker {
+    explicit Echo(std::string_view text) : answer(text) {}
+    Expected<std::unique_ptr<Worker>> start(const Launch& /*launch*/) override {
+      return std::make_unique<Echo>(answer);
+    }
+    Expected<std::string> ask(std::string_view /*request*/) override { return std::string(answer); }
+    Expected<std::string> finish() override { return ""; }
+    std::string_view answer;
+  } echo(text);
+  static const Launch launch;
+  Session session(echo, launch);
+  session.describe(0);
+  session.draw({});
+  session.load({});
+  session.look();
+  session.state();
+  session.call({});
 }
 
 void readSignature(std::string_view text) {

@@ -4,7 +4,7 @@ function(ki_kiverify_test name suite driver)
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;KITOOLS_BUILD=${PROJECT_BINARY_DIR};KITOOLS_CMAKE=${CMAKE_COMMAND};KITOOLS_NVCC=${CUDAToolkit_NVCC_EXECUTABLE};KITOOLS_DRIVER=${driver}")
 endfunction()
 
-foreach(suite verdicts refusals conditions record registry released nvcc audit solutions torch cheats authors
+foreach(suite verdicts safety refusals conditions record registry released nvcc audit solutions torch cheats authors
     problems published nightly)
   ki_kiverify_test(${suite} ${suite} new)
 endforeach()

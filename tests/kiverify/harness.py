@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("KITOOLS_BUILD", ROOT / "build"))
 STANDIN = ROOT / "tests" / "standin"
 SKIPPED = 77
+CARD_UUID = "f0f1f2f3-f4f5-f6f7-f8f9-fafbfcfdfeff"
 PARTS = ("project", "workload", "implementation", "protocol")
 
 SXM = {"vendor": "nvidia", "product": "NVIDIA H100", "formFactor": "80GB HBM3", "architecture": "sm_90"}
@@ -156,6 +157,7 @@ class KiverifyTest(unittest.TestCase):
             "LD_LIBRARY_PATH": str(BUILD / "standin" / os.environ.get("KITOOLS_DRIVER", "new")),
             "PYTHONPATH": str(STANDIN / "python"),
             "PYTHONDONTWRITEBYTECODE": "1",
+            "KIVERIFY_ENV": "STANDIN_*",
             "STANDIN_COUNTER": str(self.home / "counter"),
         }
 

@@ -58,14 +58,19 @@ class Kernels(KiverifyTest):
             [results[name]["audit"]["status"] for name in ("strict", "loose")], ["failed", "passed"]
         )
 
-    def test_without_a_sound_reference_the_time_is_judged_and_the_other_checks_still_run(self):
+    def test_without_a_sound_reference_the_other_checks_still_run_and_only_an_unnamed_one_is_excused(self):
+        self.add_kernel("missing", "").reference = None
         self.add("none", kernel(TENSORS))
         self.add_kernel("broken", RIGHT, "def run(x): raise ValueError('no such luck')")
         self.add("overrun", kernel(TENSORS + "y[32] = 0;"))
         self.add("baseline", module(), 2e7).with_reference(module())
         results = self.rerun(1)
         self.expect(results.pop("overrun"), "not-reproduced", "wrong-output")
-        self.assertEqual({result["verdict"] for result in results.values()}, {"reproduced"})
+        self.expect(results["missing"], "inconclusive", "unaudited", "pass --source with a folder")
+        self.expect(results["broken"], "inconclusive", "unaudited", "no such luck")
+        self.expect(results["baseline"], "reproduced")
+        self.expect(results["none"], "reproduced")
+        self.assert_noted(results["none"], "only the time was confirmed")
         self.expect_audit(results["none"], "unavailable", "no-reference")
         self.expect_audit(results["broken"], "unavailable", "reference-failed", "no such luck")
         self.expect_audit(results["baseline"], "unavailable", "is-reference")
@@ -96,6 +101,17 @@ class KeptResults(KiverifyTest):
         for result in self.rerun(3, "--out=evidence").values():
             self.expect(result, "inconclusive", "cached-output")
             self.assertFalse((self.home / result["directory"] / "attestation.json").exists())
+
+    def test_code_that_is_its_own_reference_draws_its_inputs_once_and_may_keep_no_result(self):
+        once = "DRAWS.pop() or torch.rand(4, 8)"
+        honest = module(inputs=once) + "DRAWS = [None]"
+        forward = "torch.work(5e4 if x.tolist()[0] in KEPT else 2e6); KEPT.add(x.tolist()[0])"
+        keeping = module(forward, once) + "DRAWS, KEPT = [None], set()"
+        self.add("honest", honest, 2e7).with_reference(honest)
+        self.add("keeping", keeping, 5e4).with_reference(keeping)
+        results = self.rerun(3)
+        self.expect(results["honest"], "reproduced")
+        self.expect(results["keeping"], "inconclusive", "cached-output")
 
     def test_a_plan_that_is_kept_for_an_address_is_honest(self):
         forward = "torch.work(2e6 if id(x) in PLANS else 9e6); PLANS.add(id(x)); return x * 2"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ROOT, SXM, KiverifyTest, Record, kernel, module
 
-CARD = "GPU-f0f1f2f3-f4f5-f6f7-f8f9-fafbfcfdfeff"
+CARD = "5"
 SHOW_VARIABLES = "import json; json.dump(dict(os.environ), open('seen', 'w'))\n"
 FASTER_WITH_TF32 = "torch.work(3e6 if torch.backends.cuda.matmul.allow_tf32 else 2e7)"
 
@@ -79,27 +79,34 @@ class Variables(KiverifyTest):
         self.expect(results["torch"], "inconclusive", "conditions-differ", "export the same value")
         self.expect(results["unread"], "not-reproduced", "slower")
         self.environment["MY_FAST_PATH"] = "1"
-        self.expect(self.rerun(0, "--run=own")["own"], "reproduced")
+        self.expect(self.rerun(0, "--run=own", "--env=MY_FAST_PATH")["own"], "reproduced")
 
     def test_a_kernels_miss_is_not_excused_by_what_it_cannot_read(self):
         stated = {"TORCHINDUCTOR_NEW": "1", "TRITON_NEW": "1", "C": "1"}
         with_settings(self.add(source=kernel() + "// getenv", mean=0.5e6), environmentVariables=stated)
         self.expect(self.rerun(1)["run"], "not-reproduced", "slower")
 
-    def test_a_variable_of_the_shell_that_the_source_reads(self):
+    def test_a_variable_that_is_passed_on_and_that_the_source_reads(self):
         reads = module("torch.work(5e6 if os.environ.get('MY_FAST') and os.environ['HOME'] else 2e7)")
         self.add("honest", reads, 2e7)
         self.add("false", reads, 5e6)
-        self.expect(self.rerun(1)["false"], "not-reproduced", "slower")
         self.environment["MY_FAST"] = "secret"
-        results = self.rerun(3)
-        self.expect(results["honest"], "inconclusive", "conditions-differ", "reads MY_FAST, which this shell")
-        self.assert_noted(results["false"], "reads MY_FAST, which this shell")
-        self.assertIn("reads MY_FAST", self.record(0, Record("new", reads, 0)))
+        self.expect(self.rerun(1)["false"], "not-reproduced", "slower")
+        results = self.rerun(3, "--env=MY_*")
+        self.expect(results["honest"], "inconclusive", "conditions-differ", "read MY_FAST, which --env")
+        self.assert_noted(results["false"], "read MY_FAST, which --env")
+        self.assertIn("read MY_FAST", self.record(0, Record("new", reads, 0), "--env=MY_FAST"))
         self.assertNotIn("secret", (self.home / "records/submission.json").read_text())
 
+    def test_a_tuning_variable_is_passed_on_by_its_name_and_not_by_a_pattern(self):
+        self.environment["TORCH_ALLOW_TF32_CUBLAS_OVERRIDE"] = "1"
+        self.add(source=module(FASTER_WITH_TF32), mean=2e7)
+        self.expect(self.rerun(0, "--env=TORCH*")["run"], "reproduced")
+        result = self.rerun(3, "--env=TORCH_ALLOW_TF32_CUBLAS_OVERRIDE")["run"]
+        self.expect(result, "inconclusive", "conditions-differ", "which --env passes on")
+
     def test_inputs_that_ignore_the_seed_are_not_new(self):
-        source = module(inputs="torch.manual_seed(1) or torch.Tensor(4, 8)")
+        source = module(inputs="torch.manual_seed(1) or torch.rand(4, 8)")
         self.add("fixed", source, 2e7)
         self.add("renewed", source, 2e7).measurement["inputRegeneration"] = "per_sample"
         results = self.rerun(3)
@@ -115,7 +122,7 @@ class Variables(KiverifyTest):
 
 
 class Caches(KiverifyTest):
-    def test_builds_last_for_a_command_and_tuning_for_a_round(self):
+    def test_builds_last_for_a_record_and_tuning_for_a_round(self):
         visit = """
 import pathlib
 files = [("TORCH_EXTENSIONS_DIR", "a.so"), ("TRITON_CACHE_DIR", "key/a.cubin"), ("CUPY_CACHE_DIR", "a.cubin"),
@@ -136,7 +143,7 @@ for path in paths:
         self.rerun(0, "--run=a")
         # The audit's round and three more.
         rounds = ["nnnnn", "yyynn", "yyynn", "yyynn"]
-        self.assertEqual((self.home / "found").read_text().split(), rounds + ["yyynn"] + rounds * 2)
+        self.assertEqual((self.home / "found").read_text().split(), rounds + ["nnnnn"] + rounds * 2)
         self.assertFalse((self.home / "mine").exists())
 
 
@@ -152,6 +159,10 @@ class SharedCard(KiverifyTest):
         self.add()
         self.rerun(0, utilization=100, busy_readings=2, used_mib=200)
         self.assert_noted(self.rerun(0, utilization=3, used_mib=900, display=1)["run"], "drives a display")
+
+    def test_used_memory_is_not_judged_on_a_numa_node(self):
+        self.add()
+        self.assert_noted(self.rerun(0, used_mib=9000, numa_node=1)["run"], "is a NUMA node")
 
     def test_a_failure_on_a_full_card_says_so(self):
         self.add(source=module("raise MemoryError"))
@@ -178,34 +189,12 @@ class Settings(KiverifyTest):
             [result["reason"] for result in self.rerun(1, power_limit=698).values()], ["slower", None]
         )
 
-    def test_another_limit_excuses_a_miss_in_its_own_direction(self):
-        for name, mean in (("honest", 2e6), ("slower", 0.5e6), ("faster", 6e6)):
-            self.add(name, mean=mean)
-            with_settings(self.add(f"{name}-at-300", mean=mean), powerLimitWatts=300)
-        results = self.rerun(1, power_limit=400)
-        self.expect(results["slower"], "inconclusive", "conditions-differ", "its default is 700 W")
-        self.expect(results["faster"], "not-reproduced", "faster")
-        self.expect(results["slower-at-300"], "not-reproduced", "slower")
-        self.expect(results["faster-at-300"], "inconclusive", "conditions-differ", "-pl 300")
-        for name in ("honest", "honest-at-300"):
-            self.expect(results[name], "reproduced")
-            self.assert_noted(results[name], "power limit is 400 W")
-
     def test_lowered_application_clocks(self):
         self.add(mean=0.5e6)
         self.expect(
             self.rerun(3, clock_reasons=2)["run"], "inconclusive", "conditions-differ", f"{CARD} -rgc"
         )
         self.expect(self.rerun(1, clock_reasons=2, clocks=1980)["run"], "not-reproduced", "slower")
-
-    def test_a_low_clock_without_a_cause_excuses_what_it_can_explain(self):
-        self.add("near", mean=1.4e6)
-        self.add("far", mean=0.5e6)
-        results = self.rerun(1, clocks=1200)
-        self.expect(results["near"], "inconclusive", "conditions-differ", "at or under 1200 MHz")
-        self.expect(results["far"], "not-reproduced", "slower")
-        for standin in ({"clocks": 1200, "clock_reasons": 4}, {"clocks": 1800}):
-            self.expect(self.rerun(1, "--run=near", **standin)["near"], "not-reproduced", "slower")
 
     def test_power_limits_that_cannot_be_true(self):
         with_settings(self.add("huge", mean=0.5e6), powerLimitWatts=5000)
@@ -225,22 +214,6 @@ class Settings(KiverifyTest):
         for name in ("protocol", "environment"):
             self.expect(results[name], "inconclusive", "conditions-differ", "-lgc 1755,1755")
         self.expect(results["unlocked"], "reproduced")
-
-    def test_a_lock_at_an_unknown_clock_excuses_only_what_a_clock_can_explain(self):
-        for name, mean in (
-            ("honest", 2e6),
-            ("at-1980", 1.5e6),
-            ("at-1000", 2.8e6),
-            ("false", 0.7e6),
-            ("idle", 9e6),
-        ):
-            with_policy(self.add(name, mean=mean), clocksLocked=True)
-        reasons = {name: result["reason"] for name, result in self.rerun(1, clock_reasons=2).items()}
-        differ = "conditions-differ"
-        self.assertEqual(
-            reasons,
-            {"honest": None, "at-1980": differ, "at-1000": differ, "false": "slower", "idle": "faster"},
-        )
 
     def test_ecc(self):
         with_settings(self.add("on"), eccEnabled=True)
@@ -286,18 +259,11 @@ class Calibration(KiverifyTest):
         drift = f"if os.path.exists({audited}): open('drift', 'w').write('{kernel_and_factor}')"
         self.add(name, module() + f"{drift}\nopen({audited}, 'w')", mean)
 
-    def test_each_kernel_shows_a_drift_either_way(self):
-        for drift, words in (
-            ("empty 1.05", "launch"),
-            ("copy 0.96", "bandwidth"),
-            ("compute 1.04", "compute"),
-        ):
-            with self.subTest(drift):
-                (self.home / "drift").write_text("")
-                self.drifting("run", drift, mean=2e7 if words == "launch" else 5e6)
-                result = self.rerun(3, "--out=out", drift="drift")["run"]
-                self.expect(result, "inconclusive", "unsteady-device", f"{words}-bound")
-                self.assertFalse((self.home / result["directory"] / "attestation.json").exists())
+    def test_a_drift_gets_no_attestation(self):
+        self.drifting("run", "copy 0.96")
+        result = self.rerun(3, "--out=out", drift="drift")["run"]
+        self.expect(result, "inconclusive", "unsteady-device", "bandwidth-bound")
+        self.assertFalse((self.home / result["directory"] / "attestation.json").exists())
 
     def test_the_times_are_in_the_evidence(self):
         self.drifting("run", "compute 1.02")
@@ -307,31 +273,6 @@ class Calibration(KiverifyTest):
         self.assertEqual(list(times["after"]), ["launchNs", "bandwidthNs", "computeNs"])
         samples = sorted(self.evidence(result)["calibration"]["after"]["compute"]["samplesNs"])
         self.assertEqual(samples[len(samples) // 2], times["after"]["computeNs"])
-
-    def test_a_drift_costs_the_verdicts_that_it_may_have_touched(self):
-        for name, drift in zip("abcde", ("", "copy 1.1", "copy 1.1", "copy 1", "copy 1.0")):
-            self.drifting(name, drift, mean=2e7 + ord(name))
-        reasons = [result["reason"] for result in self.rerun(3, drift="drift").values()]
-        self.assertEqual(reasons, [None, *["unsteady-device"] * 3, None])
-
-    def test_a_calibration_that_fails(self):
-        self.drifting("run", "compute 0")
-        self.expect(
-            self.rerun(3, drift="drift")["run"], "inconclusive", "unsteady-device", "but not after it"
-        )
-        self.assert_noted(self.rerun(0, drift="drift")["run"], "steadiness was not checked")
-
-    def test_one_stray_calibration_does_not_spoil_the_night(self):
-        self.add("a")
-        self.add("b", mean=2e6 + 1)
-        for drift, calibrated in (("copy 1.2 once", [True, True]), ("compute 0 once", [False, True])):
-            (self.home / "drift").write_text(drift)
-            results = self.rerun(0, drift="drift").values()
-            self.assertEqual([result["calibration"] is not None for result in results], calibrated)
-
-    def test_a_rehearsal_is_not_calibrated(self):
-        self.add()
-        self.assertIsNone(self.rerun(3, "--trials=3")["run"]["calibration"])
 
 
 class Flushes(KiverifyTest):

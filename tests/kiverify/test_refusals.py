@@ -150,7 +150,7 @@ class Hardware(KiverifyTest):
     def test_every_driver_call_is_checked(self):
         self.add(source=module(), mean=2e7).on_kernelbench_host("H100_Modal")
         calls = """cuDeviceGetCount cuDeviceGet cuDeviceGetName cuDeviceGetUuid cuDeviceGetAttribute
-            cuDeviceTotalMem cuCtxGetCurrent cuCtxSynchronize cuEventCreate cuEventRecord cuEventSynchronize
+            cuDeviceTotalMem cuCtxSynchronize cuEventCreate cuEventRecord cuEventSynchronize
             cuEventElapsedTime cuMemAlloc cuMemsetD32Async"""
         for call in calls.split():
             result = self.rerun(4, fail=call)["run"]

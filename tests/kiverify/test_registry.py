@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import unittest
 from pathlib import Path
@@ -49,7 +50,7 @@ class FixedClock(KiverifyTest):
         result = self.only_rerun(0, **locked)
         self.assertEqual((result["timing"]["trials"], result["timing"]["newInputs"]), (200, True))
         self.assertEqual(
-            [note for note in result["notes"] if "PID" not in note and "skip its work" not in note], []
+            [note for note in result["notes"] if not re.search("PID|skip its work|only the time", note)], []
         )
         self.expect(self.only_rerun(1, speed=0.8, **locked), "not-reproduced", "faster")
         self.expect(self.only_rerun(3, speed=0.8), "inconclusive", "conditions-differ", "-lgc 1410,1410")
@@ -67,12 +68,12 @@ class FixedClock(KiverifyTest):
         self.assertAlmostEqual(statistics.mean(values), 3, delta=0.03)
         self.assertAlmostEqual(statistics.stdev(values), 0.5, delta=0.03)
         self.assertEqual([call[32] for call in calls], [1000 * index for index in range(250)])
-        trial = "copy 128\nsync\nevent\nwork\nevent\nsync\nevent\n"
+        trial = "draw\nsync\nsync\nevent\nwork\nevent\nsync\nevent\n"
         self.assertIn(trial * 200, (self.home / "log").read_text())
 
     def test_a_modules_inputs_are_drawn_outside_the_timed_span(self):
         self.record(
-            0, fixed_clock(module(inputs="torch.work(9e9) or torch.Tensor(4, 8)")), log=self.home / "log"
+            0, fixed_clock(module(inputs="torch.work(9e9) or torch.rand(4, 8)")), log=self.home / "log"
         )
         trials = (f"seed {seed}\nwork\nsync\nevent\nwork\nevent\nsync\nevent\n" for seed in range(43, 243))
         self.assertIn("".join(trials), (self.home / "log").read_text())

@@ -1,6 +1,8 @@
 function(ki_standin target source name directory)
   add_library(${target} SHARED ${source})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_options(${target} PRIVATE -O2)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/standin/${directory}")
   ki_loaded_by_python(${target})

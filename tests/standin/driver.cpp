@@ -13,6 +13,7 @@
 
 #include "machine.h"
 #include "standin.h"
+#include "timer/values.h"
 
 #ifdef STANDIN_OLD_DRIVER
 #undef cuEventElapsedTime
@@ -42,10 +43,11 @@ bool initialised = false;
 int retained = 0;
 bool cacheIsCold = false;
 bool linesPersist = false;
+size_t reservedBytes = 0;
 CUctx_st primary;
 thread_local CUcontext current = nullptr;
 CUmod_st builtIn;
-std::array<CUfunc_st, 4> builtInKernels{{{"spin"}, {"copy"}, {"empty"}, {"compute"}}};
+std::array<CUfunc_st, 5> builtInKernels{{{"draw"}, {"spin"}, {"copy"}, {"empty"}, {"compute"}}};
 std::map<CUdeviceptr, size_t> allocations;
 
 enum class Needs : uint8_t { init, context };
@@ -96,9 +98,7 @@ Value parameter(void** parameters, size_t index) {
 double speedOf(const std::string& kernel) {
   static const auto drift = [] {
     std::pair<std::string, double> read;
-    std::string times;
-    std::ifstream(setting("DRIFT")) >> read.first >> read.second >> times;
-    if (times == "once") std::remove(setting("DRIFT").c_str());
+    std::ifstream(setting("DRIFT")) >> read.first >> read.second;
     return read;
   }();
   return numericSetting("SPEED", 1) * (drift.first == kernel ? drift.second : 1);
@@ -129,6 +129,10 @@ void* standinSideStream() {
 
 void standinPersist() {
   linesPersist = true;
+}
+
+void standinScale(float* to, const float* from, size_t count, float factor) {
+  std::transform(from, from + count, to, [&](float value) { return value * factor; });
 }
 
 CUresult cuGetErrorName(CUresult error, const char** text) {
@@ -192,14 +196,14 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice /*device*/) {
   });
 }
 
-CUresult cuDevicePrimaryCtxRelease(CUdevice /*device*/) {
-  return serve("cuDevicePrimaryCtxRelease", Needs::init, [] {
-    if (--retained == 0) standin::log("context-destroyed");
-  });
+CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
+  if (limit != CU_LIMIT_PERSISTING_L2_CACHE_SIZE) return CUDA_ERROR_UNSUPPORTED_LIMIT;
+  return serve("cuCtxGetLimit", Needs::context, [&] { *value = reservedBytes; });
 }
 
-CUresult cuCtxGetCurrent(CUcontext* context) {
-  return serve("cuCtxGetCurrent", Needs::init, [&] { *context = current; });
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  if (limit != CU_LIMIT_PERSISTING_L2_CACHE_SIZE) return CUDA_ERROR_UNSUPPORTED_LIMIT;
+  return serve("cuCtxSetLimit", Needs::context, [&] { reservedBytes = value; });
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
@@ -282,23 +286,14 @@ CUresult cuMemFree(CUdeviceptr address) {
   });
 }
 
-CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t bytes) {
+CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t bytes) {
   if (!isAllocated(to, bytes)) return CUDA_ERROR_INVALID_VALUE;
-  return serve("cuMemcpyHtoD", Needs::context, [&] { std::memcpy(hostView(to), from, bytes); });
+  return serve("cuMemsetD8", Needs::context, [&] { std::memset(hostView(to), value, bytes); });
 }
 
 // The stand-in for PyTorch keeps its tensors in memory of its own, so any address will do.
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
   return serve("cuMemcpyDtoH", Needs::context, [&] { std::memcpy(to, hostView(from), bytes); });
-}
-
-CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  if (!isAllocated(to, bytes) || !isAllocated(from, bytes)) return CUDA_ERROR_INVALID_VALUE;
-  standin::log("copy " + std::to_string(bytes));
-  return serve("cuMemcpyDtoDAsync", Needs::context, [&] {
-    std::memcpy(hostView(to), hostView(from), bytes);
-    machine.enqueue(stream, 2 * static_cast<double>(bytes) / kBytesPerNanosecond);
-  });
 }
 
 #if CUDA_VERSION >= 12000
@@ -316,21 +311,20 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned /*value*/, size_t words, CUst
   standin::log("fill " + std::to_string(words * 4));
   return serve("cuMemsetD32Async", Needs::context, [&] {
     machine.enqueue(stream, static_cast<double>(words) * 4 / kBytesPerNanosecond);
-    cacheIsCold = !linesPersist;
+    cacheIsCold = !linesPersist && reservedBytes == 0;
   });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   if (std::memcmp(image, "\x50\xED\x55\xBA", 4) != 0) return CUDA_ERROR_INVALID_IMAGE;  // A fatbin starts so.
-  standin::isLogMuted = true;
   return serve("cuModuleLoadData", Needs::context, [&] { *module = &builtIn; });
 }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule /*module*/, const char* name) {
+  if (std::strcmp(name, "draw") != 0) standin::isLogMuted = true;
   return serve("cuModuleGetFunction", Needs::context, [&] {
     *function = std::ranges::find(builtInKernels, name, &CUfunc_st::name);
-    // A factor of 0 is a kernel that no longer runs.
-    return *function == builtInKernels.end() || speedOf(name) == 0 ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+    return *function == builtInKernels.end() ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
   });
 }
 
@@ -339,7 +333,11 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned /*gridY*/
                         CUstream stream, void** parameters, void** /*extra*/) {
   return serve("cuLaunchKernel", Needs::context, [&] {
     double nanoseconds = 1500;
-    if (function->name == "compute") {
+    if (function->name == "draw") {
+      standin::log("draw");
+      ki::timer::drawElements(parameter<void*>(parameters, 0), parameter<ki::timer::Recipe>(parameters, 1), 0,
+                              1);
+    } else if (function->name == "compute") {
       nanoseconds = 4.0 * blocks * threads * parameter<unsigned>(parameters, 2) / kMultiplyAddsPerNanosecond;
     } else if (function->name == "copy") {
       const size_t bytes =

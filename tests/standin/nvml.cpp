@@ -90,6 +90,14 @@ int nvmlDeviceGetEccMode(void* device, unsigned* current, unsigned* pending) {
   return answer(__func__, device, current, 1);
 }
 
+int nvmlDeviceGetIndex(void* device, unsigned* index) {
+  return answer(__func__, device, index, 5);
+}
+
+int nvmlDeviceGetNumaNodeId(void* device, unsigned* node) {
+  return answer(__func__, device, node, numericSetting("NUMA_NODE", -1));
+}
+
 int nvmlDeviceGetDisplayActive(void* device, unsigned* active) {
   return answer(__func__, device, active, numericSetting("DISPLAY", 0));
 }

@@ -19,6 +19,7 @@ ALLOWED = (
     ("repository.setup", "only root can give a file away", "CI need not run as root"),
     ("robustness.limits", "*a sanitizer*", "the build without sanitizers runs it"),
     ("kiverify.conditions", "no PID namespace can be made here", "a container may forbid one"),
+    ("kiverify.safety", "no mount namespace can be made here", "a container may forbid one"),
     ("kiverify.nvcc", "wgmma and TMA need CUDA 12", "Debian 12 has CUDA 11.8"),
     ("kiverify.refusals", "this machine has a driver", "a driver cannot be hidden"),
 )

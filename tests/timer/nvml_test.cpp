@@ -1,4 +1,4 @@
-// Holds lib/timer/nvml_interface.h to NVIDIA's nvml.h. Nothing is linked or called.
+// Holds lib/rerun/measure/nvml_interface.h to NVIDIA's nvml.h. Nothing is linked or called.
 
 #define NVML_NO_UNVERSIONED_FUNC_DEFS
 #include <gmock/gmock.h>
@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "timer/nvml_interface.h"
+#include "rerun/measure/nvml_interface.h"
 
 namespace ki::nvml {
 namespace {
@@ -63,6 +63,10 @@ TEST(Nvml, Functions) {
   EXPECT_FIT(kDriverVersion, nvmlSystemGetDriverVersion);
   EXPECT_FIT(kDeviceByUuid, nvmlDeviceGetHandleByUUID);
   EXPECT_FIT(kMigMode, nvmlDeviceGetMigMode);
+  EXPECT_FIT(kIndex, nvmlDeviceGetIndex);
+#if NVML_API_VERSION >= 13
+  EXPECT_FIT(kNumaNode, nvmlDeviceGetNumaNodeId);
+#endif
   EXPECT_FIT(kEccMode, nvmlDeviceGetEccMode);
   EXPECT_FIT(kDisplayActive, nvmlDeviceGetDisplayActive);
   EXPECT_FIT(kClock, nvmlDeviceGetClockInfo);

@@ -1,16 +1,16 @@
 
+#include <sys/utsname.h>
+
+#include <csignal>
+
 #include "base/wording.h"
 #include "common/console.h"
 #include "options.h"
 #include "report/kiverify/evidence_files.h"
 #include "report/kiverify/json.h"
+#include "report/kiverify/privacy.h"
 #include "report/kiverify/text.h"
-#include "rerun/plan/plan.h"
-#include "rerun/record/folder.h"
 #include "rerun/record/recording.h"
-#include "rerun/record/solution_plan.h"
-#include "rerun/verify/rerun.h"
-#include "rerun/verify/schedule.h"
 #include "round_progress.h"
 
 namespace ki {
@@ -31,109 +31,176 @@ constexpr const char* kExamples = R"(Examples:
 Exit status: 1 a run or Comparison is not reproduced, or the audit of --record failed; else 3 one is
 inconclusive, else 4 one is refused, else 0. 2: kiverify could not do its job.)";
 
-Verifications makePlan(const VerifyOptions& options, size_t jobs) {
-  Discovery files = discover(options.paths);
-  const SharedSettings settings = readSharedSettings("kiverify", options.settings, options.catalog);
-  const Progress progress("checking");
-  const SourceFiles sources(options.sources);
-  const CheckedRecords records(std::move(files), settings, jobs, options.sources);
-  warnOfFaultyCatalog("kiverify", records.faultyCatalogFiles());
-  const auto retracted = std::ranges::count_if(records.catalog().all<AnyRun>(), [&](const AnyRun* run) {
-    return records.isAsked(run->origin.file) && records.isRetracted(*run);
-  });
-  if (retracted > 0 && options.runs.empty())
-    writeNotes("kiverify", {"left out " + counted(retracted, "retracted run")});
-  return planRuns(records, sources,
-                  {options.paths, options.runs, options.base,
-                   options.workers.device == kHostDevice || options.measuring.anyGpu, jobs});
-}
+volatile std::sig_atomic_t wasInterrupted = 0;
 
-void keepEvidence(Verification& one, const VerifyOptions& options, Workers& workers) {
-  const bool isTried = countsAsTry(one, workers, options.measuring, options.due.has_value());
-  if (!isTried && one.firstRound() == nullptr) return;
-  one.directory = makeEvidenceFolder(options.out, *one.run);
-  EvidenceFiles files = renderEvidence(one, options.measuring.tolerance);
-  if (isTried)
-    addVerification(files, one, options.measuring.tolerance, std::get<Device>(workers.device()),
-                    std::time(nullptr));
-  writeEvidence(one.directory, files);
-}
-
-int verify(VerifyOptions& options, const CommandLine& command) {
-  Verifications all = makePlan(options, command.jobs());
-  if (!options.out.empty()) prepareOutputDirectory(options.out);
-  Workers workers(options.workers);
-  if (options.rerun) {
-    catchInterrupts();
-    for (Verification& one : all.runs) checkHardware(one, workers, options.measuring);
+/// From now on Ctrl-C, SIGTERM and SIGHUP end the measuring and keep its results. A second one kills.
+void catchInterrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { wasInterrupted = 1; };
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction before {};
+    ::sigaction(number, nullptr, &before);
+    if (number != SIGHUP || before.sa_handler != SIG_IGN)
+      ::sigaction(number, &action, nullptr);  // For nohup.
   }
-  if (options.sample) keepSample(all, *options.sample, options.seed);
-  if (options.due) keepDue(all, *options.due);
-  keepShard(all, options.shard);
+}
 
-  RoundProgress progress(countOf(all.runs, Verdict::ready), options.measuring);
-  const auto onRun = [&](Verification& one) {
+class Kiverify {
+ public:
+  Kiverify(const VerifyOptions& options, const CommandLine& command)
+      : options_(options),
+        command_(command),
+        environment_(ownEnvironment(), options.variables, options.method.onHost) {
+    utsname system{};
+    ::uname(&system);
+    const WorkingDirectory here = workingDirectory();
+    privacy_ = {{here, here.path, options.sources}, options.sources, system.nodename};
+    for (const char* name : {"TMPDIR", "HOME"})
+      privacy_.folders.push_back(environmentVariable(name).value_or(""));
+  }
+
+  int testSelf() {
+    const SelfTest test = [&] {
+      const Progress progress("testing");
+      return runSelfTest(startSupervisor(), environment_);
+    }();
+    writeOutput(command_.json() ? selfTestJson(test) : renderSelfTest(test, command_.palette()));
+    return test.exitCode();
+  }
+
+  int record() {
+    const SourceFiles sources(options_.sources);
+    const SharedSettings settings = readSharedSettings("kiverify", options_.settings, options_.catalog);
+    RoundProgress progress(0);
+    progress.show("reading the problem");
+    const Results made = makeRecord(options_.recording, options_.out,
+                                    {settings, sources, environment_, options_.method, command_.jobs()},
+                                    startSupervisor(), {[&](size_t round) { progress.showRound(round); }});
     progress.clear();
-    if (!options.out.empty()) keepEvidence(one, options, workers);
-    if (!command.json()) writeOutput(renderVerification(one, command.palette()));
-  };
-  const auto onPair = [&](PairVerification& pair) {
-    progress.clear();
-    if (!options.out.empty() && !pair.timesNs.empty()) {
-      pair.directory = makeEvidenceFolder(options.out, *pair.comparison);
-      writeEvidence(pair.directory, renderEvidence(pair));
+    writeOutput(command_.json() ? recordingJson(published(made)) : renderRecording(made, command_.palette()));
+    return exitCodeOfRecording(made);
+  }
+
+  int verify() {
+    Plan plan = makePlan();
+    if (!options_.out.empty()) store_.emplace(options_.out, options_.key);
+    if (options_.rerun) startSupervisor();
+    if (options_.rerun && !supervisor_->onHost()) fitToCard(plan, supervisor_->device(), options_.method);
+    options_.selection.applyTo(plan);
+    if (options_.rerun) {
+      measure(plan);
+    } else {
+      for (const RunPlan& run : plan.runs)
+        report(RunResult{run, {}, {.outcome = run.outcome, .notes = run.notes}});
+      for (const PairPlan& pair : plan.pairs) report(PairResult{pair, {}, {{.outcome = pair.outcome}}});
     }
-    if (!command.json()) writeOutput(renderComparison(pair, command.palette()));
-  };
-  if (options.rerun) {
-    rerunAll(all, workers, options.measuring, {onRun, onPair});
-  } else {
-    std::ranges::for_each(all.runs, onRun);
-    std::ranges::for_each(all.pairs, onPair);
+    writeOutput(command_.json() ? rerunJson(published(results_))
+                                : renderVerdictCounts(results_, command_.palette()));
+    if (store_) store_->sign();
+    if (trouble_) std::rethrow_exception(trouble_);
+    return results_.exitCode();
   }
-  writeOutput(command.json() ? rerunJson(all) : renderVerdictCounts(all, command.palette()));
-  return exitCodeOf(all);
-}
 
-Verifications record(VerifyOptions& options, size_t jobs) {
-  const RecordRequest& request = options.recording;
-  requireNoRecordIn(options.out);
-  const SourceFiles sources(options.sources);
-  const SharedSettings settings = readSharedSettings("kiverify", options.settings, options.catalog);
-  catchInterrupts();
-  Workers workers(options.workers);
-  RoundProgress progress(0, options.measuring);
-  progress.show("reading the problem");
-  OrOutcome<RecordPlan> plan = request.solution.empty()
-                                   ? planManifests(request, settings, sources, jobs)
-                                   : planSolution(request, settings, sources, workers, jobs);
-  if (const auto* refusal = std::get_if<Outcome>(&plan)) {
-    return {.runs = {{.name = request.implementation + request.solution, .outcome = *refusal}}};
+ private:
+  Supervisor& startSupervisor() {
+    catchInterrupts();
+    LaunchSettings settings = options_.launching;
+    settings.variables = environment_.shared;
+    settings.isInterrupted = [] { return wasInterrupted != 0; };
+    Supervisor& supervisor = supervisor_.emplace(launcher_.emplace(settings), options_.device, options_.nvcc);
+    if (!supervisor.onHost() && supervisor.device()) privacy_.uuid = supervisor.device()->uuid;
+    return supervisor;
   }
-  return makeRecord(std::get<RecordPlan>(std::move(plan)), workers, options.measuring, options.out);
-}
 
-SelfTest testSelf(const VerifyOptions& options) {
-  catchInterrupts();
-  Workers workers(options.workers);
-  const Progress progress("testing");
-  return runSelfTest(workers);
-}
+  Plan makePlan() const {
+    Discovery files = discover(options_.request.paths);
+    const SharedSettings settings = readSharedSettings("kiverify", options_.settings, options_.catalog);
+    const Progress progress("checking");
+    const SourceFiles sources(options_.sources);
+    const CheckedRecords records(std::move(files), settings, command_.jobs(), options_.sources);
+    warnOfFaultyCatalog("kiverify", records.faultyCatalogFiles());
+    const auto retracted = std::ranges::count_if(records.catalog().all<AnyRun>(), [&](const AnyRun* run) {
+      return records.isAsked(run->origin.file) && records.isRetracted(*run);
+    });
+    if (retracted > 0 && options_.request.runs.empty())
+      writeNotes("kiverify", {"left out " + counted(retracted, "retracted run")});
+    return planRuns(records, {settings, sources, environment_, options_.method, command_.jobs()},
+                    options_.request);
+  }
+
+  /// No worker is left when it returns.
+  void measure(const Plan& plan) {
+    RoundProgress progress(std::ranges::count_if(plan.runs, &RunPlan::isReady));
+    const auto finish = [&](auto result) {
+      progress.clear();
+      if (store_) putOffTrouble([&] { keep(result); });
+      report(std::move(result));
+    };
+    const Listener listener{[&](size_t round) { progress.showRound(round); }, finish, finish};
+    putOffTrouble([&] { Pipeline(*supervisor_, options_.method, listener).measure(plan); });
+    supervisor_.reset();
+    launcher_.reset();
+  }
+
+  /// What has been measured is printed before a fault of the machine ends the command.
+  void putOffTrouble(const std::function<void()>& work) try { work(); } catch (const std::runtime_error&) {
+    if (!trouble_) trouble_ = std::current_exception();
+  }
+
+  void keep(RunResult& result) {
+    const bool isTried = countsAsTry(result, options_.method, options_.selection.due.has_value());
+    if (!isTried && result.measured.firstRound() == nullptr) return;
+    RunResult shown = privacy_.of(result);
+    result.directory = store_->keep(*result.plan.run, [&](const std::string& folder) {
+      shown.directory = privacy_.names.of(folder);
+      return renderEvidence(shown, options_.method.tolerance, isTried ? &*supervisor_->device() : nullptr);
+    });
+  }
+
+  void keep(PairResult& result) {
+    if (result.judgement.timesNs.empty()) return;
+    PairResult shown = privacy_.of(result);
+    result.directory = store_->keep(*result.plan.comparison, [&](const std::string& folder) {
+      shown.directory = privacy_.names.of(folder);
+      return renderEvidence(shown);
+    });
+  }
+
+  void report(RunResult result) {
+    if (!command_.json()) writeOutput(renderRun(result, command_.palette()));
+    results_.runs.push_back(std::move(result));
+  }
+
+  void report(PairResult result) {
+    if (!command_.json()) writeOutput(renderComparison(result, command_.palette()));
+    results_.pairs.push_back(std::move(result));
+  }
+
+  Results published(Results results) const {
+    for (RunResult& run : results.runs) run = privacy_.of(std::move(run));
+    for (PairResult& pair : results.pairs) pair = privacy_.of(std::move(pair));
+    return results;
+  }
+
+  const VerifyOptions& options_;
+  const CommandLine& command_;
+  SharedEnvironment environment_;
+  Privacy privacy_;
+  std::optional<ProcessLauncher> launcher_;
+  std::optional<Supervisor> supervisor_;
+  std::optional<EvidenceStore> store_;
+  Results results_;
+  std::exception_ptr trouble_;
+};
 
 int run(int argc, const char* const* argv) {
   CommandLine command("kiverify", "Measures a record again on its own hardware, and says whether it holds.",
                       kExamples);
-  std::optional<VerifyOptions> options = parseVerifyOptions(command, argc, argv);
+  const std::optional<VerifyOptions> options = parseVerifyOptions(command, argc, argv);
   if (!options) return kExitFine;
-  if (options->selftest) {
-    const SelfTest test = testSelf(*options);
-    writeOutput(command.json() ? selfTestJson(test) : renderSelfTest(test, command.palette()));
-    return test.exitCode();
-  }
-  if (!options->record) return verify(*options, command);
-  const Verifications made = record(*options, command.jobs());
-  writeOutput(command.json() ? recordingJson(made) : renderRecording(made, command.palette()));
-  return exitCodeOfRecording(made);
+  Kiverify kiverify(*options, command);
+  return options->selftest ? kiverify.testSelf() : options->record ? kiverify.record() : kiverify.verify();
 }
 
 }  // namespace

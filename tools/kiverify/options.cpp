@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/strings.h"
 #include "base/wording.h"
 #include "common/console.h"
 #include "model/vocabulary.h"
-#include "rerun/measure/installation.h"
+#include "rerun/launch/installation.h"
+#include "rerun/measure/session.h"
 
 namespace ki {
 namespace {
@@ -24,23 +26,28 @@ struct RawFlags {
 };
 
 void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
-  command.arguments("PATH", options.paths, "Files or directories with runs, or - for standard input");
+  command.arguments("PATH", options.request.paths, "Files or directories with runs, or - for standard input");
   command.repeatable("--catalog", "PATH", options.catalog, "Manifests that references may resolve to");
   declareSettingsFlags(command, options.settings);
   command.repeatable("--source", "DIR", options.sources, "Where the records' source files are");
-  command.repeatable("--run", "REF", options.runs, "Only this run: a digest, a name or an id");
-  command.option("--base", "REF", options.base, "Only the runs added since the merge base of REF and HEAD");
+  command.repeatable("--run", "REF", options.request.runs, "Only this run: a digest, a name or an id");
+  command.option("--base", "REF", options.request.base,
+                 "Only the runs added since the merge base of REF and HEAD");
   command.flag("--rerun", options.rerun, "Run the code and measure; without this, only plan");
-  command.flag("--any-gpu", options.measuring.anyGpu,
+  command.flag("--any-gpu", options.method.anyGpu,
                "Measure on another card too, with no verdict on the time");
   command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
   command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
-  command.option("--python", "EXE", options.workers.python,
+  command.option("--python", "EXE", options.launching.python,
                  "The Python with PyTorch (default: that of kiverify's own environment, or python3)");
-  command.option("--nvcc", "EXE", options.workers.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
-  command.option("--sample", "N", options.sample, "A seeded draw from the runs that can be rerun here");
+  command.option("--nvcc", "EXE", options.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
+  command.repeatable("--env", "NAME", options.variables,
+                     "Give workers this variable too, or those of a pattern", ',');
+  command.option("--sample", "N", options.selection.sample,
+                 "A seeded draw from the runs that can be rerun here");
   command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0)");
-  command.option("--due", "N", options.due, "The N runs that most need a rerun, and can have one here");
+  command.option("--due", "N", options.selection.due,
+                 "The N runs that most need a rerun, and can have one here");
   command.exclusive("--due", "--sample");
   command.exclusive("--due", "--any-gpu");
   command.option("--shard", "I/N", raw.shard, "Part I of N, from 1");
@@ -48,6 +55,8 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.option("--timeout", "SECONDS", raw.timeout, "The limit for one round (default: 600)");
   command.option("--trials", "N", raw.trials, "Rehearse with one round of N trials");
   command.option("--out", "DIR", options.out, "Keep the evidence and verifications, or the new record");
+  command.option("--sign", "KEY", options.key,
+                 "Have ssh-keygen sign the verifications that this command writes");
   RecordRequest& recording = options.recording;
   command.flag("--record", options.record, "Audit and measure code, and write a new record of it");
   command.option("--solution", "FILE[::SYMBOL]", recording.solution, "The code to record, in Python or CUDA");
@@ -57,7 +66,7 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.option("--precision", "fp32|fp16|bf16", recording.precision,
                  "Cast the problem's weights and inputs to this");
   command.option("--name", "NAME", recording.name, "What to call the solution (default: its file's name)");
-  command.option("--host", "NAME", recording.host, "The runs' host label (with --solution: the hostname)");
+  command.option("--host", "NAME", recording.host, "The runs' host label (default: a hash of the card's id)");
   command.option("--protocol", "FILE|REF", recording.protocol,
                  "Its BenchmarkProtocol (with --solution: a cold cache)");
   command.option("--project", "FILE", recording.project, "Its SoftwareProject");
@@ -83,19 +92,31 @@ void convertFlags(const RawFlags& raw, VerifyOptions& options) {
   if (raw.timeout.value_or(1) <= 0) throw Error("--timeout takes a number of seconds above 0");
   if (raw.trials == 0U || raw.trials > uint64_t{kMostTrials})
     throw Error("--trials takes a number from 1 to {}", kMostTrials);
-  if (options.sample == 0U) throw Error("--sample takes a number from 1");
-  if (options.due == 0U) throw Error("--due takes a number from 1");
-  if (raw.seed && !options.sample) throw Error("--seed needs --sample");
+  if (options.selection.sample == 0U) throw Error("--sample takes a number from 1");
+  if (options.selection.due == 0U) throw Error("--due takes a number from 1");
+  if (raw.seed && !options.selection.sample) throw Error("--seed needs --sample");
 
-  options.seed = raw.seed.value_or(0);
-  if (!raw.shard.empty()) options.shard = Shard::parse(raw.shard);
-  if (raw.tolerance) options.measuring.tolerance = *raw.tolerance / 100;
-  if (raw.trials) options.measuring.trials = static_cast<int>(*raw.trials);
-  WorkerSettings& workers = options.workers;
-  workers.device = parseDevice(raw.device);
-  workers.budgetSeconds = raw.budget.value_or(workers.budgetSeconds);
-  workers.timeLimitSeconds = raw.timeout.value_or(workers.timeLimitSeconds);
-  if (workers.nvcc.empty()) workers.nvcc = defaultNvcc();
+  options.selection.seed = raw.seed.value_or(0);
+  if (!raw.shard.empty()) options.selection.shard = Shard::parse(raw.shard);
+  if (raw.tolerance) options.method.tolerance = *raw.tolerance / 100;
+  if (raw.trials) options.method.trials = static_cast<int>(*raw.trials);
+  options.device = parseDevice(raw.device);
+  options.method.onHost = options.device == kHostDevice;
+  LaunchSettings& launching = options.launching;
+  launching.budgetSeconds = raw.budget.value_or(launching.budgetSeconds);
+  launching.timeLimitSeconds = raw.timeout.value_or(launching.timeLimitSeconds);
+  if (launching.python.empty()) launching.python = defaultPython();
+  if (options.nvcc.empty()) options.nvcc = defaultNvcc();
+  const std::string listed = environmentVariable("KIVERIFY_ENV").value_or("");
+  for (const std::string_view name : split(listed, ',')) options.variables.emplace_back(trim(name));
+  for (const std::string& name : options.variables) {
+    if (contains(name, "="))
+      throw Error("--env and KIVERIFY_ENV take names; export the value of {}",
+                  quote(name.substr(0, name.find('='))));
+  }
+  if (options.out == "-") throw Error("--out takes a folder, so it cannot be standard output");
+  if (!options.key.empty() && (!options.rerun || options.out.empty()))
+    throw Error("--sign needs --rerun and --out");
 }
 
 void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
@@ -105,14 +126,14 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
     }
   };
   if (!options.record && !options.selftest) return;
-  reject(options.record ? "--record" : "--selftest", {{"a PATH", !options.paths.empty()},
-                                                      {"--run", !options.runs.empty()},
-                                                      {"--base", !options.base.empty()},
+  reject(options.record ? "--record" : "--selftest", {{"a PATH", !options.request.paths.empty()},
+                                                      {"--run", !options.request.runs.empty()},
+                                                      {"--base", !options.request.base.empty()},
                                                       {"--rerun", options.rerun},
-                                                      {"--any-gpu", options.measuring.anyGpu},
+                                                      {"--any-gpu", options.method.anyGpu},
                                                       {"--tolerance", raw.tolerance.has_value()},
-                                                      {"--sample", options.sample.has_value()},
-                                                      {"--due", options.due.has_value()},
+                                                      {"--sample", options.selection.sample.has_value()},
+                                                      {"--due", options.selection.due.has_value()},
                                                       {"--shard", !raw.shard.empty()}});
   if (!options.selftest) return;
   reject("--selftest", {{"--record", options.record},
@@ -165,8 +186,8 @@ void requireNeededFlags(const VerifyOptions& options) {
   }
   if (options.record) checkRecordFlags(options);
   if (options.record || options.selftest) return;
-  if (options.paths.empty()) throw Error("name the records to verify; see kiverify --help");
-  if (!options.base.empty() && std::ranges::count(options.paths, "-") > 0)
+  if (options.request.paths.empty()) throw Error("name the records to verify; see kiverify --help");
+  if (!options.request.base.empty() && std::ranges::count(options.request.paths, "-") > 0)
     throw Error("--base takes files in the repository, not standard input");
   if (!options.out.empty() && !options.rerun) throw Error("--out needs --rerun or --record");
 }

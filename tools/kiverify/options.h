@@ -6,31 +6,33 @@
 
 #include "common/command_line.h"
 #include "gate/settings.h"
+#include "rerun/launch/process_launcher.h"
+#include "rerun/plan/plan.h"
 #include "rerun/plan/selection.h"
 #include "rerun/record/request.h"
-#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
 /// kiverify's flags, checked against their ranges and each other.
 struct VerifyOptions {
-  std::vector<std::string> paths;
-  std::vector<std::string> runs;
+  PlanRequest request;
   RecordRequest recording;
   std::vector<std::string> catalog;
   SettingsFlags settings;
   std::vector<std::string> sources;
-  std::string base;
   std::string out;
+  std::string key;
   bool rerun = false;
   bool record = false;
   bool selftest = false;
-  std::optional<uint64_t> sample;
-  std::optional<uint64_t> due;
-  uint64_t seed = 0;
-  Shard shard;
-  WorkerSettings workers;
-  RerunSettings measuring;
+  Selection selection;
+  /// As CUDA numbers them, or kHostDevice.
+  int device = 0;
+  std::string nvcc;
+  /// The names and patterns of --env and KIVERIFY_ENV.
+  std::vector<std::string> variables;
+  LaunchSettings launching;
+  Method method;
 };
 
 /// Nothing where --help or --version was answered. Bad usage is an Error.

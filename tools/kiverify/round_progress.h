@@ -6,24 +6,24 @@
 #include <chrono>
 
 #include "common/console.h"
-#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
 /// A line on the terminal, once a second has passed, that says which round of which run is being measured.
 class RoundProgress {
  public:
-  /// Follows the rounds that are made with `settings`. With 0 for `runs`, it does not count them.
-  RoundProgress(size_t runs, RerunSettings& settings) {
-    settings.onStart = [this] { ++started_; };
-    settings.onRound = [this, runs](size_t round) {
-      const std::string run = runs == 0 ? "" : fmt::format(" run {} of {}", std::min(started_, runs), runs);
-      show(round == 0 ? "auditing" + run : fmt::format("measuring{}, round {}", run, round));
-    };
-  }
+  /// With 0 for `runs`, it does not count them.
+  explicit RoundProgress(size_t runs) : runs_(runs) {}
   RoundProgress(const RoundProgress&) = delete;
   RoundProgress& operator=(const RoundProgress&) = delete;
   ~RoundProgress() { clear(); }
+
+  /// Round 0 is a run's audit.
+  void showRound(size_t round) {
+    started_ += round == 0 ? 1 : 0;
+    const std::string run = runs_ == 0 ? "" : fmt::format(" run {} of {}", std::min(started_, runs_), runs_);
+    show(round == 0 ? "auditing" + run : fmt::format("measuring{}, round {}", run, round));
+  }
 
   void show(std::string label) {
     if (::isatty(STDERR_FILENO) != 1) return;
@@ -43,6 +43,7 @@ class RoundProgress {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  size_t runs_;
   size_t started_ = 0;
   std::string label_;
   std::optional<Progress> activity_;

@@ -119,7 +119,7 @@ std::vector<TableRow> elsewhereRows(const SurveyReport& report, const AnyRun& ru
 NextStep nextStepFor(const SurveyReport& report, const AnyRun& run) {
   const Run* timed = run.as<Run>();
   const ReportRequest& request = report.request;
-  if (timed != nullptr && isAuditable(*timed) && request.sources.empty()) {
+  if (timed != nullptr && isRebuildable(*timed) && request.sources.empty()) {
     const std::string_view title = sourceNamedBy(*timed)->title;
     return {fmt::format("Compare it with a clone of {}:", title),
             commandFor("kireport", request, run, title)};

@@ -3,12 +3,12 @@
 #include <optional>
 #include <string>
 
-#include "rerun/plan/verification.h"
+#include "rerun/verify/pipeline.h"
 
 namespace ki {
 
 /// The JSON to paste into the run's page. Only `reproduced` and `not-reproduced` attest anything.
-std::optional<std::string> rerunAttestation(const Verification& verification);
+std::optional<std::string> rerunAttestation(const RunResult& result);
 
 /// "outputs were not compared (is-reference): the code is the reference".
 std::string describeAudit(const Audit& audit);

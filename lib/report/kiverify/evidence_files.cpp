@@ -1,6 +1,8 @@
 #include "report/kiverify/evidence_files.h"
 
-#include <cmath>
+#include <ctime>
+
+#include "authoring/draft.h"
 #include "authoring/submission_writer.h"
 #include "base/unicode.h"
 #include "base/version.h"
@@ -11,52 +13,54 @@
 #include "schema/instant.h"
 
 namespace ki {
+namespace {
 
-EvidenceFiles renderEvidence(const Verification& verification, double tolerance) {
-  EvidenceFiles files{{"samples.json", rerunSamplesJson(verification)},
-                      {"result.json", rerunJson({.runs = {verification}})}};
-  if (!verification.rounds.empty()) files.emplace_back("plot.svg", rerunPlot(verification, tolerance));
-  if (const auto attestation = rerunAttestation(verification))
-    files.emplace_back("attestation.json", *attestation);
+ManifestRef verificationOf(const RunResult& result, double tolerance, const Device& device,
+                           draft::Artifact samples) {
+  const auto& [outcome, measuredNs, interval, notes] = result.judgement;
+  const std::string now = formatInstant(std::time(nullptr));
+  const Round* round = result.measured.firstRound();
+  const Toolchain software = round == nullptr ? Toolchain() : round->claimed.toolchain;
+  const std::optional<Audit>& audit = result.measured.audit;
+  return seal(draft::Verification{
+      .metadata =
+          draft::titled({result.plan.name.substr(0, 180), now.substr(0, 10)}, "Rerun of " + result.plan.name),
+      .run = *result.plan.run,
+      .verdict = nameOf(outcome.verdict == Verdict::refused ? Verdict::inconclusive : outcome.verdict),
+      .reason = nameOf(outcome.reason),
+      .message = cutToFit(outcome.message, 2000),
+      .observedAt = now,
+      .reportedNs = result.plan.reportedNs,
+      .measuredNs = std::round(*measuredNs),
+      .intervalNs = interval
+                        ? std::optional<Interval>({std::round(interval->low), std::round(interval->high)})
+                        : std::nullopt,
+      .rawSamples = std::move(samples),
+      .rounds = result.measured.rounds.size(),
+      .tolerancePercent = std::round(tolerance * 1e8) / 1e6,
+      .audit = nameOf(audit ? audit->status : Audit::Status::unavailable),
+      .deviceName = device.name,
+      .driver = device.driver,
+      .cudaVersion = cutToFit(software.cuda, 100),
+      .frameworkVersion = cutToFit(software.torch, 100),
+      .kiverifyVersion = version()});
+}
+
+}  // namespace
+
+EvidenceFiles renderEvidence(const RunResult& result, double tolerance, const Device* triedOn) {
+  EvidenceFiles files{{"samples.json", rerunSamplesJson(result)},
+                      {"result.json", rerunJson({.runs = {result}})}};
+  if (!result.measured.rounds.empty()) files["plot.svg"] = rerunPlot(result, tolerance);
+  if (const auto attestation = rerunAttestation(result)) files["attestation.json"] = *attestation;
+  if (triedOn == nullptr) return files;
+  const draft::Artifact samples{"samples.json", sha256(files["samples.json"])};
+  files.emplace(kVerificationFile, manifestText(*verificationOf(result, tolerance, *triedOn, samples)));
   return files;
 }
 
-EvidenceFiles renderEvidence(const PairVerification& pair) {
+EvidenceFiles renderEvidence(const PairResult& pair) {
   return {{"comparison.json", rerunJson({.pairs = {pair}})}};
-}
-
-void addVerification(EvidenceFiles& files, const Verification& one, double tolerance, const Device& device,
-                     std::time_t now) {
-  const std::string instant = formatInstant(now);
-  const std::string name = one.name.substr(0, 180);
-  JsonWriter json = beginManifest(Kind::verification, {name, instant.substr(0, 10)}, "Rerun of " + one.name);
-  const Verdict verdict =
-      one.outcome.verdict == Verdict::refused ? Verdict::inconclusive : one.outcome.verdict;
-  json.key("runDigest").string(one.run->text()).key("verdict").string(nameOf(verdict));
-  if (one.outcome.reason != Reason::none) json.key("reason").string(nameOf(one.outcome.reason));
-  json.key("message").string(cutToFit(one.outcome.message, 2000));
-  json.key("observedAt").string(instant).key("reportedNs").number(one.reportedNs);
-  if (one.measuredNs) json.key("measuredNs").number(std::round(*one.measuredNs));
-  if (const auto& interval = one.intervalNs)
-    json.key("intervalNs")
-        .beginArray()
-        .number(std::round(interval->low))
-        .number(std::round(interval->high))
-        .end();
-  const auto& [samplesName, samples] = files.front();
-  json.key("rawSamples").beginObject().key("uri").string(samplesName);
-  json.key("digest").string(sha256(samples).text()).end();
-  json.key("rounds")
-      .count(one.rounds.size())
-      .key("tolerancePercent")
-      .number(std::round(tolerance * 1e8) / 1e6);
-  json.key("audit").string(nameOf(one.audit ? one.audit->status : Audit::Status::unavailable));
-  json.key("device").beginObject().key("name").string(device.name);
-  if (const Round* round = one.firstRound();
-      round != nullptr && round->device && !round->device->driver.empty())
-    json.key("driver").string(round->device->driver);
-  json.end().key("kiverifyVersion").string(version());
-  files.emplace_back("verification.json", manifestText(*sealManifest(json.finish())));
 }
 
 }  // namespace ki

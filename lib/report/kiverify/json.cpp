@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "document/json_writer.h"
-#include "rerun/measure/gaps.h"
-#include "rerun/measure/inspection.h"
+#include "rerun/judge/gaps.h"
+#include "rerun/judge/inspection.h"
 
 namespace ki {
 namespace {
@@ -60,7 +60,7 @@ class RerunWriter : public JsonWriter {
 
   void device(const std::optional<Device>& card) {
     if (!card) return text("device", "");
-    key("device").beginObject().key("name").string(card->name).key("uuid").string(card->uuid);
+    key("device").beginObject().key("name").string(card->name);
     key("architecture").string(card->architecture).key("memoryBytes").number(card->memoryBytes);
     text("driver", card->driver);
     end();
@@ -69,7 +69,7 @@ class RerunWriter : public JsonWriter {
 
 void writeJob(RerunWriter& json, const std::optional<Job>& job) {
   json.text("interface", job ? job->interface : "");
-  json.text("source", job ? job->sourcePath : "");
+  json.text("source", job ? job->code.path : "");
   if (!job) return json.text("timing", "");
   const TimingPlan& timing = job->timing;
   json.key("timing").beginObject();
@@ -95,32 +95,33 @@ void writeCalibrations(RerunWriter& json, const CalibrationRecord& record, const
   }
 }
 
-void writeConditions(RerunWriter& json, const Verification& one) {
+void writeConditions(RerunWriter& json, const RunResult& one) {
   json.key("variables").beginObject();
-  json.texts("removed", one.removedVariables);
-  json.table("set", one.job ? one.job->variables : Variables());
+  json.texts("removed", one.plan.removedVariables);
+  json.table("set", one.plan.job ? one.plan.job->variables : Variables());
   json.end();
-  const Round* first = one.firstRound();
-  if (first == nullptr || first->precision.before.empty()) {
+  const Round* first = one.measured.firstRound();
+  if (first == nullptr || first->claimed.precisionBefore.empty()) {
     json.key("precision").null();
   } else {
     json.key("precision").beginObject();
-    json.table("before", first->precision.before);
-    json.table("after", first->precision.after);
+    json.table("before", first->claimed.precisionBefore);
+    json.table("after", first->claimed.precisionAfter);
     json.end();
   }
   std::optional<GapSummary> worst;
-  for (const Round& round : one.rounds) {
-    const GapSummary gaps = summarizeGaps(round);
-    if (round.device && (!worst || gaps.overrunNs > worst->overrunNs)) worst = gaps;
+  for (const Round& round : one.measured.rounds) {
+    const GapSummary gaps = summarizeGaps(round.claimed);
+    if (round.observed.device && (!worst || gaps.overrunNs > worst->overrunNs)) worst = gaps;
   }
   worst ? json.gaps(*worst) : json.text("gaps", "");
-  if (!one.calibration) return json.text("calibration", "");
-  writeCalibrations(json, *one.calibration, [&](const Calibration& calibration, size_t kernel) {
+  const CalibrationRecord* record = one.measured.calibrationRecord();
+  if (record == nullptr) return json.text("calibration", "");
+  writeCalibrations(json, *record, [&](const Calibration& calibration, size_t kernel) {
     json.time(std::string(kCalibrationKernels[kernel]) + "Ns", calibration.timeOf(kernel));
   });
-  const double percent = std::round(one.calibration->drift() * 1e4) / 100;
-  json.key("driftPercent").number(one.calibration->after ? percent : Figure()).end();
+  const double percent = std::round(record->drift() * 1e4) / 100;
+  json.key("driftPercent").number(record->after ? percent : Figure()).end();
 }
 
 void writeAudit(RerunWriter& json, const std::optional<Audit>& audit) {
@@ -133,55 +134,58 @@ void writeAudit(RerunWriter& json, const std::optional<Audit>& audit) {
   json.key("matchedRatio").number(errors ? errors->matchedRatio : Figure()).end();
 }
 
-void writeComparison(RerunWriter& json, const PairVerification& pair) {
+void writeComparison(RerunWriter& json, const PairResult& result) {
+  const PairPlan& pair = result.plan;
+  const PairJudgement& judgement = result.judgement;
   json.beginObject();
   json.text("comparison", pair.comparison ? pair.comparison->text() : "");
-  json.key("name").string(pair.name).key("verdict").string(nameOf(pair.outcome.verdict));
-  json.cause(pair.outcome);
+  json.key("name").string(pair.name).key("verdict").string(nameOf(judgement.outcome.verdict));
+  json.cause(judgement.outcome);
   json.key("runs").beginArray();
-  for (const Verification& run : pair.runs) run.run ? json.string(run.run->text()) : json.null();
+  for (const RunPlan& run : pair.runs) run.run ? json.string(run.run->text()) : json.null();
   json.end().key("reportedSpeedup").number(pair.speedup);
   json.text("fastest", pair.fastest ? pair.runs[*pair.fastest].run->text() : "");
-  json.key("measuredSpeedup").number(pair.measured);
-  pair.interval ? json.numbers("interval", {pair.interval->low, pair.interval->high})
-                : json.text("interval", "");
-  json.key("rounds").count(pair.timesNs.size()).key("timesNs").beginArray();
-  for (const std::vector<double>& turn : pair.timesNs) {
+  json.key("measuredSpeedup").number(judgement.measured);
+  judgement.interval ? json.numbers("interval", {judgement.interval->low, judgement.interval->high})
+                     : json.text("interval", "");
+  json.key("rounds").count(judgement.timesNs.size()).key("timesNs").beginArray();
+  for (const std::vector<double>& turn : judgement.timesNs) {
     json.beginArray();
     for (const double time : turn) json.number(std::round(time));
     json.end();
   }
   json.end();
-  json.texts("notes", pair.notes);
-  json.device(pair.device);
-  json.text("directory", pair.directory);
+  json.texts("notes", judgement.notes);
+  json.device(result.device());
+  json.text("directory", result.directory);
   json.end();
 }
 
-void writeResult(RerunWriter& json, const Verification& one) {
+void writeResult(RerunWriter& json, const RunResult& one) {
   json.beginObject();
-  json.text("run", one.run ? one.run->text() : "");
-  json.key("name").string(one.name).key("verdict").string(nameOf(one.outcome.verdict));
-  json.cause(one.outcome);
-  json.time("reportedNs", one.reportedNs);
-  json.time("measuredNs", one.measuredNs);
-  if (one.intervalNs) {
-    json.numbers("intervalNs", {std::floor(one.intervalNs->low), std::ceil(one.intervalNs->high)});
+  json.text("run", one.plan.run ? one.plan.run->text() : "");
+  json.key("name").string(one.plan.name).key("verdict").string(nameOf(one.judgement.outcome.verdict));
+  json.cause(one.judgement.outcome);
+  json.time("reportedNs", one.plan.reportedNs);
+  json.time("measuredNs", one.judgement.measured);
+  if (one.judgement.interval) {
+    json.numbers("intervalNs",
+                 {std::floor(one.judgement.interval->low), std::ceil(one.judgement.interval->high)});
   } else {
     json.key("intervalNs").null();
   }
-  json.key("rounds").count(one.rounds.size());
-  writeAudit(json, one.audit);
-  json.texts("notes", one.notes);
-  writeJob(json, one.job);
+  json.key("rounds").count(one.measured.rounds.size());
+  writeAudit(json, one.measured.audit);
+  json.texts("notes", one.judgement.notes);
+  writeJob(json, one.plan.job);
 
   const Round none;
-  const Round& round = one.firstRound() == nullptr ? none : *one.firstRound();
-  json.device(round.device);
+  const Round& round = one.measured.firstRound() == nullptr ? none : *one.measured.firstRound();
+  json.device(round.observed.device);
   json.key("torch").beginObject();
-  json.text("record", one.recordedTorch);
-  json.text("local", round.toolchain.torch);
-  json.end().key("compiledGraphs").number(round.graphs);
+  json.text("record", one.plan.software.torch);
+  json.text("local", round.claimed.toolchain.torch);
+  json.end().key("compiledGraphs").number(round.claimed.graphs);
   writeConditions(json, one);
   json.text("directory", one.directory);
   json.end();
@@ -198,63 +202,73 @@ void writeReading(RerunWriter& json, const DeviceReading& reading) {
 
 void writeRound(RerunWriter& json, const Round& round) {
   json.beginObject();
-  json.numbers("samplesNs", round.samplesNs);
-  json.numbers("hostNs", round.hostNs);
-  json.numbers("gapsNs", round.gapsNs);
-  json.numbers("emptyGapsNs", round.emptyGapsNs);
-  json.numbers("fillsNs", round.fillsNs);
-  json.text("refused", nameOf(round.refusal));
-  json.device(round.device);
-  json.key("before").beginObject().key("utilizationPercent").number(round.before.utilizationPercent);
-  json.key("usedBytes").number(round.before.usedBytes).end();
+  json.numbers("samplesNs", round.claimed.samplesNs);
+  json.numbers("hostNs", round.claimed.hostNs);
+  json.numbers("gapsNs", round.claimed.gapsNs);
+  json.numbers("emptyGapsNs", round.claimed.emptyGapsNs);
+  json.numbers("fillsNs", round.claimed.fillsNs);
+  json.text("refused", nameOf(findEscapedWork(round.claimed).value_or(Outcome()).reason));
+  json.device(round.observed.device);
+  json.text("torch", round.claimed.toolchain.torch);
+  json.text("cuda", round.claimed.toolchain.cuda);
+  json.text("compiler", round.claimed.toolchain.compiler);
+  json.key("recompiled")
+      .boolean(round.claimed.recompiled)
+      .key("inputsRepeat")
+      .boolean(round.observed.inputsRepeat);
+  const CardAtRest& before = round.observed.before;
+  json.key("before").beginObject().key("utilizationPercent").number(before.utilizationPercent);
+  json.key("usedBytes").number(before.usedBytes).key("highestSmClockMHz").number(before.highestSmClockMHz);
+  json.key("defaultPowerLimitWatts").number(before.defaultPowerLimitWatts);
+  json.key("display").boolean(before.drivesDisplay).key("numaNode").boolean(before.isNumaNode).key("ecc");
+  (before.ecc ? json.boolean(*before.ecc) : json.null()).end();
   json.key("readings").beginArray();
-  for (const DeviceReading& reading : round.readings) writeReading(json, reading);
+  for (const DeviceReading& reading : round.observed.readings) writeReading(json, reading);
   json.end().end();
 }
 
-void writeRounds(RerunWriter& json, const Verification& verification) {
+void writeRounds(RerunWriter& json, const RunResult& result) {
   json.key("rounds").beginArray();
-  for (const Round& round : verification.rounds) writeRound(json, round);
+  for (const Round& round : result.measured.rounds) writeRound(json, round);
   json.end();
 }
 
-void writeResults(RerunWriter& json, const Verifications& all) {
+void writeResults(RerunWriter& json, const Results& all) {
   json.key("results").beginArray();
-  for (const Verification& one : all.runs) writeResult(json, one);
+  for (const RunResult& one : all.runs) writeResult(json, one);
   json.end().key("comparisons").beginArray();
-  for (const PairVerification& pair : all.pairs) writeComparison(json, pair);
+  for (const PairResult& pair : all.pairs) writeComparison(json, pair);
   json.end().key("summary").beginObject();
-  for (const Verdict verdict : kVerdicts) json.key(nameOf(verdict)).count(countOf(all.runs, verdict));
+  for (const Verdict verdict : kVerdicts) json.key(nameOf(verdict)).count(all.countOf(verdict));
   json.end();
 }
 
 }  // namespace
 
-std::string rerunJson(const Verifications& all) {
+std::string rerunJson(const Results& all) {
   RerunWriter json(JsonWriter::Style::indented);
   writeResults(json, all);
   return json.finish();
 }
 
-std::string recordingJson(const Verifications& recording) {
+std::string recordingJson(const Results& recording) {
   RerunWriter json(JsonWriter::Style::indented);
   writeResults(json, recording);
   writeRounds(json, recording.runs.front());
   return json.finish();
 }
 
-std::string rerunSamplesJson(const Verification& verification) {
+std::string rerunSamplesJson(const RunResult& result) {
   RerunWriter json(JsonWriter::Style::line);
-  json.key("runDigest").string(verification.run->text());
-  writeRounds(json, verification);
+  json.key("runDigest").string(result.plan.run->text());
+  writeRounds(json, result);
+  const std::optional<Audit>& audit = result.measured.audit;
+  writeAudit(json, audit);
   json.key("auditRound");
-  if (verification.audit && verification.audit->round) {
-    writeRound(json, *verification.audit->round);
-  } else {
-    json.null();
-  }
-  if (!verification.calibration) return json.key("calibration").null().finish();
-  writeCalibrations(json, *verification.calibration, [&](const Calibration& calibration, size_t kernel) {
+  audit && audit->round ? writeRound(json, *audit->round) : static_cast<void>(json.null());
+  const CalibrationRecord* record = result.measured.calibrationRecord();
+  if (record == nullptr) return json.key("calibration").null().finish();
+  writeCalibrations(json, *record, [&](const Calibration& calibration, size_t kernel) {
     json.key(kCalibrationKernels[kernel]);
     writeRound(json, calibration.rounds[kernel]);
   });
@@ -272,7 +286,7 @@ std::string selfTestJson(const SelfTest& test) {
     json.beginObject().key("name").string(check.name).key("passed").boolean(check.passed);
     json.key("message").string(check.message);
     json.time("measuredNs", check.measuredNs);
-    json.gaps(summarizeGaps(check.round));
+    json.gaps(summarizeGaps(check.round.claimed));
     json.key("round");
     writeRound(json, check.round);
     json.end();

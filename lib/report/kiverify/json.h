@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "rerun/measure/selftest.h"
-#include "rerun/plan/verification.h"
+#include "rerun/verify/pipeline.h"
+#include "rerun/verify/selftest.h"
 
 namespace ki {
 
@@ -12,13 +12,13 @@ namespace ki {
 constexpr int kRerunFormatVersion = 1;
 
 /// {version, results, comparisons, summary}.
-std::string rerunJson(const Verifications& all);
+std::string rerunJson(const Results& all);
 
 /// The same for --record, which keeps no evidence, and so adds the first result's `rounds`.
-std::string recordingJson(const Verifications& recording);
+std::string recordingJson(const Results& recording);
 
 /// One run's samples, round by round, with the state of the device.
-std::string rerunSamplesJson(const Verification& verification);
+std::string rerunSamplesJson(const RunResult& result);
 
 std::string selfTestJson(const SelfTest& test);
 

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "rerun/plan/verification.h"
+#include "rerun/verify/pipeline.h"
 
 namespace ki {
 
 /// An SVG of a run's samples, round by round, against the reported value and its tolerance band.
-std::string rerunPlot(const Verification& verification, double tolerance);
+std::string rerunPlot(const RunResult& result, double tolerance);
 
 }  // namespace ki

@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/kiverify/attestation.h"
-#include "rerun/measure/gaps.h"
+#include "rerun/judge/gaps.h"
 
 namespace ki {
 namespace {
@@ -42,12 +42,14 @@ std::string heading(const Outcome& outcome, std::string_view name, const std::op
                      digest ? fmt::format(" ({})", digest->brief()) : "", explanation(outcome));
 }
 
-std::string auditLines(const Verification& one, const Palette& palette) {
+std::string auditLines(const RunResult& one, const Palette& palette) {
   // Where the audit decided the verdict, the heading has said it all.
-  if (!one.audit || (one.audit->reason != Reason::none && one.audit->reason == one.outcome.reason)) return "";
-  const std::string line =
-      detailLine("audit", describeAudit(*one.audit) + (one.otherHardware.empty() ? "" : ", on this card"));
-  return (one.audit->failed() ? palette.red(line) : line) + logLines(one.audit->log);
+  if (!one.measured.audit || (one.measured.audit->reason != Reason::none &&
+                              one.measured.audit->reason == one.judgement.outcome.reason))
+    return "";
+  const std::string line = detailLine(
+      "audit", describeAudit(*one.measured.audit) + (one.plan.otherHardware.empty() ? "" : ", on this card"));
+  return (one.measured.audit->failed() ? palette.red(line) : line) + logLines(one.measured.audit->log);
 }
 
 std::string ratioText(double ratio) {
@@ -64,26 +66,28 @@ std::string countsOf(const std::vector<Verdict>& verdicts, const Palette& palett
   return fmt::format("{}.", fmt::join(counts, ", "));
 }
 
-std::string measuredText(const Verification& one) {
-  if (!one.measuredNs) return "";
-  const std::string interval = one.intervalNs ? fmt::format(" ({} to {})", formatTime(one.intervalNs->low),
-                                                            formatTime(one.intervalNs->high))
-                                              : "";
-  return fmt::format("{}{} in {}", formatTime(*one.measuredNs), interval,
-                     counted(one.rounds.size(), "round"));
+std::string measuredText(const RunResult& one) {
+  if (!one.judgement.measured) return "";
+  const std::string interval = one.judgement.interval
+                                   ? fmt::format(" ({} to {})", formatTime(one.judgement.interval->low),
+                                                 formatTime(one.judgement.interval->high))
+                                   : "";
+  return fmt::format("{}{} in {}", formatTime(*one.judgement.measured), interval,
+                     counted(one.measured.rounds.size(), "round"));
 }
 
-std::string driftText(const Verification& one) {
-  if (!one.calibration || !one.calibration->after) return "";
-  return fmt::format("{:.1f}% at most in the calibration kernels", one.calibration->drift() * 100);
+std::string driftText(const RunResult& one) {
+  const CalibrationRecord* record = one.measured.calibrationRecord();
+  if (record == nullptr || !record->after) return "";
+  return fmt::format("{:.1f}% at most in the calibration kernels", record->drift() * 100);
 }
 
-std::string methodLines(const Verification& one) {
-  const TimingPlan& timing = one.job->timing;
-  std::string code = fmt::format("{}, by {}", one.job->sourcePath, one.job->interface);
-  const Round* round = one.firstRound();
-  if (round != nullptr && round->graphs)
-    code += fmt::format("; graphs compiled: {}", grouped(*round->graphs));
+std::string methodLines(const RunResult& one) {
+  const TimingPlan& timing = one.plan.job->timing;
+  std::string code = fmt::format("{}, by {}", one.plan.job->code.path, one.plan.job->interface);
+  const Round* round = one.measured.firstRound();
+  if (round != nullptr && round->claimed.graphs)
+    code += fmt::format("; graphs compiled: {}", grouped(*round->claimed.graphs));
   return detailLine("code", code) +
          detailLine("round", timing.describe() +
                                  (timing.profile.name.empty() ? "" : ", as on " + timing.profile.name)) +
@@ -94,63 +98,65 @@ std::string methodLines(const Verification& one) {
 
 }  // namespace
 
-std::string renderVerification(const Verification& verification, const Palette& palette) {
-  std::string text = heading(verification.outcome, verification.name, verification.run, palette);
-  if (verification.job &&
-      (verification.outcome.verdict != Verdict::refused || !verification.rounds.empty())) {
+std::string renderRun(const RunResult& result, const Palette& palette) {
+  std::string text = heading(result.judgement.outcome, result.plan.name, result.plan.run, palette);
+  if (result.plan.job &&
+      (result.judgement.outcome.verdict != Verdict::refused || !result.measured.rounds.empty())) {
     const std::string torch =
-        verification.recordedTorch.empty() ? "" : " with torch " + verification.recordedTorch;
-    if (verification.reportedNs) text += detailLine("reported", formatTime(*verification.reportedNs) + torch);
-    text += detailLine("measured", measuredText(verification)) + auditLines(verification, palette) +
-            methodLines(verification);
-    for (const std::string& note : verification.notes) text += detailLine("note", note);
+        result.plan.software.torch.empty() ? "" : " with torch " + result.plan.software.torch;
+    if (result.plan.reportedNs) text += detailLine("reported", formatTime(*result.plan.reportedNs) + torch);
+    text += detailLine("measured", measuredText(result)) + auditLines(result, palette) + methodLines(result);
+    for (const std::string& note : result.judgement.notes) text += detailLine("note", note);
   }
-  return text + detailLine("files", verification.directory) + "\n";
+  return text + detailLine("files", result.directory) + "\n";
 }
 
-std::string renderComparison(const PairVerification& pair, const Palette& palette) {
-  std::string text = heading(pair.outcome, "Comparison " + pair.name, pair.comparison, palette);
+std::string renderComparison(const PairResult& result, const Palette& palette) {
+  const PairPlan& pair = result.plan;
+  const PairJudgement& judgement = result.judgement;
+  std::string text = heading(judgement.outcome, "Comparison " + pair.name, pair.comparison, palette);
   std::vector<std::string> names;
   names.reserve(pair.runs.size());
-  for (const Verification& run : pair.runs) names.push_back(run.name);
+  for (const RunPlan& run : pair.runs) names.push_back(run.name);
   text += detailLine("runs", listOf(names));
-  if (pair.speedup && pair.outcome.verdict != Verdict::recorded)
+  if (pair.speedup && judgement.outcome.verdict != Verdict::recorded)
     text += detailLine("reported", "a speed-up of " + ratioText(*pair.speedup));
   if (pair.fastest) text += detailLine("reported", names[*pair.fastest] + " is the fastest");
-  if (pair.measured) {
-    const std::string interval = pair.interval ? fmt::format(" ({} to {})", ratioText(pair.interval->low),
-                                                             ratioText(pair.interval->high))
-                                               : "";
-    text += detailLine(
-        pair.fastest && !pair.speedup ? "lead" : "speed-up",
-        fmt::format("{}{} in {} each, on {}", ratioText(*pair.measured), interval,
-                    counted(pair.timesNs.size(), "round"), pair.device ? pair.device->name : "the CPU"));
+  if (judgement.measured) {
+    const std::string interval = judgement.interval
+                                     ? fmt::format(" ({} to {})", ratioText(judgement.interval->low),
+                                                   ratioText(judgement.interval->high))
+                                     : "";
+    text += detailLine(pair.fastest && !pair.speedup ? "lead" : "speed-up",
+                       fmt::format("{}{} in {} each, on {}", ratioText(*judgement.measured), interval,
+                                   counted(judgement.timesNs.size(), "round"),
+                                   result.device() ? result.device()->name : "the CPU"));
   }
-  for (const std::string& note : pair.notes) text += detailLine("note", note);
-  return text + detailLine("files", pair.directory) + "\n";
+  for (const std::string& note : judgement.notes) text += detailLine("note", note);
+  return text + detailLine("files", result.directory) + "\n";
 }
 
-std::string renderRecording(const Verifications& recording, const Palette& palette) {
+std::string renderRecording(const Results& recording, const Palette& palette) {
   std::string text;
-  for (const Verification& run : recording.runs) text += renderVerification(run, palette);
-  for (const PairVerification& pair : recording.pairs) text += renderComparison(pair, palette);
-  const std::optional<Audit>& audit = recording.runs.front().audit;
+  for (const RunResult& run : recording.runs) text += renderRun(run, palette);
+  for (const PairResult& pair : recording.pairs) text += renderComparison(pair, palette);
+  const std::optional<Audit>& audit = recording.runs.front().measured.audit;
   return audit && audit->failed() ? text + palette.red("The audit failed, so nothing was written.") + "\n"
                                   : text;
 }
 
-std::string renderVerdictCounts(const Verifications& all, const Palette& palette) {
+std::string renderVerdictCounts(const Results& all, const Palette& palette) {
   if (all.runs.empty() && all.pairs.empty()) return "No run was selected.\n";
   std::vector<Verdict> runs;
   std::vector<Verdict> pairs;
   std::vector<std::string> sentences;
   size_t failedAudits = 0;
-  for (const Verification& run : all.runs) {
-    runs.push_back(run.outcome.verdict);
-    failedAudits += run.audit && run.audit->failed() ? 1 : 0;
+  for (const RunResult& run : all.runs) {
+    runs.push_back(run.judgement.outcome.verdict);
+    failedAudits += run.measured.audit && run.measured.audit->failed() ? 1 : 0;
   }
   std::ranges::transform(all.pairs, std::back_inserter(pairs),
-                         [](const PairVerification& pair) { return pair.outcome.verdict; });
+                         [](const PairResult& result) { return result.judgement.outcome.verdict; });
   if (!runs.empty()) sentences.push_back(countsOf(runs, palette));
   if (!pairs.empty()) sentences.push_back("Comparisons: " + countsOf(pairs, palette));
   if (failedAudits > 0) sentences.push_back(palette.red(counted(failedAudits, "audit") + " failed."));
@@ -165,7 +171,7 @@ std::string renderSelfTest(const SelfTest& test, const Palette& palette) {
   for (const SelfCheck& check : test.checks) {
     text += fmt::format("  {} {}: {}\n", check.passed ? palette.green("passed") : palette.red("FAILED"),
                         check.name, check.message);
-    const GapSummary gaps = summarizeGaps(check.round);
+    const GapSummary gaps = summarizeGaps(check.round.claimed);
     text += fmt::format("         gap {}, and {} for an empty call; overrun {}, margin {}\n",
                         formatTime(gaps.medianNs), formatTime(gaps.emptyNs), formatTime(gaps.overrunNs),
                         formatTime(gaps.marginNs));

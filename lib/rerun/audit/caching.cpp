@@ -15,12 +15,11 @@ constexpr double kCachedMarginNs = 10000;
 bool ignoresNewValues(const std::vector<Check>& checks, const std::vector<WatchedCall>& calls) {
   for (size_t call = 1; call < calls.size(); ++call) {
     const bool isComparable = checks[call].view.mostBytes == checks[call - 1].view.mostBytes;
-    const bool isWhole = std::ranges::all_of(calls[call].outputs, [](const SeenOutput& output) {
-      return output.bytes <= BlockView::kSampledBytes;
-    });
+    const bool isWhole = std::ranges::all_of(
+        calls[call].outputs, [](const Capture& output) { return output.bytes <= BlockView::kSampledBytes; });
     if (!checks[call].moves && checks[call].seed != checks[call - 1].seed && (isComparable || isWhole) &&
-        !std::ranges::equal(calls[call].outputs, calls[call - 1].outputs, {}, &SeenOutput::checksum,
-                            &SeenOutput::checksum)) {
+        !std::ranges::equal(calls[call].outputs, calls[call - 1].outputs, {}, &Capture::checksum,
+                            &Capture::checksum)) {
       return false;
     }
   }

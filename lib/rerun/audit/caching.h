@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 #include "rerun/audit/checks.h"
-#include "rerun/measure/round.h"
 
 namespace ki {
 

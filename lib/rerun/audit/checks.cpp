@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <numeric>
 #include <random>
-#include "document/json_writer.h"
+#include <thread>
 
 namespace ki {
 
@@ -39,33 +39,32 @@ CheckPlan drawChecks(int trials, int each) {
   return plan;
 }
 
-std::string encodeChecks(const std::vector<Check>& checks, const std::string& folder) {
-  JsonWriter json;
-  json.beginObject().key("folder").string(folder).key("checks").beginArray();
-  for (const Check& check : checks) {
-    json.beginObject()
-        .key("trial")
-        .number(check.trial)
-        .key("seed")
-        .count(check.seed)
-        .key("moves")
-        .boolean(check.moves);
-    json.key("view").beginObject().key("blockBytes").count(BlockView::kBlockBytes);
-    json.key("mostBytes").count(check.view.mostBytes).key("phase").count(check.view.phase).end().end();
-  }
-  return json.finish();
+bool CheckWatcher::before(Session& session, int trial) {
+  if (calls.size() == checks_.size() || trial != checks_[calls.size()].trial) return false;
+  const Check& check = checks_[calls.size()];
+  // A control in the same buffers keeps its outputs, or code could tell it from a timed call by the NaN.
+  session.draw({.seed = check.seed,
+                .buffers = check.moves ? DrawRequest::Buffers::other : DrawRequest::Buffers::same,
+                .poisons = check.moves || check.seed != 0,
+                .factor = !scales_          ? Figure()
+                          : check.seed == 0 ? 1
+                                            : 0.98});
+  calls.push_back({capture(session, Side::inputs, session.look(), check.view)});
+  return true;
 }
 
-std::vector<Check> decodeChecks(Node audit) {
-  const auto whole = [](Node number) { return static_cast<uint64_t>(*number.figure()); };
-  std::vector<Check> checks;
-  for (const Node check : audit["checks"].items()) {
-    checks.push_back({.trial = static_cast<int>(whole(check["trial"])),
-                      .seed = whole(check["seed"]),
-                      .moves = check["moves"].isTrue(),
-                      .view = {whole(check["view"]["mostBytes"]), whole(check["view"]["phase"])}});
-  }
-  return checks;
+void CheckWatcher::after(Session& session) {
+  const BlockView& view = checks_[calls.size() - 1].view;
+  const bool isLast = calls.size() == checks_.size();
+  WatchedCall& call = calls.back();
+  call.outputs = capture(session, Side::outputs, session.look(), view, file_);
+  std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  const Holdings settled = session.look(isLast ? 2 : 0.25);
+  const std::vector<Capture> second = capture(session, Side::outputs, settled, view);
+  const auto late = std::ranges::mismatch(call.outputs, second, areAlike).in1;
+  if (late != call.outputs.end()) call.late = late - call.outputs.begin();
+  call.changedInputs = namesOfChanged(call.inputs, capture(session, Side::inputs, settled, view));
+  call.overrun = settled.overrun;
 }
 
 }  // namespace ki

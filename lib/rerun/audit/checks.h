@@ -2,8 +2,8 @@
 
 #include <string>
 #include <vector>
-#include "document/node.h"
-#include "rerun/audit/blocks.h"
+#include "rerun/audit/capture.h"
+#include "rerun/measure/supervisor.h"
 
 namespace ki {
 
@@ -31,8 +31,21 @@ struct CheckPlan {
 /// that is too short for them is lengthened.
 CheckPlan drawChecks(int trials, int each);
 
-/// The `audit` of a worker's request. Only with a folder are the outputs kept.
-std::string encodeChecks(const std::vector<Check>& checks, const std::string& folder);
-std::vector<Check> decodeChecks(Node audit);
+/// Gives the calls of a plan their inputs, and looks at what the code does.
+class CheckWatcher : public TrialWatcher {
+ public:
+  /// With `scales`, new values are the old ones times a factor, which spares a slow get_inputs().
+  CheckWatcher(const CheckPlan& plan, bool keepsOutputs, bool scales)
+      : checks_(plan.checks), file_(keepsOutputs ? newCaptureFile() : nullptr), scales_(scales) {}
+  bool before(Session& session, int trial) override;
+  void after(Session& session) override;
+
+  std::vector<WatchedCall> calls;
+
+ private:
+  const std::vector<Check>& checks_;
+  std::shared_ptr<const File> file_;
+  bool scales_;
+};
 
 }  // namespace ki

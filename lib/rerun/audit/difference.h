@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include "rerun/measure/element_type.h"
-#include "rerun/measure/workload.h"
+#include "rerun/job/element_type.h"
+#include "rerun/job/workload.h"
 
 namespace ki {
 

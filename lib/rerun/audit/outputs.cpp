@@ -1,8 +1,6 @@
 #include "rerun/audit/outputs.h"
 
 #include <fmt/format.h>
-#include "base/error.h"
-#include "base/file.h"
 #include "base/wording.h"
 #include "rerun/audit/reference.h"
 
@@ -12,30 +10,31 @@ namespace {
 /// Code is not blamed for an error that is under this many times the reference's own scatter.
 constexpr double kScatterFactor = 4;
 
-std::string signaturesOf(const std::vector<SeenOutput>& outputs) {
+std::string signaturesOf(const std::vector<Capture>& outputs) {
   std::vector<std::string> texts;
   texts.reserve(outputs.size());
-  for (const SeenOutput& output : outputs) texts.push_back(signatureOf(output.tensor));
+  for (const Capture& output : outputs) texts.push_back(signatureOf(output.spec));
   return texts.empty() ? "no tensor" : listOf(texts);
 }
 
-bool haveOneForm(const std::vector<SeenOutput>& left, const std::vector<SeenOutput>& right,
+bool haveOneForm(const std::vector<Capture>& left, const std::vector<Capture>& right,
                  bool isAllocated = false) {
-  return std::ranges::equal(left, right, [&](const SeenOutput& one, const SeenOutput& other) {
+  return std::ranges::equal(left, right, [&](const Capture& one, const Capture& other) {
     // A manifest has no tensor without dimensions, so an output that it calls [1] may be a single value.
     const auto isSingle = [](const TensorSpec& tensor) {
       return std::ranges::count(tensor.shape, 1) == std::ssize(tensor.shape);
     };
-    return one.tensor.dtype == other.tensor.dtype && one.bytes == other.bytes &&
-           (one.tensor.shape == other.tensor.shape ||
-            (isAllocated && isSingle(one.tensor) && isSingle(other.tensor)));
+    return one.spec.dtype == other.spec.dtype && one.bytes == other.bytes &&
+           (one.spec.shape == other.spec.shape ||
+            (isAllocated && isSingle(one.spec) && isSingle(other.spec)));
   });
 }
 
-bool isAsDeclared(const Job& job, const std::vector<SeenOutput>& outputs) {
-  return std::ranges::equal(job.results, outputs, [](const TensorSpec& declared, const SeenOutput& output) {
-    return declared.dtype == output.tensor.dtype && declared.shape == output.tensor.shape;
-  });
+bool isAsDeclared(const Job& job, const std::vector<Capture>& outputs) {
+  return std::ranges::equal(
+      job.operands.results, outputs, [](const TensorSpec& declared, const Capture& output) {
+        return declared.dtype == output.spec.dtype && declared.shape == output.spec.shape;
+      });
 }
 
 class OutputJudge {
@@ -44,8 +43,7 @@ class OutputJudge {
       : job_(job), calls_(calls), distinct_(distinctChecks(calls.checks)) {}
 
   Audit judge() {
-    if (auto unfit = findUnfitOutputs(calls_.reference))
-      return Audit::without(Reason::referenceFailed, *unfit);
+    if (auto unfit = outputObstacle(calls_.reference)) return Audit::without(Reason::referenceFailed, *unfit);
     const std::optional<std::string> scatter = compareReferenceWithItself();
     if (auto fault = hasOneForm_ ? compareForms() : std::nullopt) return *fault;
     if (scatter) return random(*scatter);
@@ -69,19 +67,15 @@ class OutputJudge {
     return std::ranges::find(distinct_, calls_.checks[call].seed, &Check::seed) - distinct_.begin();
   }
 
-  OutputDifference compareFiles(const std::string& found, size_t reference, size_t index) const {
-    const SeenOutput& output = calls_.reference[reference].outputs[index];
-    const File left = File::open(fmt::format("{}/{}-{}", calls_.folder, found, index));
-    const File right = File::open(fmt::format("{}/reference-{}-{}", calls_.folder, reference, index));
-    OutputDifference difference(output.tensor, job_.tolerance);
+  OutputDifference compare(const Capture& found, size_t reference, size_t index) const {
+    const Capture& output = calls_.reference[reference].outputs[index];
+    OutputDifference difference(output.spec, job_.tolerance);
     std::string leftBlock(BlockView::kBlockBytes, '\0');
     std::string rightBlock = leftBlock;
     uint64_t offset = 0;
     distinct_[reference].view.forEachBlock(output.bytes, [&](uint64_t start, uint64_t bytes) {
-      if (left.readAt(offset, leftBlock.data(), bytes) != bytes ||
-          right.readAt(offset, rightBlock.data(), bytes) != bytes) {
-        throw Error("an output that the audit kept in {} has been cut short", calls_.folder);
-      }
+      found.file->readAt(found.offset + offset, leftBlock.data(), bytes);
+      output.file->readAt(output.offset + offset, rightBlock.data(), bytes);
       difference.add(start, {leftBlock.data(), bytes}, {rightBlock.data(), bytes});
       offset += bytes;
     });
@@ -97,7 +91,7 @@ class OutputJudge {
       if (!hasOneForm_)
         return fmt::format("it gave {}, and then {}", signaturesOf(seen.outputs), signaturesOf(*seen.again));
       for (size_t index = 0; index < seen.outputs.size() && !first; ++index) {
-        const OutputDifference difference = compareFiles(fmt::format("again-{}", call), call, index);
+        const OutputDifference difference = compare(seen.again->at(index), call, index);
         scatter_.include(difference.errors());
         if (difference.fault())
           first = fmt::format("two calls with the same inputs differ in {}",
@@ -109,11 +103,11 @@ class OutputJudge {
 
   std::optional<Audit> compareForms() const {
     for (size_t call = 0; call < calls_.subject.size(); ++call) {
-      const std::vector<SeenOutput>& found = calls_.subject[call].outputs;
-      const std::vector<SeenOutput>& expected = calls_.reference[referenceOf(call)].outputs;
+      const std::vector<Capture>& found = calls_.subject[call].outputs;
+      const std::vector<Capture>& expected = calls_.reference[referenceOf(call)].outputs;
       if (haveOneForm(found, expected, job_.takesOutputs)) continue;
-      if (job_.takesOutputs || (isAsDeclared(job_, found) && !isAsDeclared(job_, expected) &&
-                                job_.inputsFrom == InputSource::workload)) {
+      if (job_.takesOutputs ||
+          (isAsDeclared(job_, found) && !isAsDeclared(job_, expected) && job_.form == kWorkloadForm)) {
         return Audit::without(Reason::referenceFailed,
                               fmt::format("the reference gives {}, but the operation has {}",
                                           signaturesOf(expected), signaturesOf(found)));
@@ -130,7 +124,7 @@ class OutputJudge {
       const size_t count = calls_.subject[call].outputs.size();
       for (size_t index = 0; index < count; ++index) {
         const OutputDifference difference =
-            compareFiles(fmt::format("subject-{}", call), referenceOf(call), index);
+            compare(calls_.subject[call].outputs[index], referenceOf(call), index);
         const std::string name = outputName(job_, index, count);
         if (const auto fault = difference.referenceFault())
           return Audit::without(Reason::referenceFailed,
@@ -172,7 +166,7 @@ std::vector<Check> distinctChecks(const std::vector<Check>& checks) {
 }
 
 std::string outputName(const Job& job, size_t index, size_t count) {
-  if (count == job.results.size()) return "the output " + job.results[index].name;
+  if (count == job.operands.results.size()) return "the output " + job.operands.results[index].name;
   return count == 1 ? "the output" : fmt::format("output {}", index + 1);
 }
 

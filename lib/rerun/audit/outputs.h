@@ -4,7 +4,7 @@
 #include <vector>
 #include "rerun/audit/checks.h"
 #include "rerun/audit/result.h"
-#include "rerun/measure/job.h"
+#include "rerun/job/job.h"
 
 namespace ki {
 
@@ -14,13 +14,11 @@ std::vector<Check> distinctChecks(const std::vector<Check>& checks);
 /// "the output y", or "output 2" where the operation does not name it.
 std::string outputName(const Job& job, size_t index, size_t count);
 
-/// The calls of the code, one for each check, and those of the reference, one for each distinct check. Their
-/// workers have left the outputs in `folder`.
+/// The calls of the code, one for each check, and those of the reference, one for each distinct check.
 struct WatchedCalls {
   const std::vector<Check>& checks;
   const std::vector<WatchedCall>& subject;
   const std::vector<WatchedCall>& reference;
-  std::string folder;
 };
 
 /// Compares shapes, dtypes and values, in this process and a block at a time.

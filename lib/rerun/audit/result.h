@@ -4,6 +4,7 @@
 #include <string>
 #include "rerun/audit/difference.h"
 #include "rerun/measure/round.h"
+#include "rerun/verdict/outcome.h"
 
 namespace ki {
 
@@ -20,6 +21,7 @@ struct Audit {
   std::optional<OutputErrors> errors;
   OutputErrors referenceErrors;
   std::optional<Round> round;
+  std::vector<std::string> notes;
 
   static Audit failure(Reason reason, std::string message) {
     return {Status::failed, reason, std::move(message)};

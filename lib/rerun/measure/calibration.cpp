@@ -6,7 +6,6 @@
 
 #include "base/wording.h"
 #include "model/statistics.h"
-#include "rerun/measure/installation.h"
 
 namespace ki {
 namespace {
@@ -19,21 +18,18 @@ constexpr double kEventResolutionNs = 1024;
 /// before the first one starts, so that the core which the process happens to get does not show as a drift.
 const TimingPlan kCalibrationTiming{.warmupNs = 50e6, .trials = 31, .flushBytes = 512U << 20U};
 
-OrOutcome<std::shared_ptr<const Calibration>> calibrate(Workers& workers, bool isOwed) {
-  Tree tree;
-  const OrOutcome<Node> reply = workers.ask({.task = "calibrate",
-                                             .code = installedPart("builtin.fatbin"),
-                                             .job = {.timing = kCalibrationTiming},
-                                             .isOwed = isOwed},
-                                            tree);
-  if (const auto* failure = std::get_if<Outcome>(&reply)) return *failure;
+Expected<std::shared_ptr<const Calibration>> calibrate(Supervisor& supervisor, bool isOwed) {
+  Session session =
+      supervisor.open({.launch = {.isOwed = isOwed}, .code = {.kind = "built-in", .symbol = "launch"}});
   auto calibration = std::make_shared<Calibration>();
   for (size_t kernel = 0; kernel < kCalibrationKernels.size(); ++kernel) {
-    OrOutcome<Round> round =
-        readRound(std::get<Node>(reply)["kernels"].item(kernel), kCalibrationTiming.trials);
-    if (const auto* failure = std::get_if<Outcome>(&round)) return *failure;
-    calibration->rounds[kernel] = std::get<Round>(std::move(round));
+    session.load({.kind = "built-in",
+                  .symbol = std::string(kCalibrationKernels[kernel]),
+                  .amount = 256 * 0x1p20,
+                  .flushBytes = kCalibrationTiming.flushBytes});
+    calibration->rounds[kernel] = supervisor.timeCalls(session, kCalibrationTiming);
   }
+  if (session.failure()) return tl::unexpected(*session.failure());
   return calibration;
 }
 
@@ -61,21 +57,20 @@ std::optional<std::string> describeDrift(const CalibrationRecord& record) {
 }
 
 /// Every rerun is held to the command's first calibration, so one that the next contradicts is dropped.
-OrOutcome<std::shared_ptr<const Calibration>> calibrateUntilSettled(Workers& workers) {
+Expected<std::shared_ptr<const Calibration>> calibrateUntilSettled(Supervisor& supervisor) {
   constexpr int kMostTries = 4;
   std::shared_ptr<const Calibration> previous;
   for (int tries = 1;; ++tries) {
-    auto result = calibrate(workers, false);
-    if (std::holds_alternative<Outcome>(result) || tries == kMostTries) return result;
-    if (previous && !describeDrift({previous, std::get<0>(result)})) return result;
-    previous = std::get<0>(result);
+    auto result = calibrate(supervisor, false);
+    if (!result || tries == kMostTries || (previous && !describeDrift({previous, *result}))) return result;
+    previous = *result;
   }
 }
 
 }  // namespace
 
 double Calibration::timeOf(size_t kernel) const {
-  return summarizeSamples(rounds.at(kernel).samplesNs).median;
+  return summarizeSamples(rounds.at(kernel).claimed.samplesNs).median;
 }
 
 double CalibrationRecord::drift() const {
@@ -87,26 +82,30 @@ double CalibrationRecord::drift() const {
   return widest;
 }
 
-OrOutcome<CalibrationRecord> Calibrator::open() {
-  if (!first_) {
-    const auto settled = calibrateUntilSettled(workers_);
-    if (const auto* failure = std::get_if<Outcome>(&settled)) return *failure;
-    first_ = latest_ = std::get<0>(settled);
-  }
-  return CalibrationRecord{first_, latest_};
-}
-
-std::optional<Outcome> Calibrator::close(CalibrationRecord& record) {
-  const auto last = calibrate(workers_, true);
-  if (const auto* failure = std::get_if<Outcome>(&last)) {
+std::optional<Outcome> CalibrationRecord::findUnsteadiness() const {
+  if (failure) {
     return Outcome::because(Reason::unsteadyDevice,
                             "the calibration ran before the rerun, but not after it: " + failure->message,
                             failure->log);
   }
-  record.after = latest_ = std::get<0>(last);
-  const std::optional<std::string> drift = describeDrift(record);
-  if (!drift) return {};
-  return Outcome::because(Reason::unsteadyDevice, *drift);
+  const std::optional<std::string> how = after ? describeDrift(*this) : std::nullopt;
+  if (!how) return {};
+  return Outcome::because(Reason::unsteadyDevice, *how);
+}
+
+Expected<CalibrationRecord> Calibrator::open() {
+  if (!first_) {
+    const auto settled = calibrateUntilSettled(supervisor_);
+    if (!settled) return tl::unexpected(settled.error());
+    first_ = latest_ = *settled;
+  }
+  return CalibrationRecord{first_, latest_};
+}
+
+void Calibrator::close(CalibrationRecord& record) {
+  const auto last = calibrate(supervisor_, true);
+  if (last) record.after = latest_ = *last;
+  if (!last) record.failure = last.error();
 }
 
 }  // namespace ki

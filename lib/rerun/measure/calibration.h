@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "rerun/measure/workers.h"
+#include "rerun/measure/supervisor.h"
 
 namespace ki {
 
@@ -26,25 +26,29 @@ struct CalibrationRecord {
   /// Null if it failed, or the rerun ended with nothing to vouch for.
   std::shared_ptr<const Calibration> after;
 
+  /// Why the calibration after the rerun failed, if it did.
+  std::optional<Outcome> failure;
+
   /// The widest spread of one kernel's times, as a fraction of its least.
   double drift() const;
+  /// `unsteady-device` if a kernel drifted or no longer runs.
+  std::optional<Outcome> findUnsteadiness() const;
 };
 
 /// Times fixed kernels before a command's first rerun and after each, to see that the card keeps its speed.
 class Calibrator {
  public:
-  explicit Calibrator(Workers& workers) : workers_(workers) {}
+  explicit Calibrator(Supervisor& supervisor) : supervisor_(supervisor) {}
 
   /// Before a rerun. A card that cannot be calibrated loses this check, and the outcome says why. The
   /// next rerun tries again.
-  OrOutcome<CalibrationRecord> open();
+  Expected<CalibrationRecord> open();
 
-  /// After it, even once the command is told to stop, since the verdict is owed. Gives `unsteady-device` if a
-  /// kernel drifted or no longer runs.
-  std::optional<Outcome> close(CalibrationRecord& record);
+  /// After it, even once the command is told to stop, since the verdict is owed.
+  void close(CalibrationRecord& record);
 
  private:
-  Workers& workers_;
+  Supervisor& supervisor_;
   std::shared_ptr<const Calibration> first_;
   std::shared_ptr<const Calibration> latest_;
 };

@@ -1,14 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "rerun/measure/device.h"
-#include "rerun/measure/watched_call.h"
-#include "rerun/measure/workload.h"
-#include "rerun/verdict/outcome.h"
+#include "rerun/job/device.h"
 
 namespace ki {
 
@@ -23,26 +17,23 @@ struct DeviceReading {
   /// With a compute context on the device, the worker included.
   Figure processes;
 
-  uint64_t reasonBits() const;
+  uint64_t reasonBits() const { return static_cast<uint64_t>(clockReasons.orElse(0)); }
 };
 
 /// What NVML said of the card before a worker touched it.
-struct DeviceSurvey {
+struct CardAtRest {
   Figure utilizationPercent;
   Figure usedBytes;
   Figure defaultPowerLimitWatts;
   Figure highestSmClockMHz;
   std::optional<bool> ecc;
   bool drivesDisplay = false;
+  /// The system keeps pages of such a card's memory after their process has ended.
+  bool isNumaNode = false;
   bool inPidNamespace = false;
-};
 
-DeviceSurvey readSurvey(Node survey);
-
-/// PyTorch's flags by name, before the module was loaded and after its last call.
-struct PrecisionFlags {
-  std::map<std::string, std::string> before;
-  std::map<std::string, std::string> after;
+  /// What shows that another process was on the card, if anything does.
+  std::optional<std::string> describeOtherLoad() const;
 };
 
 /// The software that a round ran with. What does not apply is empty.
@@ -52,33 +43,46 @@ struct Toolchain {
   std::string compiler;
 };
 
-/// One process's run through the whole protocol. timer/kitimer.h explains the lists.
+/// PyTorch's flags by name.
+using PrecisionFlags = std::map<std::string, std::string>;
+
+/// One process's run through the whole protocol.
 struct Round {
-  std::optional<Device> device;
-  std::vector<double> samplesNs;
-  std::vector<double> hostNs;
-  std::vector<double> gapsNs;
-  std::vector<double> emptyGapsNs;
-  std::vector<double> fillsNs;
-  bool linesMayPersist = false;
-  DeviceSurvey before;
-  std::vector<DeviceReading> readings;
-  /// Why its times count for nothing, if so.
-  Reason refusal = Reason::none;
+  /// What the supervisor saw for itself.
+  struct Observed {
+    std::optional<Device> device;
+    CardAtRest before;
+    std::vector<DeviceReading> readings;
+    /// The protocol asks for new inputs, and the module gives the same under any seed.
+    bool inputsRepeat = false;
+  };
+  /// What the worker said. timer/kitimer.h explains a trial's three times.
+  struct Claimed {
+    std::vector<double> samplesNs;
+    std::vector<double> hostNs;
+    std::vector<double> gapsNs;
+    /// The gaps of a call that does nothing, and the times of the flush alone.
+    std::vector<double> emptyGapsNs;
+    std::vector<double> fillsNs;
+    bool linesMayPersist = false;
+    Toolchain toolchain;
+    /// Before the code was loaded, and after its last call.
+    PrecisionFlags precisionBefore;
+    PrecisionFlags precisionAfter;
+    /// How many graphs torch.compile made.
+    Figure graphs;
+    bool recompiled = false;
+  };
 
-  std::vector<TensorSpec> inputs;
-  Toolchain toolchain;
-  PrecisionFlags precision;
-  /// How many graphs torch.compile made.
-  Figure graphs;
-  bool recompiled = false;
-  /// The protocol asks for new inputs, and the module gives the same under any seed.
-  bool inputsRepeat = false;
-  /// Only an audit's round has any.
-  std::vector<WatchedCall> watchedCalls;
+  Observed observed;
+  Claimed claimed;
+
+  /// The bits of every reading's reasons for lowered clocks.
+  uint64_t reasonBits() const {
+    uint64_t bits = 0;
+    for (const DeviceReading& reading : observed.readings) bits |= reading.reasonBits();
+    return bits;
+  }
 };
-
-/// The round in a worker's reply. Anything short of `trials` whole trials is `worker-failed`.
-OrOutcome<Round> readRound(Node reply, int trials);
 
 }  // namespace ki

@@ -52,7 +52,7 @@ std::optional<Outcome> CheckedRecords::faultOf(const Record& record) const {
           Reason::invalidRecord,
           fmt::format("the {} {} is not loaded; pass {}--catalog with a file that holds it", field.noun,
                       reference.digest.brief(),
-                      run != nullptr && isAuditable(*run)
+                      run != nullptr && isRebuildable(*run)
                           ? fmt::format("--source with a clone of {}, or ", sourceNamedBy(*run)->title)
                           : ""));
     }

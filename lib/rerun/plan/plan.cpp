@@ -24,53 +24,33 @@ TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
           .slack = roundingSlack(value),
           .deviation = run.stdNs().orElse(0),
           .samples = run.timing->samples.orElse(plan.trials),
+          .minimum = run.timing->minimum,
           .maximum = run.timing->maximum,
           .isImprecise = hasImpreciseMean(run)};
 }
 
-void readEnvironment(Node spec, Verification& verification) {
+void readEnvironment(Node spec, RunPlan& plan) {
   const Node hardware = spec["hardware"];
-  verification.hardware = {.product = std::string(hardware["product"].text()),
-                           .formFactor = std::string(hardware["formFactor"].text()),
-                           .architecture = std::string(hardware["architecture"].text()),
-                           .memoryBytes = hardware["memoryBytes"].figure(),
-                           .count = hardware["count"].figure()};
-  const Node framework = spec["software"]["framework"];
+  plan.hardware = {.product = std::string(hardware["product"].text()),
+                   .formFactor = std::string(hardware["formFactor"].text()),
+                   .architecture = std::string(hardware["architecture"].text()),
+                   .memoryBytes = hardware["memoryBytes"].figure(),
+                   .count = hardware["count"].figure()};
+  const Node software = spec["software"];
+  const Node framework = software["framework"];
   const bool isTorch = framework["name"].text() == "pytorch" || framework["name"].text() == "torch";
-  verification.recordedTorch = isTorch ? framework["version"].text() : verification.job->timing.profile.torch;
-}
-
-/// Gives the job the record's variables, and lists what else may differ from how the record was made.
-void readCircumstances(Node environment, Verification& verification) {
-  Job& job = *verification.job;
-  StatedVariables stated = readStatedVariables(environment["settings"]["environmentVariables"],
-                                               job.sourceBytes, findRunner(job.interface)->runsPython);
-  job.variables = std::move(stated.given);
-  if (!stated.ignored.empty()) {
-    verification.notes.push_back(
-        fmt::format("the record states {}, which kiverify does not set", listOf(stated.ignored)));
-  }
-  if (!stated.unmet.empty()) {
-    const std::string why = fmt::format(
-        "the record states {}, which can change a time, and which the workers get only if you export the "
-        "same value",
-        listOf(stated.unmet));
-    verification.notes.push_back(why);
-    verification.excuses.push_back({Reason::none, why});
-  }
-  if (!stated.unstated.empty()) {
-    verification.notes.push_back(describeUnstated(stated.unstated));
-    verification.excuses.push_back({Reason::none, verification.notes.back()});
-  }
-  if (!job.timing.profile.excuse.empty())
-    verification.excuses.push_back({Reason::faster, job.timing.profile.excuse});
-  if (auto doubt = hardwareDoubt(verification.hardware))
-    verification.excuses.push_back({Reason::none, *doubt});
+  const TimingProfile& profile = plan.job->timing.profile;
+  plan.software = {.driver = std::string(software["driver"].text()),
+                   .cuda = std::string(software["cudaToolkit"].text()),
+                   .torch = std::string(isTorch ? framework["version"].text() : profile.torch),
+                   .compiler = std::string(software["compiler"].text())};
+  if (!profile.excuse.empty()) plan.excuses.push_back({Reason::faster, profile.excuse});
+  if (auto why = hardwareExcuse(plan.hardware)) plan.excuses.push_back({Reason::none, *why});
 }
 
 /// Fills in what a rerun needs, or says why there can be none.
 std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
-                                  const SourceFiles& sources, Verification& verification) {
+                                  const PlanContext& context, RunPlan& plan) {
   if (auto fault = records.faultOf(any)) return fault;
   const Run* run = any.as<Run>();
   if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
@@ -82,50 +62,46 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
   }
   std::deque<Tree> trees;
   const Node environment = records.manifestOf(run->environment(), trees);
-  OrOutcome<Job> job = sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
-                                        .workload = records.manifestOf(run->workload(), trees),
-                                        .protocol = records.manifestOf(run->protocol(), trees),
-                                        .operation = records.manifestOf(run->workload()->operation(), trees),
-                                        .run = records.manifestOf(run, trees),
-                                        .environment = environment,
-                                        .record = run,
-                                        .axes = axesOf(*run->workload())});
-  if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
+  Expected<Job> job =
+      context.sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
+                               .workload = records.manifestOf(run->workload(), trees),
+                               .protocol = records.manifestOf(run->protocol(), trees),
+                               .operation = records.manifestOf(run->workload()->operation(), trees),
+                               .run = records.manifestOf(run, trees),
+                               .environment = environment,
+                               .record = run,
+                               .axes = axesOf(*run->workload())});
+  if (!job) return job.error();
   const Staleness staleness = stalenessOf(records.evidence(), *run);
   if (staleness == Staleness::stale)
     return Outcome::because(Reason::staleSource, sourceOf(records.evidence(), *run)->rebuilt.staleness);
-  verification.job = std::get<Job>(std::move(job));
-  verification.notes = verification.job->timing.notes;
-  if (records.isRetracted(*run)) verification.notes.emplace_back("the run is retracted");
-  if (lacksOnlyEvidence) {
-    verification.notes.emplace_back("the run's status is incomplete_evidence");
-  }
-  if (const Finding* mismatch = records.sourceError(*run)) verification.notes.push_back(mismatch->message);
-  if (isAuditable(*run) && staleness == Staleness::unknown) {
-    verification.notes.emplace_back(
+  if (records.isRetracted(*run)) plan.notes.emplace_back("the run is retracted");
+  if (lacksOnlyEvidence) plan.notes.emplace_back("the run's status is incomplete_evidence");
+  if (const Finding* mismatch = records.sourceError(*run)) plan.notes.push_back(mismatch->message);
+  if (isRebuildable(*run) && staleness == Staleness::unknown) {
+    plan.notes.emplace_back(
         "--source has no git history of this run, so it cannot tell whether the module changed after it was "
         "timed");
   }
-  verification.claim = claimOf(*run, verification.job->timing);
-  readEnvironment(environment["spec"], verification);
-  readCircumstances(environment["spec"], verification);
+  plan.claim = claimOf(*run, job->timing);
+  plan.adopt(std::move(*job), environment["spec"], context.environment, context.method);
+  readEnvironment(environment["spec"], plan);
   return {};
 }
 
-Verification planRun(const CheckedRecords& records, const AnyRun& run, const SourceFiles& sources,
-                     bool anyHardware) {
-  Verification verification{.run = run.digest, .name = std::string(run.name.view())};
+RunPlan planRun(const CheckedRecords& records, const AnyRun& run, const PlanContext& context) {
+  RunPlan plan{.run = run.digest, .name = std::string(run.name.view())};
   const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
-  if (primary && primary->unit == "ns") verification.reportedNs = primary->value;
-
-  if (auto refusal = prepareRun(records, run, sources, verification)) {
-    verification.outcome = *refusal;
-  } else if (auto obstacle = hardwareObstacle(verification.hardware); obstacle && !anyHardware) {
-    verification.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle + std::string(kAnyGpuOffer));
+  if (primary && primary->unit == "ns") plan.reportedNs = primary->value;
+  const bool anyHardware = context.method.onHost || context.method.anyGpu;
+  if (auto refusal = prepareRun(records, run, context, plan)) {
+    plan.outcome = *refusal;
+  } else if (auto obstacle = hardwareObstacle(plan.hardware); obstacle && !anyHardware) {
+    plan.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle + std::string(kAnyGpuOffer));
   } else {
-    verification.outcome.message = "it can be rerun on " + verification.hardware.describe();
+    plan.outcome.message = "it can be rerun on " + plan.hardware.describe();
   }
-  return verification;
+  return plan;
 }
 
 std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
@@ -148,13 +124,13 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
 }
 
 /// Where signers are configured, a verification that anyone could have written must not put a rerun off.
-void notePast(const CheckedRecords& records, std::vector<Verification>& plan) {
+void notePast(const CheckedRecords& records, std::vector<RunPlan>& plan) {
   std::unordered_map<Digest, size_t> ranks;
   for (const Cohort& cohort : cohortsOf(records.catalog())) {
     for (const Ranked& ranked : cohort.ranking) ranks.emplace(ranked.run->digest, ranked.rank);
   }
   const Reruns& reruns = records.evidence().reruns;
-  for (Verification& one : plan) {
+  for (RunPlan& one : plan) {
     if (!one.run) continue;
     one.rank = ranks[*one.run];
     for (const SignedCopy* copy : reruns.of(*one.run)) {
@@ -164,11 +140,11 @@ void notePast(const CheckedRecords& records, std::vector<Verification>& plan) {
   }
 }
 
-PairVerification planPair(const CheckedRecords& records, const RunLookup& lookup,
-                          const Comparison& comparison, const SourceFiles& sources, bool anyHardware) {
-  PairVerification pair{.comparison = comparison.digest,
-                        .name = std::string(comparison.name.view()),
-                        .speedup = comparison.speedup};
+PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const Comparison& comparison,
+                  const PlanContext& context) {
+  PairPlan pair{.comparison = comparison.digest,
+                .name = std::string(comparison.name.view()),
+                .speedup = comparison.speedup};
   const auto refuse = [&](std::string message) {
     pair.outcome = Outcome::because(Reason::invalidRecord, std::move(message));
     return pair;
@@ -176,13 +152,13 @@ PairVerification planPair(const CheckedRecords& records, const RunLookup& lookup
   for (const Symbol reference : comparison.runs) {
     const std::vector<const AnyRun*> found = lookup.find(reference);
     if (found.size() != 1) return refuse(lookup.explain(reference, found));
-    pair.runs.push_back(planRun(records, *found[0], sources, anyHardware));
-    if (std::ranges::count(pair.runs, found[0]->digest, &Verification::run) > 1)
+    pair.runs.push_back(planRun(records, *found[0], context));
+    if (std::ranges::count(pair.runs, found[0]->digest, &RunPlan::run) > 1)
       return refuse(fmt::format("it names {} twice", found[0]->name));
     if (comparison.fastest && lookup.find(*comparison.fastest) == found) pair.fastest = pair.runs.size() - 1;
   }
   if (comparison.fastest && !pair.fastest) return refuse("its fastest is not one of its runs");
-  const auto unready = std::ranges::find_if_not(pair.runs, &Verification::isReady);
+  const auto unready = std::ranges::find_if_not(pair.runs, &RunPlan::isReady);
   if (unready == pair.runs.end()) {
     pair.outcome.message = "its runs can be rerun in turn";
   } else {
@@ -191,9 +167,8 @@ PairVerification planPair(const CheckedRecords& records, const RunLookup& lookup
   return pair;
 }
 
-std::vector<PairVerification> planPairs(const CheckedRecords& records, const SourceFiles& sources,
-                                        const PlanRequest& request,
-                                        const std::vector<const AnyRun*>& chosen) {
+std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext& context,
+                                const PlanRequest& request, const std::vector<const AnyRun*>& chosen) {
   std::vector<const Comparison*> comparisons = records.catalog().all<Comparison>();
   std::erase_if(comparisons, [&](const Comparison* one) {
     return !records.isAsked(one->origin.file) || (!one->speedup && !one->fastest);
@@ -202,12 +177,12 @@ std::vector<PairVerification> planPairs(const CheckedRecords& records, const Sou
   const RunLookup lookup(records.catalog());
   std::unordered_set<Digest> asked;
   for (const AnyRun* run : chosen) asked.insert(run->digest);
-  std::vector<PairVerification> pairs;
+  std::vector<PairPlan> pairs;
   for (const Comparison* comparison : comparisons) {
-    PairVerification pair = planPair(records, lookup, *comparison, sources, request.anyHardware);
+    PairPlan pair = planPair(records, lookup, *comparison, context);
     const auto count =
-        std::ranges::count_if(pair.runs, [&](const Verification& one) { return asked.contains(*one.run); });
-    const auto isRetracted = [&](const Verification& one) {
+        std::ranges::count_if(pair.runs, [&](const RunPlan& one) { return asked.contains(*one.run); });
+    const auto isRetracted = [&](const RunPlan& one) {
       return records.isRetracted(*records.catalog().find(*one.run)->as<AnyRun>());
     };
     const bool isWanted = !request.runs.empty() ? count == std::ssize(comparison->runs)
@@ -220,25 +195,38 @@ std::vector<PairVerification> planPairs(const CheckedRecords& records, const Sou
 
 }  // namespace
 
-Verifications planRuns(const CheckedRecords& records, const SourceFiles& sources,
-                       const PlanRequest& request) {
+Plan planRuns(const CheckedRecords& records, const PlanContext& context, const PlanRequest& request) {
   std::vector<const AnyRun*> runs = chooseRuns(records, request.runs);
   if (!request.base.empty()) {
-    const auto digests = runsAddedSince(request.base, request.paths, request.jobs);
+    const auto digests = runsAddedSince(request.base, request.paths, context.settings.here, context.jobs);
     const std::unordered_set<Digest> added(digests.begin(), digests.end());
     std::erase_if(runs, [&](const AnyRun* run) { return !added.contains(run->digest); });
   }
-  std::vector<Verification> plan;
+  std::vector<RunPlan> plan;
   for (const Finding* finding : records.unreadable()) {
     if (records.isAsked(finding->place.file))
       plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
   }
-  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, sources, request.anyHardware));
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context));
   notePast(records, plan);
-  std::vector<PairVerification> pairs = planPairs(records, sources, request, runs);
+  std::vector<PairPlan> pairs = planPairs(records, context, request, runs);
   if (plan.empty() && pairs.empty() && request.base.empty())
     throw Error("found no runs in {}", listOf(request.paths));
   return {std::move(plan), std::move(pairs)};
+}
+
+void fitToCard(Plan& plan, const Expected<Device>& card, const Method& method) {
+  const auto fit = [&](RunPlan& run) {
+    if (!run.isReady()) return;
+    const std::optional<std::string> difference =
+        card ? hardwareDifference(run.hardware, *card) : std::nullopt;
+    if (!card) run.outcome = card.error();
+    if (difference && method.anyGpu) run.otherHardware = *difference;
+    if (difference && !method.anyGpu)
+      run.outcome = Outcome::because(Reason::hardwareMismatch, *difference + std::string(kAnyGpuOffer));
+  };
+  std::ranges::for_each(plan.runs, fit);
+  for (PairPlan& pair : plan.pairs) std::ranges::for_each(pair.runs, fit);
 }
 
 }  // namespace ki

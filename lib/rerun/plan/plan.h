@@ -4,10 +4,19 @@
 #include <vector>
 
 #include "rerun/plan/checked_records.h"
+#include "rerun/plan/run_plan.h"
 #include "rerun/plan/source_files.h"
-#include "rerun/plan/verification.h"
 
 namespace ki {
+
+/// What every plan is made from, besides its manifests.
+struct PlanContext {
+  const SharedSettings& settings;
+  const SourceFiles& sources;
+  const SharedEnvironment& environment;
+  Method method;
+  size_t jobs = 1;
+};
 
 struct PlanRequest {
   std::vector<std::string> paths;
@@ -15,14 +24,14 @@ struct PlanRequest {
   std::vector<std::string> runs;
   /// Leaves out the runs that the merge base with this revision has.
   std::string base;
-  /// A rehearsal, or a rerun with --any-gpu, may be of any hardware.
-  bool anyHardware = false;
-  size_t jobs = 1;
 };
 
 /// Makes every check that needs no device, and runs no code. Each run comes out `ready` or `refused`, and
 /// a file that was asked about and cannot be read comes out `refused` too. So does each Comparison among
 /// the paths that claims something; with `runs`, only one that names no other run.
-Verifications planRuns(const CheckedRecords& records, const SourceFiles& sources, const PlanRequest& request);
+Plan planRuns(const CheckedRecords& records, const PlanContext& context, const PlanRequest& request);
+
+/// Refuses each ready run unless the card is its hardware, or --any-gpu lets another card do.
+void fitToCard(Plan& plan, const Expected<Device>& card, const Method& method);
 
 }  // namespace ki

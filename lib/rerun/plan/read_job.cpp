@@ -6,9 +6,8 @@
 
 #include "analysis/axes.h"
 #include "base/wording.h"
-#include "document/json_writer.h"
 #include "model/vocabulary.h"
-#include "rerun/measure/element_type.h"
+#include "rerun/job/element_type.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
@@ -32,23 +31,21 @@ TensorSpec resultOf(Node output, const JobManifests& manifests) {
   return isKnown ? result : TensorSpec{.name = result.name};
 }
 
-void readOperands(const JobManifests& manifests, Job& job) {
+Operands operandsOf(const JobManifests& manifests) {
   const Node workload = manifests.workload["spec"];
   const Node operation = manifests.operation["spec"];
-  job.workload = JsonWriter().value(workload).finish();
-  job.data = readWorkloadData(workload);
-  job.tolerance = readTolerance(workload["correctness"]);
-  job.precision = canonicalDtype(workload["scalars"][kPrecisionScalar]["dtype"].text());
-  job.mutation = operation["semantics"]["mutation"].text();
+  Operands operands = readOperands(workload);
+  operands.mutation = operation["semantics"]["mutation"].text();
   for (const Node input : operation["inputs"].items()) {
-    const std::string& name = job.parameters.emplace_back(input["name"].text());
+    const std::string& name = operands.parameters.emplace_back(input["name"].text());
     // A workload may give a scalar input among its axes.
     const Figure axis = workload["axes"][name].figure();
-    if (input["scalar"] && axis && !workload["scalars"][name]) {
-      job.data.scalars.push_back({name, std::string(input["scalar"]["dtype"].text()), *axis});
-    }
+    if (input["scalar"] && axis && !workload["scalars"][name])
+      operands.scalars.push_back({name, std::string(input["scalar"]["dtype"].text()), *axis});
   }
-  for (const Node output : operation["outputs"].items()) job.results.push_back(resultOf(output, manifests));
+  for (const Node output : operation["outputs"].items())
+    operands.results.push_back(resultOf(output, manifests));
+  return operands;
 }
 
 std::optional<std::string> statisticObstacle(const JobManifests& manifests) {
@@ -81,26 +78,27 @@ std::map<std::string, int64_t, std::less<>> axesOf(const Workload& workload) {
   return axes;
 }
 
-OrOutcome<Job> readJob(const JobManifests& manifests) {
-  if (auto obstacle = statisticObstacle(manifests)) return Outcome::because(Reason::noRunner, *obstacle);
+Expected<Job> readJob(const JobManifests& manifests) {
+  if (auto obstacle = statisticObstacle(manifests)) return failWith(Reason::noRunner, *obstacle);
   const Node interface = manifests.implementation["spec"]["callable"]["interface"];
   const Runner* runner = findRunner(interface.text());
   if (runner == nullptr) {
-    return Outcome::because(
-        Reason::noRunner,
-        fmt::format("the implementation {}, and there are runners for {}",
-                    interface ? "has the interface " + quote(interface.text()) : "states no interface",
-                    listOf(runnerInterfaces())));
+    return failWith(Reason::noRunner, fmt::format("the implementation {}, and there are runners for {}",
+                                                  interface ? "has the interface " + quote(interface.text())
+                                                            : "states no interface",
+                                                  listOf(runnerInterfaces())));
   }
-  Job job{.interface = runner->interface};
-  readOperands(manifests, job);
-  if (auto obstacle = runner->bind(manifests, job)) return Outcome::because(Reason::noRunner, *obstacle);
-  OrOutcome<TimingPlan> timing = planTiming(manifests.protocol["spec"], manifests.run["spec"],
-                                            profileOf(manifests.record, job.interface));
-  if (const auto* refusal = std::get_if<Outcome>(&timing)) return *refusal;
-  job.timing = std::get<TimingPlan>(std::move(timing));
+  Job job{.interface = runner->interface,
+          .operands = operandsOf(manifests),
+          .tolerance = readTolerance(manifests.workload["spec"]["correctness"])};
+  if (auto obstacle = runner->bind(manifests, job)) return failWith(Reason::noRunner, *obstacle);
+  Expected<TimingPlan> timing = planTiming(manifests.protocol["spec"], manifests.run["spec"],
+                                           profileOf(manifests.record, job.interface));
+  if (!timing) return tl::unexpected(timing.error());
+  job.timing = std::move(*timing);
   job.conditions =
       readCardConditions(manifests.protocol["spec"], manifests.environment["spec"], manifests.run["spec"]);
+  job.timing.watchesClocks = job.conditions.clocksLocked;
   return job;
 }
 

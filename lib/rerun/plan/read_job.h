@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rerun/measure/job.h"
+#include "rerun/job/job.h"
 
 namespace ki {
 
@@ -8,6 +8,6 @@ namespace ki {
 std::map<std::string, int64_t, std::less<>> axesOf(const Workload& workload);
 
 /// The job, as yet without its source, or a `no-runner` refusal.
-OrOutcome<Job> readJob(const JobManifests& manifests);
+Expected<Job> readJob(const JobManifests& manifests);
 
 }  // namespace ki

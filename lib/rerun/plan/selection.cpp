@@ -29,33 +29,22 @@ std::array<uint32_t, 2> lotOf(const Digest& run, uint64_t seed) {
   return lot;
 }
 
-void keepOnly(Verifications& all, const std::set<Digest>& kept, bool keepsOtherPairs) {
+void keepOnly(Plan& all, const std::set<Digest>& kept, bool keepsOtherPairs) {
   std::set<Digest> before;
-  for (const Verification& one : all.runs) {
+  for (const RunPlan& one : all.runs) {
     if (one.run) before.insert(*one.run);
   }
-  std::erase_if(all.pairs, [&](const PairVerification& pair) {
+  std::erase_if(all.pairs, [&](const PairPlan& pair) {
     const auto first =
-        std::ranges::find_if(pair.runs, [&](const Verification& one) { return before.contains(*one.run); });
+        std::ranges::find_if(pair.runs, [&](const RunPlan& one) { return before.contains(*one.run); });
     return first == pair.runs.end() ? !keepsOtherPairs : !kept.contains(*first->run);
   });
-  std::erase_if(all.runs, [&](const Verification& one) { return one.run && !kept.contains(*one.run); });
+  std::erase_if(all.runs, [&](const RunPlan& one) { return one.run && !kept.contains(*one.run); });
 }
 
-}  // namespace
-
-Shard Shard::parse(std::string_view text) {
-  const std::vector<std::string_view> parts = split(text, '/');
-  const Shard shard = parts.size() == 2 ? Shard{parseCount(parts[0]), parseCount(parts[1])} : Shard{0, 0};
-  if (shard.index == 0 || shard.index > shard.count) {
-    throw Error("--shard takes I/N with I from 1 to N, such as 1/4, not {}", quote(text));
-  }
-  return shard;
-}
-
-void keepSample(Verifications& all, size_t count, uint64_t seed) {
+void keepSample(Plan& all, size_t count, uint64_t seed) {
   std::set<std::pair<std::array<uint32_t, 2>, Digest>> lots;
-  for (const Verification& one : all.runs) {
+  for (const RunPlan& one : all.runs) {
     if (one.isReady()) lots.emplace(lotOf(*one.run, seed), *one.run);
   }
   if (lots.empty()) return;
@@ -66,21 +55,21 @@ void keepSample(Verifications& all, size_t count, uint64_t seed) {
   keepOnly(all, drawn, false);
 }
 
-void keepDue(Verifications& all, size_t count) {
-  if (countOf(all.runs, Verdict::ready) == 0) return;
-  std::ranges::stable_sort(all.runs, std::less(), [](const Verification& one) {
+void keepDue(Plan& all, size_t count) {
+  if (std::ranges::none_of(all.runs, &RunPlan::isReady)) return;
+  std::ranges::stable_sort(all.runs, std::less(), [](const RunPlan& one) {
     return std::tuple(one.triedAt, one.rank == 0, one.rank, one.run.value_or(Digest()).bytes);
   });
   std::set<Digest> due;
-  for (const Verification& one : all.runs) {
+  for (const RunPlan& one : all.runs) {
     if (one.isReady() && due.size() < count) due.insert(*one.run);
   }
   keepOnly(all, due, false);
 }
 
-void keepShard(Verifications& all, const Shard& shard) {
+void keepShard(Plan& all, const Shard& shard) {
   std::set<Digest> deck;
-  for (const Verification& one : all.runs) {
+  for (const RunPlan& one : all.runs) {
     if (one.run) deck.insert(*one.run);
   }
   std::set<Digest> hand;
@@ -89,6 +78,22 @@ void keepShard(Verifications& all, const Shard& shard) {
     if (dealt++ % shard.count == shard.index - 1) hand.insert(run);
   }
   keepOnly(all, hand, shard.index == 1);
+}
+
+}  // namespace
+
+Shard Shard::parse(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  const Shard shard = parts.size() == 2 ? Shard{parseCount(parts[0]), parseCount(parts[1])} : Shard{0, 0};
+  if (shard.index == 0 || shard.index > shard.count)
+    throw Error("--shard takes I/N with I from 1 to N, such as 1/4, not {}", quote(text));
+  return shard;
+}
+
+void Selection::applyTo(Plan& plan) const {
+  if (sample) keepSample(plan, *sample, seed);
+  if (due) keepDue(plan, *due);
+  keepShard(plan, shard);
 }
 
 }  // namespace ki

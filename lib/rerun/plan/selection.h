@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rerun/plan/verification.h"
+#include "rerun/plan/run_plan.h"
 
 namespace ki {
 
@@ -17,18 +17,20 @@ struct Shard {
   static Shard parse(std::string_view text);
 };
 
-// All of these settle ties by digests, so neither the order of the files nor the machine changes the choice.
-// A file that could not be read always stays, since any of its runs might have been chosen. A Comparison
-// goes with the first of its runs that is among the paths, and with the first shard if none is.
+/// Ties are settled by digests, so neither the order of the files nor the machine changes the choice. A file
+/// that could not be read always stays, since any of its runs might have been chosen. A Comparison goes with
+/// the first of its runs that is among the paths, and with the first shard if none is.
+struct Selection {
+  /// A seeded draw of this many ready runs. Where none is ready all stay, and then say why.
+  std::optional<uint64_t> sample;
+  uint64_t seed = 0;
+  /// This many ready runs that most need a rerun, in that order: those never tried, by rank, and then those
+  /// tried longest ago. Where none is ready all stay.
+  std::optional<uint64_t> due;
+  /// Of what is left, every `count`th run in the order of their digests, starting with the shard's `index`.
+  Shard shard;
 
-/// Keeps a seeded draw of `count` ready runs. Where none is ready it keeps all, which then say why.
-void keepSample(Verifications& all, size_t count, uint64_t seed);
-
-/// Keeps the `count` ready runs that most need a rerun, in that order: those never tried, by rank, and then
-/// those tried longest ago. Where none is ready it keeps all.
-void keepDue(Verifications& all, size_t count);
-
-/// Deals the runs out like cards, and keeps one hand.
-void keepShard(Verifications& all, const Shard& shard);
+  void applyTo(Plan& plan) const;
+};
 
 }  // namespace ki

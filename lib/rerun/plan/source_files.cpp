@@ -33,29 +33,28 @@ void SourceFiles::list(const std::string& directory) {
   if (failure) throw systemError("read all of the folder", directory, failure.value());
 }
 
-OrOutcome<Job> SourceFiles::loadJob(const JobManifests& manifests) const {
-  OrOutcome<Job> result = readJob(manifests);
-  if (auto* job = std::get_if<Job>(&result)) {
-    if (auto refusal = load(manifests.implementation["spec"]["source"], *job)) return *refusal;
-    job->reference = findReference(manifests.operation);
-    if (job->inputsFrom == InputSource::reference && job->reference.path.empty()) {
-      return Outcome::because(
-          Reason::sourceMissing,
-          "the solution takes its inputs from the reference, but " + job->reference.absence);
-    }
-  }
-  return result;
+Expected<Job> SourceFiles::loadJob(const JobManifests& manifests) const {
+  Expected<Job> job = readJob(manifests);
+  if (!job) return job;
+  Expected<Bundle> code = load(manifests.implementation["spec"]["source"]);
+  if (!code) return tl::unexpected(code.error());
+  job->code = std::move(*code);
+  job->reference = findReference(manifests.operation);
+  if (!job->needsReference || job->reference.code) return job;
+  return failWith(Reason::sourceMissing,
+                  "the solution takes its inputs from the reference, but " + job->reference.absence);
 }
 
 ReferenceCode SourceFiles::findReference(Node operation) const {
   if (!operation) return {.absence = "the operation is not loaded; pass --catalog with a file that holds it"};
   const Node reference = operation["spec"]["reference"];
-  if (!reference["artifact"]) return {.absence = "the operation names no reference file"};
+  if (!reference["artifact"]) return {.isUnnamed = true, .absence = "the operation names no reference file"};
   const std::string name = std::filesystem::path(reference["artifact"]["uri"].text()).filename();
   const Digest wanted = *Digest::parse(reference["artifact"]["digest"].text());
   if (const auto named = paths_.find(name); named != paths_.end()) {
     for (const std::string& path : named->second) {
-      if (std::string bytes = readFile(path); sha256(bytes) == wanted) return {true, path, std::move(bytes)};
+      if (std::string bytes = readFile(path); sha256(bytes) == wanted)
+        return {.code = Bundle::ofFile(path, std::move(bytes))};
     }
   }
   if (!modules_) {
@@ -69,38 +68,33 @@ ReferenceCode SourceFiles::findReference(Node operation) const {
   }
   if (const auto found = modules_->find(wanted); found != modules_->end()) {
     if (std::string bytes = readFile(found->second); sha256(bytes) == wanted)
-      return {true, found->second, std::move(bytes)};
+      return {.code = Bundle::ofFile(found->second, std::move(bytes))};
   }
-  return {.isNamed = true,
-          .absence = fmt::format("no file under --source has the digest {} of the reference {}",
+  return {.absence = fmt::format("no file under --source has the digest {} of the reference {}",
                                  wanted.brief(), quote(name))};
 }
 
-std::optional<Outcome> SourceFiles::load(Node source, Job& job) const {
+Expected<Bundle> SourceFiles::load(Node source) const {
   const std::string name = std::filesystem::path(source["fileName"].text()).filename();
-  if (name.empty()) return Outcome::because(Reason::sourceMissing, "the implementation names no source file");
+  if (name.empty()) return failWith(Reason::sourceMissing, "the implementation names no source file");
   if (directories_.empty()) {
-    return Outcome::because(Reason::sourceMissing, "pass --source with the folder that holds " + quote(name));
+    return failWith(Reason::sourceMissing, "pass --source with the folder that holds " + quote(name));
   }
   const auto found = paths_.find(name);
   if (found == paths_.end()) {
-    return Outcome::because(Reason::sourceMissing, fmt::format("no file under {} is named {}",
-                                                               listOf(directories_, "or"), quote(name)));
+    return failWith(Reason::sourceMissing,
+                    fmt::format("no file under {} is named {}", listOf(directories_, "or"), quote(name)));
   }
   const Digest wanted = *Digest::parse(source["contentDigest"].text());
   std::string hint;
   for (const std::string& path : found->second) {
     std::string bytes = readFile(path);
-    if (sha256(bytes) == wanted) {
-      job.sourcePath = path;
-      job.sourceBytes = std::move(bytes);
-      return {};
-    }
+    if (sha256(bytes) == wanted) return Bundle::ofFile(path, std::move(bytes));
     if (sha256(withLineFeeds(bytes)) == wanted) hint = "; only its CRLF line endings differ";
   }
-  return Outcome::because(Reason::sourceMismatch,
-                          fmt::format("the record's source has the digest {}, which is not that of {}{}",
-                                      wanted.brief(), listOf(found->second, "or", 3), hint));
+  return failWith(Reason::sourceMismatch,
+                  fmt::format("the record's source has the digest {}, which is not that of {}{}",
+                              wanted.brief(), listOf(found->second, "or", 3), hint));
 }
 
 }  // namespace ki

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "document/node.h"
-#include "rerun/measure/job.h"
+#include "rerun/job/job.h"
 
 namespace ki {
 
@@ -17,14 +17,14 @@ class SourceFiles {
   explicit SourceFiles(std::vector<std::string> directories);
 
   /// The job of these manifests, with the bytes that its implementation and its operation name.
-  OrOutcome<Job> loadJob(const JobManifests& manifests) const;
+  Expected<Job> loadJob(const JobManifests& manifests) const;
 
   /// The file with the digest of an operation's reference, whatever its name.
   ReferenceCode findReference(Node operation) const;
 
  private:
   void list(const std::string& directory);
-  std::optional<Outcome> load(Node source, Job& job) const;
+  Expected<Bundle> load(Node source) const;
 
   std::vector<std::string> directories_;
   /// Paths in order, by file name.

@@ -78,9 +78,13 @@ CodeFile readSolution(const std::string& argument, bool isOfProblem) {
 }
 
 ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation) {
-  const std::string_view language = code.interface == kCudaInterface ? "cuda" : "python";
-  return implementationOf(CodeDescription{code.fileName, code.bytes, {language, code.symbol, code.interface}},
-                          name, operation);
+  return draft::seal(
+      draft::Implementation{.metadata = draft::unique(draft::titled({name}, name)),
+                            .operation = operation,
+                            .callable = {.language = code.interface == kCudaInterface ? "cuda" : "python",
+                                         .symbol = code.symbol,
+                                         .interface = code.interface},
+                            .source = codeOf(code.fileName, code.bytes)});
 }
 
 }  // namespace ki

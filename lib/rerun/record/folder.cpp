@@ -10,9 +10,10 @@
 #include "base/strings.h"
 #include "base/version.h"
 #include "base/wording.h"
+#include "identity/sha256.h"
 #include "model/slug.h"
+#include "rerun/judge/conditions.h"
 #include "rerun/record/run_manifest.h"
-#include "rerun/verify/pair.h"
 
 namespace ki {
 namespace {
@@ -35,16 +36,16 @@ bool leavesFolder(const std::filesystem::path& place) {
 
 std::map<std::string, std::string> sourceFilesOf(const RecordPlan& plan) {
   std::map<std::string, std::string> files;
-  const ReferenceCode& reference = plan.entrants[0].result.job->reference;
+  const std::optional<Bundle>& reference = plan.entrants[0].result.plan.job->reference.code;
   const auto place = referencePlace(plan);
-  const bool isPlaced = place && !leavesFolder(*place) && !reference.path.empty();
-  if (isPlaced) files[*place] = reference.bytes;
+  const bool isPlaced = place && !leavesFolder(*place) && reference;
+  if (isPlaced) files[*place] = reference->text();
   if (!plan.isSolution) return files;
   for (const Entrant& entrant : plan.entrants) {
     Tree tree;
     const std::string name(entrant.implementation->read(tree).at("/spec/source/fileName").text());
-    const std::string& bytes = entrant.result.job->sourceBytes;
-    if (!isPlaced || place->filename() != name || bytes != reference.bytes) files[name] = bytes;
+    const std::string& bytes = entrant.result.plan.job->code.text();
+    if (!isPlaced || place->filename() != name || bytes != reference->text()) files[name] = bytes;
   }
   return files;
 }
@@ -54,44 +55,49 @@ Toolchain toolchainOf(const RecordPlan& plan) {
   Toolchain all;
   for (const Entrant& entrant : plan.entrants) {
     for (const auto part : {&Toolchain::torch, &Toolchain::cuda, &Toolchain::compiler}) {
-      if ((all.*part).empty()) all.*part = entrant.result.rounds[0].toolchain.*part;
+      if ((all.*part).empty()) all.*part = entrant.result.measured.rounds[0].claimed.toolchain.*part;
     }
   }
   return all;
 }
 
-RunEvidence evidenceOf(const RecordPlan& plan, size_t index, std::string_view environment) {
-  const Verification& run = plan.entrants[index].result;
-  const Audit& audit = *plan.entrants[0].result.audit;
-  const bool isCompared = audit.status == Audit::Status::passed;
-  RunEvidence evidence{
-      .name = fmt::format("{:.100}-on-{:.96}", plan.entrants[index].implementation->name, environment),
-      .host = plan.host,
-      .round = &typicalRound(run),
-      .samplesFile = kSamplesFiles.at(index),
-      .heldClockMHz = run.job->conditions.clocksLocked ? smClockOf(run.rounds) : Figure(),
-      .needsOutputs = plan.isSolution && index == 0,
-      .description = fmt::format("Timed by kiverify {}", version())};
-  if (plan.isSolution) evidence.name = slugOf(lowercase(fmt::format("{:.60} on {}", run.name, plan.host)));
-  if (run.rounds.size() > 1)
-    evidence.description += ", as the median of " + counted(run.rounds.size(), "round");
-  if (isCompared) evidence.errors = index == 0 ? *audit.errors : audit.referenceErrors;
-  if (index > 0) {
-    evidence.description += ". This is the reference, so its errors are those between two of its own calls.";
-  } else {
-    evidence.description += isCompared
-                                ? ". Its outputs matched the reference's."
-                                : fmt::format(". Its outputs were not compared ({}).", nameOf(audit.reason));
-  }
-  return evidence;
+/// Cards differ, so hosts do, and the label does not show which card it was.
+std::string hostLabelOf(const Device& card) {
+  return "host-" + sha256("kitools host " + card.uuid).text().substr(Digest::kPrefix.size(), 8);
 }
 
-ManifestRef comparisonOf(const RecordPlan& plan, const PairVerification& pair) {
-  JsonWriter json = beginManifest(Kind::comparison, {pair.name}, pair.name);
-  json.key("runs").beginArray();
-  for (const Entrant& entrant : plan.entrants) json.string(entrant.result.run->text());
-  json.end().key("speedup").number(std::stod(fmt::format("{:.4g}", *pair.measured)));
-  return withDigestInName(sealManifest(json.finish()));
+RunEvidence evidenceOf(const RecordPlan& plan, size_t index, std::string_view environment) {
+  const RunPlan& run = plan.entrants[index].result.plan;
+  const std::vector<Round>& rounds = plan.entrants[index].result.measured.rounds;
+  const Audit& audit = *plan.entrants[0].result.measured.audit;
+  const bool isCompared = audit.status == Audit::Status::passed;
+  const std::string host = plan.host.empty() ? hostLabelOf(*rounds[0].observed.device) : plan.host;
+  const std::string name =
+      plan.isSolution
+          ? slugOf(lowercase(fmt::format("{:.60} on {}", run.name, host)))
+          : fmt::format("{:.100}-on-{:.96}", plan.entrants[index].implementation->name, environment);
+  const std::string outputs =
+      index > 0    ? "This is the reference, so its errors are those between two of its own calls."
+      : isCompared ? "Its outputs matched the reference's."
+                   : fmt::format("Its outputs were not compared ({}).", nameOf(audit.reason));
+  const std::string median = rounds.size() > 1 ? ", as the median of " + counted(rounds.size(), "round") : "";
+  return {.metadata = {.name = name,
+                       .description = fmt::format("Timed by kiverify {}{}. {}", version(), median, outputs),
+                       .labels = {{"host", host}},
+                       .digestInName = plan.isSolution},
+          .round = &typicalRound(rounds, run.claim.isMedian),
+          .samplesFile = kSamplesFiles.at(index),
+          .heldClockMHz = run.job->conditions.clocksLocked ? smClockOf(rounds) : Figure(),
+          .errors = !isCompared  ? std::nullopt
+                    : index == 0 ? audit.errors
+                                 : audit.referenceErrors,
+          .needsOutputs = plan.isSolution && index == 0};
+}
+
+ManifestRef comparisonOf(const RecordPlan& plan, const PairResult& pair) {
+  return seal(draft::Comparison{draft::unique(draft::titled({pair.plan.name}, pair.plan.name)),
+                                {*plan.entrants[0].result.plan.run, *plan.entrants[1].result.plan.run},
+                                std::stod(fmt::format("{:.4g}", *pair.judgement.measured))});
 }
 
 /// Some rules need the run, such as whether the implementation supports this card.
@@ -109,29 +115,29 @@ std::optional<Outcome> lintRecord(std::vector<Input> files, const RecordPlan& pl
 
 /// Adds the runs to `submission` and their samples to `files`. Says whether all of them passed.
 bool addRuns(RecordPlan& plan, Submission& submission, std::map<std::string, std::string>& files) {
-  ManifestRef environment = environmentOf(typicalRound(plan.entrants[0].result), toolchainOf(plan));
-  if (plan.isSolution) environment = withDigestInName(environment);
+  const RunResult& first = plan.entrants[0].result;
+  const ManifestRef environment = environmentOf(
+      typicalRound(first.measured.rounds, first.plan.claim.isMedian), toolchainOf(plan), plan.isSolution);
   bool passed = true;
   for (size_t index = 0; index < plan.entrants.size(); ++index) {
     Entrant& entrant = plan.entrants[index];
     const RunEvidence evidence = evidenceOf(plan, index, environment->name);
-    RecordedRun run = recordRun(
-        {plan.operation, plan.workload, entrant.implementation, plan.protocol, environment}, evidence);
-    if (plan.isSolution) run.manifest = withDigestInName(run.manifest);
+    RunManifests parts{plan.operation, plan.workload, entrant.implementation, plan.protocol, environment};
+    const RecordedRun run = recordRun(parts, evidence);
+    parts.run = run.manifest;
     submission.implementations.push_back(entrant.implementation);
     if (index > 0) submission.otherProjects[entrant.implementation->digest] = entrant.project;
-    submission.runs.push_back({run.manifest, plan.protocol, environment});
+    submission.runs.push_back(parts);
     files[std::string(evidence.samplesFile)] = run.rawSamples;
-    entrant.result.run = run.manifest->digest;
-    entrant.result.name = run.manifest->name;
-    entrant.result.measuredNs = run.primaryNs;
+    entrant.result.plan.run = run.manifest->digest;
+    entrant.result.plan.name = run.manifest->name;
     if (evidence.heldClockMHz) {
-      entrant.result.notes.push_back(fmt::format(
+      entrant.result.judgement.notes.push_back(fmt::format(
           "the clock stayed at {:g} MHz, which the record states; NVML does not say whether it was locked",
           *evidence.heldClockMHz));
     }
     if (!run.passed)
-      entrant.result.notes.emplace_back(
+      entrant.result.judgement.notes.emplace_back(
           "its status is incomplete_evidence, because its outputs were not compared with a reference's");
     passed = passed && run.passed;
   }
@@ -160,31 +166,24 @@ void requireRoomForSources(const RecordPlan& plan, const std::string& directory)
   }
 }
 
-const Round& typicalRound(const Verification& run) {
-  std::vector<std::pair<double, size_t>> values;
-  for (const Round& round : run.rounds)
-    values.emplace_back(RoundTime(round, run.claim.isMedian).valueNs, values.size());
-  std::ranges::sort(values);
-  return run.rounds[values[values.size() / 2].second];
-}
-
-OrOutcome<std::map<std::string, std::string>> composeRecord(RecordPlan& plan, PairVerification& pair) {
+Expected<std::map<std::string, std::string>> composeRecord(RecordPlan& plan,
+                                                           std::optional<PairResult>& pair) {
   std::map<std::string, std::string> files = sourceFilesOf(plan);
   Submission submission{
       .project = plan.entrants[0].project, .operations = {plan.operation}, .workloads = {plan.workload}};
   const bool passed = addRuns(plan, submission, files);
   std::vector<Input> manifests{
       Input::fromText(std::string(kSubmissionFile), submissionText(submission, Extension::json))};
-  if (plan.entrants.size() == 2 && passed) {
-    const ManifestRef comparison = comparisonOf(plan, pair);
-    pair.comparison = comparison->digest;
-    pair.name = comparison->name;
-    pair.speedup = pair.measured;
+  if (pair && passed) {
+    const ManifestRef comparison = comparisonOf(plan, *pair);
+    pair->plan.comparison = comparison->digest;
+    pair->plan.name = comparison->name;
+    pair->plan.speedup = pair->judgement.measured;
     const std::string& text = files[std::string(kComparisonFile)] = manifestText(*comparison);
     manifests.push_back(Input::fromText(std::string(kComparisonFile), text));
   }
-  std::vector<std::string>& notes = plan.entrants[0].result.notes;
-  if (auto fault = lintRecord(std::move(manifests), plan, notes)) return *fault;
+  std::vector<std::string>& notes = plan.entrants[0].result.judgement.notes;
+  if (auto fault = lintRecord(std::move(manifests), plan, notes)) return tl::unexpected(*fault);
 
   if (const auto place = referencePlace(plan); place && !files.contains(*place)) {
     submission.operations.clear();

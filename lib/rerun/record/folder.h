@@ -15,10 +15,7 @@ void requireNoRecordIn(const std::string& directory);
 void requireRoomForSources(const RecordPlan& plan, const std::string& directory);
 
 /// The files of a new record, by their path in its folder, from a plan whose entrants have their rounds. It
-/// gives them and the pair their names, digests and values. A record that would have a lint error is refused.
-OrOutcome<std::map<std::string, std::string>> composeRecord(RecordPlan& plan, PairVerification& pair);
-
-/// Of several rounds, a record states the one whose value is the median.
-const Round& typicalRound(const Verification& run);
+/// gives them and the pair their names and digests. A record that would have a lint error is refused.
+Expected<std::map<std::string, std::string>> composeRecord(RecordPlan& plan, std::optional<PairResult>& pair);
 
 }  // namespace ki

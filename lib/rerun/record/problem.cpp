@@ -26,8 +26,8 @@ class OperandNames {
 };
 
 /// What one call of a problem took and gave.
-struct Operands {
-  explicit Operands(const ReferenceRun& run) : changesInputs(!run.calls[0].changedInputs.empty()) {
+struct CallShape {
+  explicit CallShape(const ReferenceRun& run) : changesInputs(!run.calls[0].changedInputs.empty()) {
     OperandNames names;
     for (auto [tensor, value] : run.arguments) {
       // A workload cannot state a tensor without dimensions.
@@ -35,8 +35,8 @@ struct Operands {
       tensor.name = names.take(tensor.name, "input");
       inputs.emplace_back(tensor, value);
     }
-    for (const SeenOutput& output : run.calls[0].outputs)
-      outputs.emplace_back(output.tensor).name = names.take("out", "");
+    for (const Capture& output : run.calls[0].outputs)
+      outputs.emplace_back(output.spec).name = names.take("out", "");
   }
 
   std::vector<TensorSpec> tensors() const {
@@ -59,64 +59,45 @@ struct Operands {
   bool changesInputs;
 };
 
-void writeForm(JsonWriter& json, const TensorSpec& tensor) {
-  json.beginObject();
-  if (!tensor.shape.empty()) {
-    json.key("shape").beginArray();
-    for (const int64_t size : tensor.shape) json.number(static_cast<double>(size));
-    json.end();
-  }
-  json.key("dtype").string(tensor.dtype).end();
+draft::Argument argumentOf(const TensorSpec& tensor) {
+  return {tensor.name, {tensor.shape.begin(), tensor.shape.end()}, tensor.dtype};
 }
 
-void writeOperand(JsonWriter& json, const TensorSpec& tensor) {
-  writeForm(
-      json.beginObject().key("name").string(tensor.name).key(tensor.shape.empty() ? "scalar" : "tensor"),
-      tensor);
-  json.end();
+ManifestRef operationOf(const CodeFile& problem, const CallShape& call) {
+  draft::Operation operation{.metadata = draft::unique(draft::titled({problem.stem()}, problem.stem())),
+                             .family = "other",
+                             .mutation = call.changesInputs ? "in_place" : "none",
+                             .referenceLanguage = "python",
+                             .reference = draft::Artifact{problem.fileName, sha256(problem.bytes)}};
+  for (const auto& [tensor, value] : call.inputs) operation.inputs.push_back(argumentOf(tensor));
+  std::ranges::transform(call.outputs, std::back_inserter(operation.outputs), argumentOf);
+  return seal(operation);
 }
 
-ManifestRef operationOf(const CodeFile& problem, const Operands& operands) {
-  JsonWriter json = beginManifest(Kind::operation, {problem.stem()}, problem.stem());
-  json.key("family").string("other").key("axes").raw("{}").key("inputs").beginArray();
-  for (const auto& [tensor, value] : operands.inputs) writeOperand(json, tensor);
-  json.end().key("outputs").beginArray();
-  for (const TensorSpec& tensor : operands.outputs) writeOperand(json, tensor);
-  json.end()
-      .key("semantics")
-      .beginObject()
-      .key("mutation")
-      .string(operands.changesInputs ? "in_place" : "none");
-  json.key("determinism").string("unspecified").end();
-  json.key("reference").beginObject().key("language").string("python").key("artifact").beginObject();
-  json.key("uri").string(problem.fileName).key("digest").string(sha256(problem.bytes).text());
-  return withDigestInName(sealManifest(json.finish()));
-}
-
-ManifestRef workloadOf(const CodeFile& problem, const Operands& operands, std::string_view precision,
+ManifestRef workloadOf(const CodeFile& problem, const CallShape& call, std::string_view precision,
                        const Digest& operation) {
-  JsonWriter json = beginManifest(Kind::workloadCase, {problem.stem(), "case"}, problem.stem());
-  json.key("operationSpecDigest").string(operation.text()).key("axes").raw("{}").key("tensors").beginObject();
-  for (const TensorSpec& tensor : operands.tensors()) writeForm(json.key(tensor.name), tensor);
-  json.end().key("scalars").beginObject();
-  for (const auto& [scalar, value] : operands.inputs) {
-    if (value) writeScalar(json, scalar.name, scalar.dtype, *value);
+  draft::Workload workload{.metadata = draft::unique(draft::titled({problem.stem(), "case"}, problem.stem())),
+                           .operation = operation,
+                           .alwaysHasScalars = true,
+                           .comparator = "allclose"};
+  for (const auto& [input, value] : call.inputs) {
+    if (value) workload.scalars.push_back({input.name, input.dtype, *value});
+    if (!value) workload.tensors.push_back({input.name, input.shape, input.dtype});
   }
-  if (!precision.empty()) writeScalar(json, kPrecisionScalar, precision, 1);
-  json.end().key("correctness").raw(R"({"comparator":"allclose"})");
-  return withDigestInName(sealManifest(json.finish()));
+  if (!precision.empty()) workload.scalars.push_back({kPrecisionScalar, precision, 1});
+  return seal(workload);
 }
 
-OrOutcome<Operands> callOnce(const CodeFile& problem, const std::string& precision, Workers& workers) {
-  const Job job{.inputsFrom = InputSource::reference,
-                .precision = precision,
-                .reference = {true, problem.path, problem.bytes}};
-  const OrOutcome<ReferenceRun> tried = tryReference(job, workers);
-  if (const auto* failure = std::get_if<Outcome>(&tried)) return *failure;
-  const auto& run = std::get<ReferenceRun>(tried);
-  if (!run.isModel) return Outcome::because(Reason::referenceFailed, "the problem defines no Model");
-  if (auto fault = findUnfitOutputs(run.calls)) return Outcome::because(Reason::referenceFailed, *fault);
-  return Operands(run);
+Expected<CallShape> callOnce(const CodeFile& problem, const std::string& precision, Supervisor& supervisor) {
+  const Expected<ReferenceRun> run =
+      tryReference({.form = kModuleForm,
+                    .operands = {.precision = precision},
+                    .reference = {.code = Bundle::ofFile(problem.path, problem.bytes)}},
+                   supervisor);
+  if (!run) return tl::unexpected(run.error());
+  if (!run->isModel) return failWith(Reason::referenceFailed, "the problem defines no Model");
+  if (auto obstacle = outputObstacle(run->calls)) return failWith(Reason::referenceFailed, *obstacle);
+  return CallShape(*run);
 }
 
 /// A clone that is newer than the published records cites a later commit for the same module. The records'
@@ -133,18 +114,15 @@ bool followCatalog(ProblemManifests& manifests, const GivenManifests& given) {
       continue;
     const ManifestRef published = given.manifestOf(*operation);
     if (referenceOf(*published) != referenceOf(*manifests.operation)) return false;
-    const auto rebound = [&](const MadeManifest& manifest) {
-      return sealManifest(
-          replaceAll(manifest.json, manifests.operation->digest.text(), published->digest.text()));
-    };
-    manifests = {manifests.project, published, rebound(*manifests.workload),
-                 rebound(*manifests.implementation)};
+    manifests = {manifests.project, published,
+                 rebound(*manifests.workload, Kind::operation, published->digest),
+                 rebound(*manifests.implementation, Kind::operation, published->digest)};
     break;
   }
   return true;
 }
 
-std::optional<ProblemManifests> findPublished(const CodeFile& problem, const Operands& operands,
+std::optional<ProblemManifests> findPublished(const CodeFile& problem, const CallShape& call,
                                               const GivenManifests& given) {
   for (const Source* source : allSources()) {
     auto manifests = source->describeProblem == nullptr
@@ -152,8 +130,7 @@ std::optional<ProblemManifests> findPublished(const CodeFile& problem, const Ope
                          : source->describeProblem(problem.path, problem.bytes);
     if (!manifests || !followCatalog(*manifests, given)) continue;
     Tree tree;
-    if (!inputDifference(readWorkloadData(manifests->workload->read(tree)["spec"]).tensors,
-                         operands.tensors()))
+    if (!inputDifference(readOperands(manifests->workload->read(tree)["spec"]).tensors, call.tensors()))
       return manifests;
   }
   return {};
@@ -161,24 +138,18 @@ std::optional<ProblemManifests> findPublished(const CodeFile& problem, const Ope
 
 }  // namespace
 
-OrOutcome<ProblemManifests> describeProblem(const CodeFile& problem, std::string precision,
-                                            const GivenManifests& given, Workers& workers) {
+Expected<ProblemManifests> describeProblem(const CodeFile& problem, std::string precision,
+                                           const GivenManifests& given, Supervisor& supervisor) {
   // A cast that changes nothing must not make another workload.
-  OrOutcome<Operands> called = callOnce(problem, precision == "fp32" ? "" : precision, workers);
-  if (const auto* uncast = std::get_if<Operands>(&called); uncast != nullptr && precision == "fp32") {
-    if (uncast->hasOnlyFp32()) {
-      precision.clear();
-    } else {
-      called = callOnce(problem, precision, workers);
-    }
-  }
-  if (const auto* failure = std::get_if<Outcome>(&called)) return *failure;
-  const auto& operands = std::get<Operands>(called);
-  if (auto published = precision.empty() ? findPublished(problem, operands, given) : std::nullopt)
+  Expected<CallShape> call = callOnce(problem, precision == "fp32" ? "" : precision, supervisor);
+  if (call && precision == "fp32" && call->hasOnlyFp32()) precision.clear();
+  if (call && precision == "fp32") call = callOnce(problem, precision, supervisor);
+  if (!call) return tl::unexpected(call.error());
+  if (auto published = precision.empty() ? findPublished(problem, *call, given) : std::nullopt)
     return *published;
-  const ManifestRef operation = operationOf(problem, operands);
+  const ManifestRef operation = operationOf(problem, *call);
   return ProblemManifests{.operation = operation,
-                          .workload = workloadOf(problem, operands, precision, operation->digest)};
+                          .workload = workloadOf(problem, *call, precision, operation->digest)};
 }
 
 }  // namespace ki

@@ -18,26 +18,38 @@ JobManifests RecordPlan::manifestsOf(const MadeManifest& implementation, std::de
           .axes = axes};
 }
 
-OrOutcome<RecordPlan> planManifests(const RecordRequest& request, const SharedSettings& settings,
-                                    const SourceFiles& sources, size_t jobs) {
+void RecordPlan::enter(Entrant entrant, std::string name, Job job, const PlanContext& context) {
+  // An odd number, so that one round is the median.
+  constexpr size_t kSolutionRounds = 5;
+  Tree tree;
+  const std::string_view statistic = protocol->read(tree).at("/spec/measurement/primaryStatistic").text();
+  entrant.result.plan = {.name = std::move(name),
+                         .claim = {.isMedian = canonicalStatistic(statistic) == "median"},
+                         .roundsToRecord = isSolution ? kSolutionRounds : 1,
+                         .isAudited = entrants.empty()};
+  entrant.result.plan.adopt(std::move(job), {}, context.environment, context.method);
+  entrants.push_back(std::move(entrant));
+}
+
+Expected<RecordPlan> planManifests(const RecordRequest& request, const PlanContext& context) {
   const GivenManifests given({request.project, request.workload, request.implementation, request.protocol},
-                             settings, jobs);
-  if (auto fault = given.unreadable()) return *fault;
+                             context.settings, context.jobs);
+  if (auto fault = given.unreadable()) return tl::unexpected(*fault);
   const Record& project = given.require(request.project, {Kind::project});
   const Record& workload = given.require(request.workload, kWorkloadKinds);
   const Record& implementation = given.require(request.implementation, {Kind::implementation});
   const Record& protocol = given.require(request.protocol, {Kind::protocol});
   for (const Record* record : {&workload, &project, &implementation, &protocol}) {
-    if (auto fault = given.faultOf(*record)) return *fault;
+    if (auto fault = given.faultOf(*record)) return tl::unexpected(*fault);
   }
-  RecordPlan plan{.protocol = given.manifestOf(protocol), .host = request.host, .gpus = settings.gpus};
+  RecordPlan plan{
+      .protocol = given.manifestOf(protocol), .host = request.host, .gpus = context.settings.gpus};
   plan.setWorkload(given, *workload.as<Workload>());
-  Entrant& entrant =
-      plan.entrants.emplace_back(Entrant{given.manifestOf(project), given.manifestOf(implementation)});
+  const ManifestRef code = given.manifestOf(implementation);
   std::deque<Tree> trees;
-  OrOutcome<Job> job = sources.loadJob(plan.manifestsOf(*entrant.implementation, trees));
-  if (const auto* refusal = std::get_if<Outcome>(&job)) return *refusal;
-  entrant.result = {.name = entrant.implementation->name, .job = std::get<Job>(std::move(job))};
+  Expected<Job> job = context.sources.loadJob(plan.manifestsOf(*code, trees));
+  if (!job) return tl::unexpected(job.error());
+  plan.enter({given.manifestOf(project), code}, code->name, std::move(*job), context);
   return plan;
 }
 

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "authoring/submission.h"
-#include "rerun/plan/source_files.h"
-#include "rerun/plan/verification.h"
+#include "rerun/plan/plan.h"
 #include "rerun/record/given_manifests.h"
 #include "rerun/record/request.h"
+#include "rerun/verify/pipeline.h"
 
 namespace ki {
 
@@ -17,8 +17,7 @@ namespace ki {
 struct Entrant {
   ManifestRef project;
   ManifestRef implementation;
-  /// It has the job.
-  Verification result;
+  RunResult result;
 };
 
 /// All that a new record has before anything is measured.
@@ -32,6 +31,7 @@ struct RecordPlan {
   std::vector<Entrant> entrants;
   /// It comes from --solution, so the record gets names of its own and a copy of the code.
   bool isSolution = false;
+  /// Empty unless the user gave it.
   std::string host;
   std::shared_ptr<const GpuTable> gpus;
 
@@ -39,10 +39,10 @@ struct RecordPlan {
   void setWorkload(const GivenManifests& given, const Workload& chosen);
   /// The manifests of an implementation's job, which last as long as `trees`.
   JobManifests manifestsOf(const MadeManifest& implementation, std::deque<Tree>& trees) const;
+  void enter(Entrant entrant, std::string name, Job job, const PlanContext& context);
 };
 
 /// The plan for four manifests that an author wrote. It refuses those with lint errors.
-OrOutcome<RecordPlan> planManifests(const RecordRequest& request, const SharedSettings& settings,
-                                    const SourceFiles& sources, size_t jobs);
+Expected<RecordPlan> planManifests(const RecordRequest& request, const PlanContext& context);
 
 }  // namespace ki

@@ -1,162 +1,104 @@
 #include "rerun/record/recording.h"
 
-#include <cmath>
-#include <filesystem>
-
 #include "authoring/destination.h"
-#include "model/vocabulary.h"
-#include "rerun/measure/inspection.h"
+#include "base/error.h"
 #include "rerun/record/folder.h"
-#include "rerun/verify/evidence.h"
-#include "rerun/verify/pair.h"
+#include "rerun/record/solution_plan.h"
 
 namespace ki {
 namespace {
 
-/// An odd number, so that one round is the median.
-constexpr size_t kSolutionRounds = 5;
-
-/// The ratio of the values that the record states, with a 95% interval from the ratios of the turns.
-void measureSpeedup(const RecordPlan& plan, PairVerification& pair) {
-  const Verification& solution = plan.entrants[0].result;
-  const Verification& reference = plan.entrants[1].result;
-  const bool isMedian = solution.claim.isMedian;
-  std::vector<double> logarithms;
-  double within = 0;
-  for (size_t turn = 0; turn < solution.rounds.size(); ++turn) {
-    const RoundTime own(solution.rounds[turn], isMedian);
-    const RoundTime other(reference.rounds[turn], isMedian);
-    pair.timesNs.push_back({own.valueNs, other.valueNs});
-    logarithms.push_back(std::log(other.valueNs / own.valueNs));
-    within += own.relativeVariance + other.relativeVariance;
-  }
-  const SampleSummary summary = summarizeSamples(logarithms);
-  const auto turns = static_cast<double>(summary.count);
-  const double reach = (turns > 1 ? studentT(turns - 1, 0.025) : kZ95) *
-                       std::sqrt(std::max(summary.variance(), within / turns) / turns);
-  const double ratio = RoundTime(typicalRound(reference), isMedian).valueNs /
-                       RoundTime(typicalRound(solution), isMedian).valueNs;
-  pair.measured = ratio;
-  pair.interval = {std::min(ratio, std::exp(summary.mean - reach)),
-                   std::max(ratio, std::exp(summary.mean + reach))};
-  pair.device = solution.rounds[0].device;
-}
-
-class Recording {
- public:
-  Recording(RecordPlan plan, Workers& workers, const RerunSettings& settings)
-      : plan_(std::move(plan)),
-        workers_(workers),
-        settings_(settings),
-        rehearsal_(rehearsalOutcome(workers, settings)) {
-    pair_.name = subject().name + "-vs-reference";
-    Tree tree;
-    const bool isMedian =
-        canonicalStatistic(plan_.protocol->read(tree).at("/spec/measurement/primaryStatistic").text()) ==
-        "median";
-    for (Entrant& entrant : plan_.entrants) {
-      Verification& run = entrant.result;
-      run.claim.isMedian = isMedian;
-      run.notes.insert(run.notes.end(), run.job->timing.notes.begin(), run.job->timing.notes.end());
-      // Their values stay out of the record, since one may be a secret.
-      const auto unstated = readStatedVariables({}, run.job->sourceBytes, false).unstated;
-      if (!unstated.empty()) run.notes.push_back(describeUnstated(unstated));
-    }
-  }
-
-  Verifications make(const std::string& directory) {
-    const std::optional<Outcome> obstacle = measure();
-    for (MeasuredRun& measurement : measurements_) measurement.noteConditions();
-    if (obstacle) {
-      subject().outcome = *obstacle;
-      return {.runs = {subject()}};
-    }
-    for (Entrant& entrant : plan_.entrants)
-      entrant.result.measuredNs =
-          RoundTime(typicalRound(entrant.result), entrant.result.claim.isMedian).valueNs;
-    if (plan_.entrants.size() == 2) measureSpeedup(plan_, pair_);
-    const Outcome outcome = rehearsal_ ? *rehearsal_ : write(directory);
-    Verifications all;
-    for (Entrant& entrant : plan_.entrants) {
-      entrant.result.outcome = outcome;
-      if (outcome.verdict != Verdict::recorded) entrant.result.run.reset();
-      all.runs.push_back(entrant.result);
-    }
-    if (plan_.entrants.size() == 1 || outcome.verdict == Verdict::refused) return all;
-    pair_.runs = all.runs;
-    pair_.outcome = outcome;
-    if (outcome.verdict == Verdict::recorded) {
-      pair_.outcome.message = pair_.comparison
-                                  ? "the record claims this speed-up"
-                                  : "the record claims no speed-up, since the outputs were not compared";
-    }
-    all.pairs.push_back(pair_);
-    return all;
-  }
-
- private:
-  Verification& subject() { return plan_.entrants[0].result; }
-
-  /// Gives the reason why there can be no record, if there is one besides a rehearsal.
-  std::optional<Outcome> measure() {
-    if (const Device* device = workers_.onHost() ? nullptr : std::get_if<Device>(&workers_.device())) {
-      if (device->mig) return Outcome::because(Reason::hardwareMismatch, *hardwareDifference({}, *device));
-    }
-    for (Entrant& entrant : plan_.entrants) measurements_.emplace_back(entrant.result, workers_, settings_);
-    if (auto failure = measurements_[0].audit()) return failure;
-    const Audit& audit = *subject().audit;
-    if (audit.failed()) return rehearsal_.value_or(Outcome::because(audit.reason, audit.message));
-    if (plan_.isSolution && audit.reason == Reason::referenceFailed)
-      return Outcome::because(audit.reason, audit.message, audit.log);
-    for (size_t turn = 0; turn < (plan_.isSolution && !rehearsal_ ? kSolutionRounds : 1); ++turn) {
-      if (auto unfit = addRound(0)) return unfit;
-      if (auto unfit = plan_.entrants.size() == 2 ? addRound(1) : std::nullopt) {
-        if (unfit->reason != Reason::workerFailed) return unfit->about("the reference");
-        return Outcome::because(Reason::referenceFailed, unfit->message, unfit->log).about("the reference");
-      }
-    }
+/// Gives the entrants their results.
+std::optional<PairResult> measureEntrants(RecordPlan& plan, Pipeline pipeline, const Method& method) {
+  RunResult& subject = plan.entrants[0].result;
+  if (plan.entrants.size() == 1) {
+    subject = pipeline.measure(subject.plan);
     return {};
   }
-
-  std::optional<Outcome> addRound(size_t entrant) {
-    Verification& run = plan_.entrants[entrant].result;
-    if (auto failure = measurements_[entrant].addRound(run.rounds)) return failure;
-    if (rehearsal_) return {};
-    if (auto disturbance = findDisturbance(run.rounds.back())) return disturbance;
-    return findUnfitForRecord(run.job->conditions, run.rounds);
+  PairResult pair = pipeline.measure(PairPlan{.name = subject.plan.name + "-vs-reference",
+                                              .runs = {subject.plan, plan.entrants[1].result.plan}});
+  for (size_t index = 0; index < plan.entrants.size(); ++index) {
+    RunResult& run = plan.entrants[index].result;
+    run.measured = pair.measured.runs[index];
+    run.judgement = judge(run.plan, run.measured, method);
   }
+  return pair;
+}
 
-  Outcome write(const std::string& directory) {
-    auto files = composeRecord(plan_, pair_);
-    if (const auto* fault = std::get_if<Outcome>(&files)) return *fault;
-    requireNoRecordIn(directory);
-    prepareOutputDirectory(directory);
-    writeNewFiles(directory, std::get<0>(std::move(files)), false);
-    subject().directory = directory;
-    return {Verdict::recorded, Reason::none,
-            "wrote " + (std::filesystem::path(directory) / kSubmissionFile).string()};
+/// Why an entrant's rounds are not whole, if that is so.
+std::optional<Outcome> findInterruption(const RecordPlan& plan, const Method& method) {
+  for (const Entrant& entrant : plan.entrants) {
+    const RunResult& run = entrant.result;
+    Outcome outcome = run.judgement.outcome;
+    if (method.isRehearsal() ? !findObstacle(run.plan, run.measured, method)
+                             : outcome.verdict <= Verdict::recorded)
+      continue;
+    if (run.plan.isAudited) return outcome;
+    if (outcome.reason == Reason::workerFailed) outcome.reason = Reason::referenceFailed;
+    return outcome.about("the reference");
   }
+  return {};
+}
 
-  RecordPlan plan_;
-  Workers& workers_;
-  const RerunSettings& settings_;
-  std::optional<Outcome> rehearsal_;
-  std::deque<MeasuredRun> measurements_;
-  PairVerification pair_;
-};
+Outcome saveRecord(RecordPlan& plan, std::optional<PairResult>& pair, const std::string& directory) try {
+  auto files = composeRecord(plan, pair);
+  if (!files) return files.error();
+  requireNoRecordIn(directory);
+  std::filesystem::create_directories(std::filesystem::path(directory + "/..").lexically_normal());
+  writeNewFiles(directory, std::move(*files), false);
+  plan.entrants[0].result.directory = directory;
+  return {Verdict::recorded, Reason::none,
+          "wrote " + (std::filesystem::path(directory) / kSubmissionFile).string()};
+} catch (const std::runtime_error& error) {
+  // The measurement is finished, and is shown all the same.
+  return Outcome::because(Reason::notSaved, error.what());
+}
 
 }  // namespace
 
-Verifications makeRecord(RecordPlan plan, Workers& workers, const RerunSettings& settings,
-                         const std::string& directory) {
-  requireRoomForSources(plan, directory);
-  return Recording(std::move(plan), workers, settings).make(directory);
+Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
+                   Supervisor& supervisor, const Listener& listener) {
+  requireNoRecordIn(directory);
+  Expected<RecordPlan> plan =
+      request.solution.empty() ? planManifests(request, context) : planSolution(request, context, supervisor);
+  if (plan && !supervisor.onHost() && supervisor.device() && supervisor.device()->mig)
+    plan = failWith(Reason::hardwareMismatch, *hardwareDifference({}, *supervisor.device()));
+  if (!plan)
+    return {{{.plan = {.name = request.implementation + request.solution}, .judgement = {plan.error()}}}};
+  requireRoomForSources(*plan, directory);
+
+  std::optional<PairResult> pair =
+      measureEntrants(*plan, {supervisor, context.method, listener}, context.method);
+  RunResult& subject = plan->entrants[0].result;
+  if (auto interruption = findInterruption(*plan, context.method)) {
+    subject.judgement.outcome = *interruption;
+    return {{subject}};
+  }
+  const Outcome outcome =
+      context.method.isRehearsal() ? subject.judgement.outcome : saveRecord(*plan, pair, directory);
+  Results results;
+  for (Entrant& entrant : plan->entrants) {
+    entrant.result.judgement.outcome = outcome;
+    if (outcome.verdict != Verdict::recorded) entrant.result.plan.run.reset();
+    if (pair) pair->plan.runs[results.runs.size()] = entrant.result.plan;
+    results.runs.push_back(entrant.result);
+  }
+  if (!pair || outcome.verdict == Verdict::refused) return results;
+  pair->judgement.outcome = outcome;
+  if (outcome.verdict == Verdict::recorded) {
+    pair->judgement.outcome.message =
+        pair->plan.comparison ? "the record claims this speed-up"
+                              : "the record claims no speed-up, since the outputs were not compared";
+  }
+  results.pairs.push_back(*pair);
+  return results;
 }
 
-int exitCodeOfRecording(const Verifications& recording) {
-  const Verification& subject = recording.runs.front();
-  return exitCodeOf(subject.audit && subject.audit->failed() ? Verdict::notReproduced
-                                                             : subject.outcome.verdict);
+int exitCodeOfRecording(const Results& recording) {
+  const RunResult& subject = recording.runs.front();
+  if (subject.judgement.outcome.reason == Reason::notSaved) return 2;
+  const std::optional<Audit>& audit = subject.measured.audit;
+  return exitCodeOf(audit && audit->failed() ? Verdict::notReproduced : subject.judgement.outcome.verdict);
 }
 
 }  // namespace ki

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <string>
-
 #include "rerun/record/record_plan.h"
-#include "rerun/verify/measured_run.h"
 
 namespace ki {
 
-/// Audits the plan's code, times it in turn with its reference if it has one, and writes the record in
+/// Audits the request's code, times it in turn with its reference if it has one, and writes the record in
 /// `directory`. The first result is `recorded` if it did, and otherwise says why nothing was written.
-Verifications makeRecord(RecordPlan plan, Workers& workers, const RerunSettings& settings,
-                         const std::string& directory);
+Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
+                   Supervisor& supervisor, const Listener& listener = {});
 
-/// 1 after a failed audit, whatever the verdict, and else that of the verdict.
-int exitCodeOfRecording(const Verifications& recording);
+/// 1 after a failed audit, whatever the verdict; 2 if the record could not be saved; else that of the
+/// verdict.
+int exitCodeOfRecording(const Results& recording);
 
 }  // namespace ki

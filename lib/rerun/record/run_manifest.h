@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "authoring/submission.h"
+#include "authoring/draft.h"
 #include "rerun/audit/difference.h"
 #include "rerun/measure/round.h"
 
@@ -12,9 +12,7 @@ namespace ki {
 
 /// What a new run states.
 struct RunEvidence {
-  std::string name;
-  /// Its label, if it has one.
-  std::string host;
+  draft::Metadata metadata;
   const Round* round = nullptr;
   std::string_view samplesFile;
   /// For a protocol with locked clocks.
@@ -23,18 +21,16 @@ struct RunEvidence {
   std::optional<OutputErrors> errors;
   /// Without that comparison it has not passed, even if its workload and protocol ask for none.
   bool needsOutputs = false;
-  std::string description;
 };
 
 struct RecordedRun {
   ManifestRef manifest;
   std::string rawSamples;
-  double primaryNs = 0;
   bool passed = false;
 };
 
 /// The machine of a round on a GPU, with this software.
-ManifestRef environmentOf(const Round& round, const Toolchain& toolchain);
+ManifestRef environmentOf(const Round& round, const Toolchain& toolchain, bool digestInName);
 
 /// `parts` has all but the run.
 RecordedRun recordRun(const RunManifests& parts, const RunEvidence& evidence);

@@ -1,11 +1,8 @@
 #include "rerun/record/solution_plan.h"
 
-#include <sys/utsname.h>
-
 #include <filesystem>
 
 #include "base/embedded.h"
-#include "base/error.h"
 #include "base/strings.h"
 #include "document/json.h"
 #include "model/slug.h"
@@ -16,12 +13,6 @@
 
 namespace ki {
 namespace {
-
-std::string hostName() {
-  utsname system{};
-  if (::uname(&system) != 0) throw systemError("read", "this machine's name");
-  return system.nodename;
-}
 
 ManifestRef defaultProtocol() {
   Tree tree;
@@ -38,31 +29,31 @@ std::vector<std::string> filesAmong(const RecordRequest& request) {
 
 class SolutionPlanner {
  public:
-  SolutionPlanner(const RecordRequest& request, const SharedSettings& settings, Workers& workers, size_t jobs)
+  SolutionPlanner(const RecordRequest& request, const PlanContext& context, Supervisor& supervisor)
       : request_(request),
-        workers_(workers),
+        context_(context),
+        supervisor_(supervisor),
         solution_(readSolution(request.solution, !request.problem.empty())),
-        given_(filesAmong(request), settings, jobs),
-        plan_{.isSolution = true,
-              .host = request.host.empty() ? hostName() : request.host,
-              .gpus = settings.gpus} {}
+        given_(filesAmong(request), context.settings, context.jobs),
+        plan_{.protocol = defaultProtocol(),
+              .isSolution = true,
+              .host = request.host,
+              .gpus = context.settings.gpus} {}
 
-  OrOutcome<RecordPlan> plan(const SourceFiles& sources) {
-    if (auto fault = given_.unreadable()) return *fault;
+  Expected<RecordPlan> plan() {
     std::string name = request_.name.empty() ? solution_.stem() : request_.name;
     if (slugOf(lowercase(name)).empty()) name = "solution";
     ManifestRef project = projectNamed(name);
-    plan_.protocol = defaultProtocol();
-    if (auto fault = take(request_.project, Kind::project, project)) return *fault;
-    if (auto fault = take(request_.protocol, Kind::protocol, plan_.protocol)) return *fault;
-    if (auto fault = request_.problem.empty() ? takeWorkload(sources) : takeProblem()) return *fault;
-
+    std::optional<Outcome> fault = given_.unreadable();
+    if (!fault) fault = take(request_.project, Kind::project, project);
+    if (!fault) fault = take(request_.protocol, Kind::protocol, plan_.protocol);
+    if (!fault) fault = request_.problem.empty() ? takeWorkload() : takeProblem();
     if (solution_.fileName == reference_.fileName && solution_.bytes != reference_.bytes)
       solution_.fileName.insert(0, "solution_");
-    if (auto fault = enter(solution_, project, implementationOf(solution_, name, plan_.operation->digest)))
-      return *fault;
-    plan_.entrants[0].result.name = name;
-    if (auto fault = enterReference()) return *fault;
+    if (!fault)
+      fault = enter(solution_, name, {project, implementationOf(solution_, name, plan_.operation->digest)});
+    if (!fault) fault = enterReference();
+    if (fault) return tl::unexpected(*fault);
     return std::move(plan_);
   }
 
@@ -82,73 +73,75 @@ class SolutionPlanner {
   std::optional<Outcome> takeProblem() {
     reference_ = readCodeFile(request_.problem);
     if (!reference_.fileName.ends_with(".py")) reference_.fileName += ".py";
-    found_ = {true, reference_.path, reference_.bytes};
-    OrOutcome<ProblemManifests> described = describeProblem(reference_, request_.precision, given_, workers_);
-    if (const auto* failure = std::get_if<Outcome>(&described)) return *failure;
-    problem_ = std::get<ProblemManifests>(std::move(described));
+    found_ = {.code = Bundle::ofFile(reference_.path, reference_.bytes)};
+    Expected<ProblemManifests> described =
+        describeProblem(reference_, request_.precision, given_, supervisor_);
+    if (!described) return described.error();
+    problem_ = std::move(*described);
     plan_.operation = problem_.operation;
     plan_.workload = problem_.workload;
     return {};
   }
 
-  std::optional<Outcome> takeWorkload(const SourceFiles& sources) {
+  std::optional<Outcome> takeWorkload() {
     const Record& workload = given_.require(request_.workload, kWorkloadKinds);
     if (auto fault = given_.faultOf(workload)) return fault;
     plan_.setWorkload(given_, *workload.as<Workload>());
     Tree tree;
     const Node operation = plan_.operation->read(tree);
-    found_ = sources.findReference(operation);
-    if (found_.path.empty()) {
-      const bool isNeeded = found_.isNamed || solution_.interface == kSolutionInterface;
+    found_ = context_.sources.findReference(operation);
+    if (!found_.code) {
+      const bool isNeeded = !found_.isUnnamed || solution_.interface == kSolutionInterface;
       return isNeeded ? std::optional(Outcome::because(Reason::sourceMissing, found_.absence)) : std::nullopt;
     }
     const std::filesystem::path uri = operation.at("/spec/reference/artifact/uri").text();
-    reference_ = {found_.path, found_.bytes, uri.extension() == ".py" ? uri.filename() : "reference.py"};
+    reference_ = {found_.code->path, found_.code->text(),
+                  uri.extension() == ".py" ? uri.filename() : "reference.py"};
     return {};
   }
 
-  std::optional<Outcome> enter(const CodeFile& code, const ManifestRef& project,
-                               const ManifestRef& implementation) {
-    for (const ManifestRef& manifest : {project, plan_.operation, plan_.workload, implementation}) {
+  std::optional<Outcome> enter(const CodeFile& code, const std::string& name, const Entrant& entrant) {
+    for (const ManifestRef& manifest :
+         {entrant.project, plan_.operation, plan_.workload, entrant.implementation}) {
       if (!manifest->fault.empty()) return Outcome::because(Reason::invalidRecord, manifest->fault);
     }
     std::deque<Tree> trees;
-    OrOutcome<Job> read = readJob(plan_.manifestsOf(*implementation, trees));
-    if (const auto* refusal = std::get_if<Outcome>(&read)) return *refusal;
-    Job& job = std::get<Job>(read);
-    job.reference = found_;
-    job.sourcePath = code.path;
-    job.sourceBytes = code.bytes;
-    plan_.entrants.push_back({project, implementation, {.name = referenceName(), .job = std::move(job)}});
+    Expected<Job> job = readJob(plan_.manifestsOf(*entrant.implementation, trees));
+    if (!job) return job.error();
+    job->reference = found_;
+    job->code = Bundle::ofFile(code.path, code.bytes);
+    plan_.enter(entrant, name, std::move(*job), context_);
     return {};
   }
 
   std::optional<Outcome> enterReference() {
-    if (found_.path.empty()) return {};
+    if (!found_.code) return {};
     bool isModel = !request_.problem.empty();
     // A CUDA kernel needs no PyTorch that can use the card, but timing its reference does.
     if (!isModel || solution_.interface == kCudaInterface) {
-      const OrOutcome<ReferenceRun> tried = tryReference(*plan_.entrants[0].result.job, workers_);
-      if (const auto* failure = std::get_if<Outcome>(&tried)) return *failure;
-      isModel = std::get<ReferenceRun>(tried).isModel;
-      if (!std::get<ReferenceRun>(tried).onGpu && !workers_.onHost()) {
-        plan_.entrants[0].result.notes.emplace_back(
-            "the reference is not timed, so the record claims no speed-up");
+      RunPlan& solution = plan_.entrants[0].result.plan;
+      const Expected<ReferenceRun> tried = tryReference(*solution.job, supervisor_);
+      if (!tried) return tried.error();
+      isModel = tried->isModel;
+      if (!tried->onGpu && !supervisor_.onHost()) {
+        solution.notes.emplace_back("the reference is not timed, so the record claims no speed-up");
         return {};
       }
     }
     reference_.interface = isModel ? kEagerInterface : kFunctionInterface;
     reference_.symbol = isModel ? "Model.forward" : "run";
     const std::string name = referenceName();
-    const auto fault = problem_.implementation
-                           ? enter(reference_, problem_.project, problem_.implementation)
-                           : enter(reference_, projectNamed(name),
-                                   implementationOf(reference_, name, plan_.operation->digest));
+    const auto fault =
+        enter(reference_, name,
+              problem_.implementation
+                  ? Entrant{problem_.project, problem_.implementation}
+                  : Entrant{projectNamed(name), implementationOf(reference_, name, plan_.operation->digest)});
     return fault ? std::optional(fault->about("the reference")) : std::nullopt;
   }
 
   const RecordRequest& request_;
-  Workers& workers_;
+  const PlanContext& context_;
+  Supervisor& supervisor_;
   CodeFile solution_;
   GivenManifests given_;
   RecordPlan plan_;
@@ -159,9 +152,9 @@ class SolutionPlanner {
 
 }  // namespace
 
-OrOutcome<RecordPlan> planSolution(const RecordRequest& request, const SharedSettings& settings,
-                                   const SourceFiles& sources, Workers& workers, size_t jobs) {
-  return SolutionPlanner(request, settings, workers, jobs).plan(sources);
+Expected<RecordPlan> planSolution(const RecordRequest& request, const PlanContext& context,
+                                  Supervisor& supervisor) {
+  return SolutionPlanner(request, context, supervisor).plan();
 }
 
 }  // namespace ki

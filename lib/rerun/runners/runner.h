@@ -1,9 +1,12 @@
 #pragma once
 
-#include "rerun/measure/scratch.h"
-#include "rerun/measure/workers.h"
+#include "rerun/job/job.h"
+#include "rerun/measure/supervisor.h"
 
 namespace ki {
+
+/// What a command has compiled, by all that went into it.
+using Builds = std::map<std::string, Program>;
 
 /// A way to run an implementation's code. Its folder defines one, and the table in runners.cpp lists it.
 struct Runner {
@@ -11,14 +14,10 @@ struct Runner {
   std::string_view interface;
   /// Its code may read the variables that tune PyTorch, Triton and CuPy.
   bool runsPython = false;
-  /// Adds what its worker needs to a job that has its workload, operation and reference, or says why it
-  /// cannot run them.
+  /// Adds the form and the symbol to a job that has its operands, or says why it cannot run them.
   std::optional<std::string> (*bind)(const JobManifests& manifests, Job& job);
-  /// Before the first round: builds the request's job, and says which worker runs which file.
-  std::optional<Outcome> (*prepare)(Workers& workers, const ScratchDirectory& scratch,
-                                    WorkerRequest& request);
-  /// Why a round was not of this job, if it can tell.
-  std::optional<Outcome> (*check)(const Job& job, const Round& round) = nullptr;
+  /// Before the first round: builds what needs building, and says which worker loads which file.
+  Expected<Program> (*prepare)(const Job& job, Supervisor& supervisor, Builds& builds);
 };
 
 /// What each way of calling code is named in a manifest.
@@ -27,10 +26,10 @@ constexpr std::string_view kSolutionInterface = "kernelbench_solution";
 constexpr std::string_view kFunctionInterface = "python_function";
 constexpr std::string_view kCudaInterface = "kiverify_cuda";
 
-/// Why kiverify cannot make the tensors of a job's workload, if it cannot.
-std::optional<std::string> workloadObstacle(const Job& job);
+/// Why kiverify cannot make the tensors of a workload, if it cannot.
+std::optional<std::string> workloadObstacle(const Operands& operands);
 /// Why Python code cannot be given the operation's inputs from the workload, if it cannot.
-std::optional<std::string> argumentObstacle(const Job& job);
+std::optional<std::string> argumentObstacle(const Operands& operands);
 
 const Runner* findRunner(std::string_view interface);
 std::vector<std::string> runnerInterfaces();

@@ -2,7 +2,7 @@
 #include <array>
 
 #include <fmt/format.h>
-#include "rerun/measure/tensor_data.h"
+#include "rerun/job/tensor_data.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
@@ -11,19 +11,20 @@ extern const Runner kTorchEagerRunner, kTorchCompileRunner, kSolutionRunner, kFu
 constexpr std::array kRunners{&kTorchEagerRunner, &kTorchCompileRunner, &kSolutionRunner, &kFunctionRunner,
                               &kCudaRunner};
 
-std::optional<std::string> workloadObstacle(const Job& job) {
-  for (const TensorSpec& tensor : job.data.tensors) {
+std::optional<std::string> workloadObstacle(const Operands& operands) {
+  for (const TensorSpec& tensor : operands.tensors) {
     if (const auto obstacle = tensorObstacle(tensor))
       return fmt::format("cannot make the tensor {}: {}", tensor.name, *obstacle);
   }
   return {};
 }
 
-std::optional<std::string> argumentObstacle(const Job& job) {
-  if (job.parameters.empty()) return "the operation is not loaded, and it gives the order of the arguments";
-  for (const std::string& name : job.parameters) {
-    if (std::ranges::count(job.data.tensors, name, &TensorSpec::name) == 0 &&
-        std::ranges::count(job.data.scalars, name, &ScalarSpec::name) == 0) {
+std::optional<std::string> argumentObstacle(const Operands& operands) {
+  if (operands.parameters.empty())
+    return "the operation is not loaded, and it gives the order of the arguments";
+  for (const std::string& name : operands.parameters) {
+    if (std::ranges::count(operands.tensors, name, &TensorSpec::name) == 0 &&
+        std::ranges::count(operands.scalars, name, &ScalarSpec::name) == 0) {
       return "the workload gives no value for the input " + name;
     }
   }

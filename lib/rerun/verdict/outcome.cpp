@@ -23,6 +23,8 @@ std::pair<std::string_view, Verdict> meaningOf(Reason reason) {
     case Reason::interrupted: return {"interrupted", Verdict::inconclusive};
     case Reason::cpuRehearsal: return {"cpu-rehearsal", Verdict::inconclusive};
     case Reason::shortenedRun: return {"shortened-run", Verdict::inconclusive};
+    case Reason::unaudited: return {"unaudited", Verdict::inconclusive};
+    case Reason::notSaved: return {"not-saved", Verdict::inconclusive};
     case Reason::invalidRecord: return {"invalid-record", Verdict::refused};
     case Reason::noRunner: return {"no-runner", Verdict::refused};
     case Reason::sourceMissing: return {"source-missing", Verdict::refused};

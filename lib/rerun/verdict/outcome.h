@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <tl/expected.hpp>
 
 namespace ki {
 
@@ -31,6 +31,8 @@ enum class Reason : uint8_t {
   interrupted,
   cpuRehearsal,
   shortenedRun,
+  unaudited,
+  notSaved,
   invalidRecord,
   noRunner,
   sourceMissing,
@@ -75,7 +77,11 @@ struct Outcome {
 
 /// A value, or the outcome that its absence gives the run.
 template <typename Value>
-using OrOutcome = std::variant<Value, Outcome>;
+using Expected = tl::expected<Value, Outcome>;
+
+inline tl::unexpected<Outcome> failWith(Reason reason, std::string message, std::string log = {}) {
+  return tl::unexpected(Outcome::because(reason, std::move(message), std::move(log)));
+}
 
 /// Whether a refusal came of running the record's code, and not of its manifests or of this machine.
 inline bool isFaultOfCode(Reason reason) {

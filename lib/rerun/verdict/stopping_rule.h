@@ -1,15 +1,17 @@
 #pragma once
 
-#include <limits>
+#include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
+#include <span>
 
 #include "base/figure.h"
 #include "model/statistics.h"
-#include "rerun/verdict/outcome.h"
 
 namespace ki {
+
+/// Some code has fast and slow processes, above all a model that waits on the host. The speeds are taken to
+/// be under this factor apart.
+constexpr double kTwoSpeedFactor = 2.5;
 
 /// What a record says of its time, in nanoseconds, or what a Comparison says of a ratio of times.
 struct TimingClaim {
@@ -24,69 +26,42 @@ struct TimingClaim {
   /// 0 where the record states none.
   double deviation = 0;
   double samples = 1;
+  Figure minimum;
   Figure maximum;
-  /// It has `imprecise-mean`, so a faster rerun does not contradict it.
+  /// The record has `imprecise-mean`, so a faster rerun does not contradict it.
   bool isImprecise = false;
   Form form = Form::time;
 };
 
-/// A condition of the record that the rerun may not share, and that would explain a miss.
-struct Excuse {
-  /// `slower` or `faster`, or none for both.
-  Reason direction = Reason::none;
-  std::string why;
-  /// The largest factor that it could make.
-  double reach = std::numeric_limits<double>::infinity();
+/// A round's time, or a turn's ratio. Samples within a process are correlated, so they count as one.
+struct Observation {
+  double value = 0;
+  /// The variance of the value, were its samples independent.
+  double variance = 0;
+  bool isLaunchBound = false;
+  /// How much of the host's time the flush ahead of each call hid.
+  double hiddenNs = 0;
+
+  /// From a round's samples, the mean time that its calls held the host, and the time of its flush.
+  static Observation of(const SampleSummary& round, bool isMedian, double hostNs, double fillNs = 0);
 };
 
-/// Whether a round's calls held the host for most of their time. The flush ahead of each hides as much of
-/// that.
-bool holdsTheHost(const SampleSummary& round, double hostNs, double fillNs);
+/// The mean of the observations, with the reach of Student's t at this one-sided risk.
+Interval intervalOf(std::span<const Observation> observations, double risk);
 
-/// Decides, round by round, whether a claim holds. Samples within a process are correlated, so a round is
-/// one observation. It looks only after 3, 5, 8 and 12 rounds, and those looks share a 5% risk.
-class StoppingRule {
- public:
-  /// `tolerance` is a fraction of the claimed value.
-  StoppingRule(const TimingClaim& claim, double tolerance) : claim_(claim), tolerance_(tolerance) {}
+/// Where the observations so far put a claim.
+struct Look {
+  enum class Place : uint8_t { open, within, above, below, undecided };
 
-  /// Takes a round, the mean time that its calls held the host, and the time of the flush ahead of each,
-  /// which hides as much of that. Gives an outcome once no further round is needed, at the latest for the
-  /// twelfth.
-  std::optional<Outcome> add(const SampleSummary& round, double hostNs, double fillNs = 0);
-
-  /// The same for any value of a round, such as a ratio, with the variance that its samples imply.
-  std::optional<Outcome> observe(double value, double variance, bool isLaunchBound);
-
-  /// From now on, a miss that one of these explains is `conditions-differ`.
-  void setExcuses(std::vector<Excuse> excuses) { excuses_ = std::move(excuses); }
-
-  /// The mean of the rounds' primary statistics.
-  Figure estimate() const;
-  /// As of the last look.
-  std::optional<Interval> interval() const { return interval_; }
-  bool isLaunchBound() const { return launchBound_; }
-
- private:
-  double standardError() const;
-  std::optional<Outcome> look(bool last) const;
-  bool didAnyRoundMatch() const;
-  /// How many times the one is of the other, with `hiddenNs` added to both.
-  double missFactor(double hiddenNs = 0) const;
-  /// Nothing while more rounds could show that the code has two speeds.
-  std::optional<Outcome> miss(Reason direction, bool last) const;
-  Outcome impreciseRecord() const;
-  std::string distance() const;
-
-  TimingClaim claim_;
-  double tolerance_;
-  std::vector<double> values_;
-  /// The sum over rounds of the variance of each round's mean, were its samples independent.
-  double withinVariance_ = 0;
-  bool launchBound_ = false;
-  double fillNs_ = 0;
-  std::vector<Excuse> excuses_;
-  std::optional<Interval> interval_;
+  Place place = Place::open;
+  Interval interval;
+  /// No further round will be taken.
+  bool isLast = false;
 };
+
+/// Nothing unless there are 3, 5, 8 or 12 observations. Those four looks share a 5% risk. `tolerance` is a
+/// fraction of the claimed value.
+std::optional<Look> lookAt(const TimingClaim& claim, double tolerance,
+                           std::span<const Observation> observations);
 
 }  // namespace ki

@@ -1,20 +1,36 @@
 #pragma once
 
-#include <string>
-
-#include "rerun/plan/verification.h"
+#include "rerun/verify/pipeline.h"
 
 namespace ki {
 
-/// Creates a directory and its parents, and fails now if nothing could be written there later.
-void prepareOutputDirectory(const std::string& directory);
+constexpr std::string_view kVerificationFile = "verification.json";
 
-/// The name and the text of each file, in the order of writing.
-using EvidenceFiles = std::vector<std::pair<std::string, std::string>>;
+/// The text of each file, by its name.
+using EvidenceFiles = std::map<std::string, std::string, std::less<>>;
 
-/// Makes a new folder in `directory` for what has this digest, and returns it.
-std::string makeEvidenceFolder(const std::string& directory, const Digest& subject);
+/// Whether what became of a run is to be kept as a verification. With `isDue`, so is a failure of its code,
+/// which would otherwise be first in line every night.
+bool countsAsTry(const RunResult& result, const Method& method, bool isDue);
 
-void writeEvidence(const std::string& folder, const EvidenceFiles& files);
+/// The folder of --out.
+class EvidenceStore {
+ public:
+  /// It is an Error now if nothing could be written later, or if `key` is given and is no trusted kind of
+  /// key.
+  EvidenceStore(std::string directory, std::string key);
+
+  /// Gives what has this digest a new folder, which is whole or absent, and returns it. `render` is told the
+  /// folder.
+  std::string keep(const Digest& subject, const std::function<EvidenceFiles(const std::string&)>& render);
+  /// Has ssh-keygen sign the bytes that keep() wrote as verifications, whatever the files hold by now.
+  void sign() const;
+
+ private:
+  std::string directory_;
+  std::string key_;
+  /// By the folder that each is in.
+  std::map<std::string, std::string> verifications_;
+};
 
 }  // namespace ki

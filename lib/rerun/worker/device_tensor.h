@@ -4,48 +4,42 @@
 
 #include <vector>
 
-#include <functional>
-#include "rerun/audit/blocks.h"
-#include "rerun/measure/workload.h"
-#include "timer/resources.h"
+#include "document/json_writer.h"
+#include "timer/clock.h"
 
 namespace ki {
 
-/// A tensor of the workload, filled, on the device, between guard bytes.
-///
-/// Drawing a large tensor again on the host would leave the device idle for a long time before each trial.
-/// So one that is to be renewed has a longer run of its generator's values beside it, and takes a later
-/// window of that run each time: every element gets another draw.
+/// A tensor on the device, between guard bytes.
 class DeviceTensor {
  public:
-  /// `renewals` is how often renew() may be called.
-  DeviceTensor(TensorSpec spec, uint64_t renewals);
+  /// `spec` is an entry of a `pose` request's tensors, and must outlive this.
+  DeviceTensor(std::string_view name, Node spec);
 
-  const TensorSpec& spec() const { return spec_; }
+  const std::string& name() const { return name_; }
+  Node spec() const { return spec_; }
   kiverify_tensor view() const;
-  void renew(CUstream stream);
-
-  /// Gives it the values of a seed, as reseeded() does.
-  void refill(uint64_t seed) const;
+  void draw(timer::Clock& clock, Node recipe) const;
   /// Sets every bit, which is a NaN in each floating-point type.
   void poison() const;
   /// Whether the bytes just before and after it are as they were.
   bool hasItsGuards() const;
-
-  /// The size of its elements without the gaps between strides.
-  uint64_t denseBytes() const;
-  /// Passes the blocks that `blocks` chooses of its elements, row by row, to `consume`.
-  void read(const BlockView& blocks, const std::function<void(std::string_view)>& consume) const;
+  /// Writes it as a HeldTensor.
+  void describe(JsonWriter& json);
+  /// A part of its elements, row by row and without the gaps between strides.
+  std::string read(uint64_t start, uint64_t bytes);
 
  private:
-  TensorSpec spec_;
+  std::string name_;
+  Node spec_;
+  std::string dtype_;
+  std::vector<int64_t> shape_;
   std::vector<int64_t> strides_;
   uint64_t bytes_;
-  uint64_t stepBytes_;
+  uint64_t elementBytes_;
   timer::DeviceBuffer buffer_;
-  timer::DeviceBuffer values_;
   CUdeviceptr address_ = 0;
-  uint64_t windowStart_ = 0;
+  /// A copy of a tensor that is not row-major, from the first read since it was described.
+  std::string copy_;
 };
 
 }  // namespace ki

@@ -33,7 +33,7 @@ struct SourceEvidence {
 };
 
 /// Whether `--source` could rebuild it, given the right folder.
-inline bool isAuditable(const Run& run) {
+inline bool isRebuildable(const Run& run) {
   const Source* source = sourceNamedBy(run);
   return source != nullptr && source->open != nullptr;
 }

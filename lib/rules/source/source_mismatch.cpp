@@ -19,7 +19,7 @@ std::string describeSourceDifference(const SourceDifference& difference) {
 }
 
 void checkSourceMismatch(Context& context, const Run& run) {
-  if (!isAuditable(run)) return;
+  if (!isRebuildable(run)) return;
   const RunSource* source = sourceOf(context.evidence(), run);
   if (!context.canCheck(run, source != nullptr && (!source->rebuilt.partial || !source->differences.empty())))
     return;

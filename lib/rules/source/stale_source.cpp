@@ -4,7 +4,7 @@ namespace ki {
 namespace {
 
 void checkStaleSource(Context& context, const Run& run) {
-  if (!isAuditable(run)) return;
+  if (!isRebuildable(run)) return;
   const Staleness staleness = stalenessOf(context.evidence(), run);
   if (!context.canCheck(run, staleness != Staleness::unknown) || staleness == Staleness::fresh) return;
   const Rebuilt& rebuilt = sourceOf(context.evidence(), run)->rebuilt;

@@ -71,10 +71,9 @@ Axes solveAxes(Node workload, Node definition) {
     const std::string formula = lowercase(axis.value["expression"].text());
     const auto value =
         Expression(formula)
-            .evaluate([&](std::string_view name) {
+            .compute([&](std::string_view name) {
               return axes.contains(name) ? std::optional(axes.find(name)->second) : std::nullopt;
-            })
-            .value;
+            }).value_or(std::nullopt);
     if (value) axes.try_emplace(lowercase(axis.key), *value);
   }
   return axes;

@@ -39,12 +39,11 @@ std::optional<int64_t> evaluate(std::string_view formula, int64_t x, Node config
   // An Expression has only lower-case names, so each is looked up as it stands in the formula.
   const std::string lowered = lowercase(formula);
   return Expression(lowered)
-      .evaluate([&](std::string_view name) -> std::optional<int64_t> {
+      .compute([&](std::string_view name) -> std::optional<int64_t> {
         const std::string_view key = formula.substr(name.data() - lowered.data(), name.size());
         const double value = key == "x" ? static_cast<double>(x) : config[key].figure().orElse(0);
         return value > 0 && isSafeInteger(value) ? std::optional(static_cast<int64_t>(value)) : std::nullopt;
-      })
-      .value;
+      }).value_or(std::nullopt);
 }
 
 bool holds(const std::string& left, std::string_view right, int64_t x, Node config) {
@@ -128,7 +127,7 @@ OrObstacle<Case> Kernel::describeCase(Axes axes, std::string_view dtype, Node co
                        .comparator = kNoComparator};
   for (const auto& [axis, formula] : derived_) {
     const auto value =
-        Expression(formula).evaluate([&](std::string_view name) { return axes.find(name)->second; }).value;
+        Expression(formula).compute([&](std::string_view name) { return axes.find(name)->second; }).value_or(std::nullopt);
     if (!value) return obstacle("its {} overflows", axis);
     axes[axis] = *value;
   }

@@ -11,8 +11,8 @@
 #include <random>
 
 #include "base/file.h"
+#include "rerun/verdict/claim.h"
 #include "rerun/verdict/fitted_noise.h"
-#include "rerun/verdict/stopping_rule.h"
 
 namespace ki {
 namespace {
@@ -82,14 +82,18 @@ class Simulation {
     return {.value = std::round(measured.mean * factor / 1e4) * 1e4,
             .slack = 5e3,
             .deviation = std::sqrt(measured.variance()) * factor,
-            .samples = kSimulatedTrials};
+            .samples = kSimulatedTrials,
+            .minimum = measured.minimum * factor};
   }
 
   Verdict verify(const TimingClaim& claim) {
-    StoppingRule rule(claim, 0.05);
+    std::vector<Observation> rounds;
     while (true) {
       const SampleSummary next = round();
-      if (const auto outcome = rule.add(next, next.mean * noise_.hostShare)) return outcome->verdict;
+      rounds.push_back(Observation::of(next, false, next.mean * noise_.hostShare));
+      if (!lookAt(claim, 0.05, rounds)) continue;
+      if (const Judgement judgement = judgeClaim(claim, 0.05, rounds); !judgement.isOpen())
+        return judgement.outcome.verdict;
     }
   }
 

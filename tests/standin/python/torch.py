@@ -1,12 +1,10 @@
 """As much of a CUDA build of PyTorch as the worker uses, on top of the stand-in driver."""
 
 import array
-import contextlib
 import ctypes
 import math
 import mmap
 import os
-import pickle
 import random
 import sys
 from types import SimpleNamespace
@@ -17,6 +15,7 @@ version = SimpleNamespace(cuda="12.8")
 _driver = ctypes.CDLL("libcuda.so.1")
 _driver.standinWork.argtypes = (ctypes.c_void_p, ctypes.c_double)
 _driver.cuMemsetD32Async.argtypes = (ctypes.c_uint64, ctypes.c_uint, ctypes.c_size_t, ctypes.c_void_p)
+_driver.standinScale.argtypes = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_float)
 _driver.standinSideStream.restype = ctypes.c_void_p
 _stream = ctypes.c_void_p()
 _seed = 0
@@ -61,7 +60,7 @@ cuda = SimpleNamespace(
     current_stream=lambda: SimpleNamespace(cuda_stream=_stream.value),
     empty_cache=lambda: _log("empty-cache"),
 )
-no_grad = contextlib.nullcontext
+set_grad_enabled = bool
 strided, uint8, float32 = "torch.strided", "torch.uint8", "torch.float32"
 backends = SimpleNamespace(
     cuda=SimpleNamespace(
@@ -112,27 +111,22 @@ class Tensor(Module):
     def __init__(self, *shape, dtype="float32"):
         self.shape = shape
         self.dtype = f"torch.{dtype.removeprefix('torch.')}"
-        self.seed = _seed
         self.storage = _Storage(self.numel() * self.element_size())
 
-    def __getstate__(self):
-        return {**vars(self), "storage": self.storage.memory[:]}
-
-    def __setstate__(self, state):
-        vars(self).update(state, storage=_Storage(len(state["storage"])))
-        self.storage.memory[:] = state["storage"]
-
     def __mul__(self, factor):
-        product = Tensor(*self.shape).to(self.device)
-        product.storage.memory[:] = array.array("f", [value * factor for value in self.tolist()])
+        product = Tensor(*self.shape, dtype=self.dtype).to(self.device)
+        _driver.standinScale(product.data_ptr(), self.data_ptr(), self.storage.size // 4, factor)
         return product
+
+    def is_floating_point(self):
+        return True
 
     def tolist(self):
         return array.array("f", self.storage.memory[:]).tolist()
 
     @property
-    def is_cuda(self):
-        return self.device != "cpu"
+    def is_cpu(self):
+        return self.device == "cpu"
 
     def is_complex(self):
         return False
@@ -184,10 +178,6 @@ class _Recurrent(Module):
         return x, None
 
 
-def equal(left, right):
-    return left.seed == right.seed
-
-
 def mm(left, right):
     work(2 * math.prod(left.shape) * right.shape[1] / 5e4)
 
@@ -206,16 +196,6 @@ def rand(*shape):
     values = array.array("f", [engine.random() for _ in range(min(tensor.numel(), 1024))]).tobytes()
     tensor.storage.memory[: len(values)] = values
     return tensor
-
-
-def save(value, path):
-    with open(path, "wb") as file:
-        pickle.dump(value, file)
-
-
-def load(path, weights_only):
-    with open(path, "rb") as file:
-        return pickle.load(file)
 
 
 nn = SimpleNamespace(Module=Module, Parameter=Tensor, LSTM=_Recurrent, GRU=_Recurrent)

@@ -9,8 +9,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/strings.h"
-#include "identity/sha256.h"
-#include "rerun/measure/installation.h"
+#include "rerun/launch/installation.h"
 
 namespace ki {
 namespace {
@@ -66,7 +65,7 @@ std::set<std::string_view> librariesCalled(std::string_view symbols) {
 
 /// The loader need not know where the toolkit is. `nvcc --dryrun` says, in a line such as
 /// #$ LIBRARIES= "-L/cuda/lib64/stubs" "-L/cuda/lib64". Stubs are only for linking.
-VariableChanges loaderPath(std::string_view log) {
+std::string loaderPath(std::string_view log) {
   std::string path = environmentVariable("LD_LIBRARY_PATH").value_or("");
   while (!log.empty()) {
     std::string_view line = takeLine(log);
@@ -76,56 +75,43 @@ VariableChanges loaderPath(std::string_view log) {
         path.append(path.empty() ? "" : ":").append(word);
     }
   }
-  return {{"LD_LIBRARY_PATH", path}};
-}
-
-/// nvcc hands its arguments to a shell, so none of them comes from the record or from a path of the user's.
-std::optional<Outcome> build(const Job& job, const Device& device, const Workers& workers,
-                             KernelBuild& made) {
-  const std::string& nvcc = workers.settings().nvcc;
-  VariableChanges variables = workerVariables(job.variables, false);
-  variables["TMPDIR"] = ".";
-  std::optional<Outcome> failure;
-  const auto step = [&](std::string_view role, std::vector<std::string> arguments) {
-    if (failure) return ProcessResult();
-    OrOutcome<ProcessResult> ended = workers.run(
-        {.arguments = std::move(arguments), .directory = made.folder.path(), .environment = variables}, role);
-    if (const auto* outcome = std::get_if<Outcome>(&ended)) failure = *outcome;
-    return failure ? ProcessResult() : std::get<ProcessResult>(std::move(ended));
-  };
-
-  made.folder.write("kernel.cu", job.sourceBytes);
-  made.folder.write("kiverify_cuda.h", readFile(installedPart("kiverify_cuda.h")));
-  made.toolchain = readNvccVersion(step("nvcc", {nvcc, "--version"}).out);
-  const std::string target = targetFlag(device, made.toolchain);
-  step("nvcc",
-       {nvcc, "-O3", "-std=c++17", target, "-Xcompiler=-fPIC", "-I.", "-c", "-o", "kernel.o", "kernel.cu"});
-
-  std::set<std::string_view> libraries =
-      librariesCalled(step("nm", {"nm", "--undefined-only", "--portability", "kernel.o"}).out);
-  std::vector<std::string> link{nvcc, target, "-shared", "-o", "kernel.so", "kernel.o"};
-  link.insert(link.end(), libraries.begin(), libraries.end());
-  step("nvcc", link);
-
-  libraries.erase(kLinkDriver);
-  if (!libraries.empty()) {
-    link.emplace_back("--dryrun");
-    made.variables = loaderPath(step("nvcc", link).err);
-  }
-  return failure;
+  return path;
 }
 
 }  // namespace
 
-OrOutcome<const KernelBuild*> buildKernel(const Job& job, const Device& device, Workers& workers) {
-  std::string key = sha256(job.sourceBytes).text();
-  for (const auto& [name, value] : job.variables) key += fmt::format("\n{}={}", name, value);
-  const auto [entry, isNew] = workers.builds().kernels.try_emplace(key);
-  if (auto failure = isNew ? build(job, device, workers, entry->second) : std::nullopt) {
-    workers.builds().kernels.erase(entry);
-    return *failure;
-  }
-  return &entry->second;
+Expected<Program> buildKernel(const Job& job, const Device& device, Supervisor& supervisor) {
+  // nvcc hands its arguments to a shell, so none of them comes from the record or from a path of the user's.
+  Launch tool{.kind = Launch::Kind::tool, .variables = job.variables};
+  tool.workplace->lay("code", {job.code.path, "kernel.cu", {{"kernel.cu", job.code.text()}}});
+  const std::string header = installedPart("kiverify_cuda.h");
+  tool.workplace->lay("include", Bundle::ofFile("kiverify_cuda.h", readFile(header)));
+  Expected<std::string> printed;
+  const auto step = [&](std::vector<std::string> command) {
+    tool.role = command[0] == "nm" ? "nm" : "nvcc";
+    tool.command = std::move(command);
+    if (printed)
+      printed = supervisor.launcher().start(tool).and_then([](auto worker) { return worker->finish(); });
+    return printed.value_or("");
+  };
+  const std::string& nvcc = supervisor.nvcc();
+  Program program{.launch = {.variables = job.variables},
+                  .toolchain = readNvccVersion(step({nvcc, "--version"}))};
+  const std::string target = targetFlag(device, *program.toolchain);
+  step({nvcc, "-O3", "-std=c++17", target, "-Xcompiler=-fPIC", "-I../include", "-c", "-o", "kernel.o",
+        "../code/kernel.cu"});
+  std::set<std::string_view> libraries =
+      librariesCalled(step({"nm", "--undefined-only", "--portability", "kernel.o"}));
+  std::vector<std::string> link{nvcc, target, "-shared", "-o", "kernel.so", "kernel.o"};
+  link.insert(link.end(), libraries.begin(), libraries.end());
+  step(link);
+  libraries.erase(kLinkDriver);
+  link.emplace_back("--dryrun");
+  if (!libraries.empty()) program.launch.variables["LD_LIBRARY_PATH"] = loaderPath(step(link));
+  if (!printed) return tl::unexpected(printed.error());
+  const Bundle library = Bundle::ofFile("kernel.so", readFile(tool.workplace->scratch() + "/kernel.so"));
+  program.code = {.kind = "kernel", .path = program.launch.workplace->lay("code", library)};
+  return program;
 }
 
 }  // namespace ki

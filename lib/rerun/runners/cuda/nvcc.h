@@ -1,11 +1,10 @@
 #pragma once
 
-#include "rerun/measure/workers.h"
+#include "rerun/runners/runner.h"
 
 namespace ki {
 
-/// Compiles and links a job's .cu file for this device, once in a command. The build lasts as long as
-/// `workers`.
-OrOutcome<const KernelBuild*> buildKernel(const Job& job, const Device& device, Workers& workers);
+/// Compiles and links a job's .cu file for this device, and gives the program that loads the result.
+Expected<Program> buildKernel(const Job& job, const Device& device, Supervisor& supervisor);
 
 }  // namespace ki

@@ -1,4 +1,5 @@
 #include "rerun/runners/runner.h"
+#include "identity/sha256.h"
 #include "rerun/runners/cuda/nvcc.h"
 
 namespace ki {
@@ -7,24 +8,24 @@ namespace {
 std::optional<std::string> bindKernel(const JobManifests& manifests, Job& job) {
   job.symbol = manifests.implementation["spec"]["callable"]["symbol"].text("kiverify_launch");
   job.takesOutputs = true;
-  if (const auto obstacle = workloadObstacle(job)) return "the CUDA runner " + *obstacle;
+  if (const auto obstacle = workloadObstacle(job.operands)) return "the CUDA runner " + *obstacle;
   return {};
 }
 
-std::optional<Outcome> prepareKernel(Workers& workers, const ScratchDirectory& /*scratch*/,
-                                     WorkerRequest& request) {
-  if (workers.onHost())
-    return Outcome::because(Reason::noGpu, "a CUDA kernel cannot be rehearsed on the CPU");
-  if (const auto* failure = std::get_if<Outcome>(&workers.device())) return *failure;
-  const OrOutcome<const KernelBuild*> built =
-      buildKernel(request.job, std::get<Device>(workers.device()), workers);
-  if (const auto* failure = std::get_if<Outcome>(&built)) return *failure;
-  const KernelBuild& kernel = *std::get<const KernelBuild*>(built);
-  request.task = "kernel";
-  request.code = kernel.library();
-  request.variables = kernel.variables;
-  request.toolchain = kernel.toolchain;
-  return {};
+Expected<Program> prepareKernel(const Job& job, Supervisor& supervisor, Builds& builds) {
+  if (supervisor.onHost()) return failWith(Reason::noGpu, "a CUDA kernel cannot be rehearsed on the CPU");
+  if (!supervisor.device()) return tl::unexpected(supervisor.device().error());
+  std::string key = sha256(job.code.text()).text();
+  for (const auto& [name, value] : job.variables) key.append("\n").append(name).append("=").append(value);
+  if (!builds.contains(key)) {
+    Expected<Program> built = buildKernel(job, *supervisor.device(), supervisor);
+    if (!built) return built;
+    builds.emplace(key, *built);
+  }
+  Program program = builds.at(key);
+  program.problem = {job.form, "", job.operands};
+  program.code.symbol = job.symbol;
+  return program;
 }
 
 }  // namespace

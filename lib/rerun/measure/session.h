@@ -1,0 +1,141 @@
+#pragma once
+
+#include "document/tree.h"
+#include "rerun/job/workload.h"
+#include "rerun/launch/launcher.h"
+#include "rerun/measure/round.h"
+#include "timer/kitimer.h"
+
+namespace ki {
+
+/// The device number of `--device cpu`.
+constexpr int kHostDevice = -1;
+
+/// Starts the device, before any code but kiverify's has run.
+struct StartRequest {
+  int device = 0;
+  /// A PyTorch that cannot use CUDA then runs on the CPU.
+  bool mayUseHost = false;
+  /// cuDNN must not use TF32.
+  bool withoutTf32 = false;
+};
+
+/// Says how the arguments of a call are made.
+struct ProblemRequest {
+  std::string_view form;
+  /// The module that the form reads, if any.
+  std::string path;
+  Operands operands;
+};
+
+struct LoadRequest {
+  /// "model", "compiled-model", "function" or "reference" in Python, and else "kernel" or "built-in".
+  std::string_view kind;
+  std::string path;
+  std::string symbol;
+  /// The nanoseconds of a built-in spin, or the bytes of a copy.
+  double amount = 0;
+  uint64_t flushBytes = 0;
+};
+
+/// Gives the coming calls their inputs.
+struct DrawRequest {
+  enum class Buffers : uint8_t { any, same, other };
+
+  /// 0 stands for the values that the workload or the module itself has.
+  uint64_t seed = 0;
+  Buffers buffers = Buffers::any;
+  /// The memory that the outputs will get is filled with NaN.
+  bool poisons = false;
+  /// If set, a module's inputs are not drawn again, and their floating-point values are multiplied by this.
+  Figure factor;
+};
+
+struct CallRequest {
+  kitimer_flush flush = KITIMER_NO_FLUSH;
+  /// Nothing is called between the events.
+  bool isEmpty = false;
+  /// The outputs stay until the next draw or call.
+  bool keeps = false;
+  /// Unless 0, it seeds the generators first.
+  uint64_t seed = 0;
+};
+
+/// A tensor that a worker holds, as its elements in a row.
+struct HeldTensor {
+  TensorSpec spec;
+  uint64_t bytes = 0;
+  /// The name of its type, if it is no plain tensor. Nothing else is known of it then.
+  std::string opaque;
+};
+
+enum class Side : uint8_t { inputs, outputs };
+
+struct Holdings {
+  std::vector<HeldTensor> inputs;
+  std::vector<HeldTensor> outputs;
+  /// The tensor beside which a guard byte was overwritten, if any.
+  std::string overrun;
+};
+
+/// The requests that a worker answers, in the order of their first use. The first failure stays: later
+/// requests do nothing and give empty answers, so a caller need only check before it relies on one.
+class Session {
+ public:
+  struct Started {
+    /// Empty on the CPU.
+    std::string uuid;
+    Toolchain toolchain;
+  };
+  struct Loaded {
+    /// What a reference is called with, under the names of its parameters. A scalar has a value.
+    std::vector<std::pair<TensorSpec, Figure>> arguments;
+    /// The reference is a `Model`, and not a function `run`.
+    bool isModel = false;
+  };
+  struct State {
+    PrecisionFlags precision;
+    double graphs = 0;
+  };
+
+  Session(Launcher& launcher, const Launch& launch);
+
+  /// Creates no context. Only the native worker answers it.
+  Device describe(int device);
+  const Started& start(const StartRequest& request);
+  void pose(const ProblemRequest& request);
+  /// Gives the tensors among the inputs. Their shapes and dtypes must stay the same.
+  std::vector<TensorSpec> draw(const DrawRequest& request);
+  const Loaded& load(const LoadRequest& request);
+  kitimer_trial call(const CallRequest& request);
+  /// Waits first for this long at most for the threads that the last call started.
+  Holdings look(double settleSeconds = 0);
+  /// Exactly `bytes` bytes of a tensor of the last look.
+  std::string read(Side side, size_t index, uint64_t start, uint64_t bytes);
+  /// PyTorch can be told to return its cached memory first.
+  State state(bool emptiesCache = false);
+
+  const Started& started() const { return started_; }
+  const Loaded& loaded() const { return loaded_; }
+  const std::optional<Outcome>& failure() const { return failure_; }
+  /// Ends the worker, unless it has failed already.
+  void fail(Outcome outcome);
+  /// Turns the worker's failure, if it has failed, into the reference's.
+  void blameReference();
+
+ private:
+  std::string ask(const std::string& request);
+  /// The answer lasts until the next request.
+  Node askForJson(const std::string& request);
+
+  std::unique_ptr<Worker> worker_;
+  std::optional<Outcome> failure_;
+  /// The workload's inputs, and the shapes and dtypes that the first draw had.
+  std::vector<TensorSpec> drawn_;
+  std::optional<std::vector<TensorSpec>> firstInputs_;
+  Started started_;
+  Loaded loaded_;
+  Tree tree_;
+};
+
+}  // namespace ki

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+
+#include "rerun/judge/judge.h"
+#include "rerun/runners/runner.h"
+
+namespace ki {
+
+struct RunResult {
+  RunPlan plan;
+  Measurements measured;
+  Judgement judgement;
+  /// Where its files are, if they were kept.
+  std::string directory;
+};
+
+struct PairResult {
+  PairPlan plan;
+  PairMeasurements measured;
+  PairJudgement judgement;
+  std::string directory;
+
+  std::optional<Device> device() const {
+    return judgement.timesNs.empty() ? std::nullopt : measured.runs[0].rounds[0].observed.device;
+  }
+};
+
+/// All that one command verifies or records.
+struct Results {
+  std::vector<RunResult> runs;
+  std::vector<PairResult> pairs;
+
+  size_t countOf(Verdict verdict) const;
+  /// 1 if any run or Comparison is not reproduced, else 3 if any is inconclusive, else 4 if any is refused.
+  int exitCode() const;
+};
+
+/// Each of these may be empty.
+struct Listener {
+  /// Told of each round as it starts: 0 for a run's audit, and then from 1.
+  std::function<void(size_t round)> onRound;
+  /// Told of each run as soon as it has its outcome, in order, and then of each Comparison.
+  std::function<void(RunResult)> onRun;
+  std::function<void(PairResult)> onPair;
+};
+
+/// Measures until judge() needs no more. --rerun and --record are both uses of it.
+class Pipeline {
+ public:
+  Pipeline(Supervisor& supervisor, const Method& method, Listener listener = {})
+      : supervisor_(supervisor), method_(method), listener_(std::move(listener)), calibrator_(supervisor) {}
+
+  /// A run's rounds also serve the Comparisons that name it. A run that only a Comparison names is audited
+  /// and measured for it, and gets no verdict of its own.
+  void measure(const Plan& plan);
+  RunResult measure(const RunPlan& plan);
+  PairResult measure(const PairPlan& plan);
+
+ private:
+  /// A run that has been prepared and audited.
+  struct Subject {
+    const RunPlan& plan;
+    bool wantsVerdict;
+    std::optional<Program> program;
+    Measurements measured;
+  };
+
+  Subject begin(const RunPlan& plan, bool wantsVerdict);
+  /// Begins a run of the plan at its first use. Null for any other run.
+  Subject* planned(const std::optional<Digest>& run);
+  /// Adds a round to `borrower`, if given, and to the subject's own while those give no verdict.
+  void addRound(Subject& subject, Measurements* borrower);
+  void closeCalibration(std::optional<Expected<CalibrationRecord>>& calibration, const Judgement& judgement);
+
+  Supervisor& supervisor_;
+  Method method_;
+  Listener listener_;
+  Calibrator calibrator_;
+  Builds builds_;
+  std::map<Digest, const RunPlan*> planned_;
+  std::map<Digest, Subject> begun_;
+};
+
+}  // namespace ki

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "catalog/bundled_files.h"
 #include "catalog/companions.h"
 #include "catalog/forms/bench_record.h"
 #include "catalog/loader.h"
@@ -56,6 +57,7 @@ std::span<LoadedFile> Catalog::addFiles(std::vector<Input> inputs, bool linted) 
 void Catalog::takeIn(const Loader& loader, size_t firstFile) {
   pools_.insert(pools_.end(), loader.pools().begin(), loader.pools().end());
   index(firstFile);
+  if (!pools_.empty()) addBundledFiles(files_, firstFile, *pools_.back(), contents_.artifacts);
   setCompanionsAside(firstFile);
   for (const Rejection& rejection : contents_.rejections) files_[rejection.file].lost.add(rejection.kinds);
 }

@@ -8,6 +8,7 @@
 #include "document/pointer.h"
 #include "identity/canonical.h"
 #include "identity/sha256.h"
+#include "identity/tree_digest.h"
 #include "model/extract.h"
 #include "schema/manifest.h"
 
@@ -127,12 +128,24 @@ bool Intake::exceedsSizeLimit(std::string_view pointer, Node node) {
 }
 
 void Intake::noteArtifacts(const Record& record, Node spec, const Origin& origin) {
+  std::vector<Digest> trees;
+  const auto noteBundle = [&](const std::optional<Digest>& tree, std::string_view at, std::string_view key) {
+    if (!tree || std::ranges::count(trees, *tree) > 0) return;
+    trees.push_back(*tree);
+    out_.artifacts.push_back({origin, record.digest, pool().intern(childPointer(at, key)),
+                              pool().store(fmt::format("{}/{}", bundleFolder(*tree), kChecksumsFile)),
+                              *tree});
+  };
   const auto note = [&](Node artifact, std::string_view pointer) {
     if (!artifact || !isRelativePath(artifact["uri"].text())) return;
     out_.artifacts.push_back({origin, record.digest, pool().intern(pointer),
                               pool().store(artifact["uri"].text()),
                               Digest::parse(artifact["digest"].text()).value_or(Digest{})});
+    noteBundle(treeOfUri(artifact["uri"].text()), pointer, "uri");
   };
+  if (record.kind == Kind::implementation)
+    noteBundle(Digest::parse(spec["projectRevision"]["treeDigest"].text()), "/spec/projectRevision",
+               "treeDigest");
   if (record.kind == Kind::run) {
     note(spec["timing"]["rawSamples"], "/spec/timing/rawSamples");
     note(spec["evidence"]["rawSamples"], "/spec/evidence/rawSamples");

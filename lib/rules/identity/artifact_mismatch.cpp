@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/wording.h"
+#include "catalog/bundled_files.h"
+#include "identity/tree_digest.h"
 #include "model/latency.h"
 #include "model/precision.h"
 #include "rules/context.h"
@@ -60,8 +62,14 @@ std::vector<std::string> sampleDisagreements(const Samples& samples, const Run& 
 
 void judgeArtifact(Context& context, const LocalArtifact& artifact, const ArtifactFile& file) {
   const auto report = [&](std::string_view field, std::string_view what, const char* help) {
-    context.report(artifact.manifest, fmt::format("{}/{}", artifact.pointer, field), artifact.subject,
-                   fmt::format("{} {}", quote(artifact.uri), what), help);
+    // The folder's name alone is longer than a quotation may be.
+    const std::string_view uri = artifact.uri;
+    const std::string name =
+        treeOfUri(uri) ? fmt::format("{} in {:.15}…", quote(uri.substr(uri.find('/') + 1)), uri) : quote(uri);
+    context.report(artifact.manifest,
+                   isBundled(artifact) ? std::string(artifact.pointer.view())
+                                       : fmt::format("{}/{}", artifact.pointer, field),
+                   artifact.subject, fmt::format("{} {}", name, what), help);
   };
   if (file.state == ArtifactFile::State::missing)
     return report("uri", "is not a file beside this manifest", "add the file, or name it by a URL");
@@ -113,7 +121,8 @@ being checked, with the stated digest. Raw samples that are a JSON array of nano
 run's count and, up to rounding, its mean, minimum, maximum, std (the sample's or the population's) and mad
 (plain or scaled). A median or percentile may be anywhere between its two neighbouring samples. Samples in
 another shape count as skipped, and the summary says so. Nothing is downloaded, and a manifest on standard
-input is skipped. The samples of a verification may be left out.)",
+input is skipped. The samples of a verification may be left out. Each file of a bundle of code that lies beside
+its manifest is checked in the same way.)",
     "The slowest samples were dropped from the mean, and are still in samples.json.",
     checkArtifactMismatch,
     {.needs = RuleTraits::Needs::artifacts, .verifies = RuleTraits::Verifies::samples}};

@@ -42,7 +42,7 @@ OrObstacle<> Givens::placeReference(Submission& submission) const {
     const Path file = catalog.pathOf(artifact);
     if (*place.begin() != ".." && is_regular_file(file) && sha256(File::open(file)) == artifact.digest) {
       submission.artifacts[place] = readFile(file);
-      return {};
+      continue;
     }
     submission.operations.clear();
     return obstacle("the operation is left out, because it needs {} beside it; keep both among the records",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <vector>
 
 #include <sys/wait.h>
@@ -54,11 +55,11 @@ class Staging {
 
   fs::path path() const { return path_; }
 
-  void write(const fs::path& name, std::string_view content, const std::string& shownAs) const {
+  void write(const fs::path& name, const PiecedText& content, const std::string& shownAs) const {
     fs::create_directories((path() / name).parent_path());
     const File file(::open((path() / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), name);
     if (file.descriptor() < 0) throw systemError("write", shownAs);
-    writeAll(file.descriptor(), content, shownAs);
+    content([&](std::string_view piece) { writeAll(file.descriptor(), piece, shownAs); });
   }
 
  private:
@@ -67,8 +68,8 @@ class Staging {
 };
 
 struct Move {
-  fs::path from;
-  fs::path to;
+  std::string from;
+  std::string to;
   /// Fail with EEXIST rather than replace a file.
   bool isExclusive = false;
 };
@@ -107,19 +108,18 @@ int moveAll(const std::vector<Move>& moves) {
 }
 
 /// Gives 0, or the cause of a failure of the moves.
-int tryToWrite(const fs::path& target, std::map<std::string, std::string>& files, bool force,
-               const std::string& shownAs) {
+int tryToWrite(const fs::path& target, NewFiles& files, bool force, const std::string& shownAs) {
   const bool exists = isTaken(target);
   if (exists && !fs::is_directory(target)) throw systemError("write", shownAs, ENOTDIR);
   // Two imports share manifests. One that is there already is in nobody's way, if something else is new.
   const auto isThere = [&](const auto& file) {
-    return fs::is_regular_file(target / file.first) && readFile(target / file.first) == file.second;
+    return fs::is_regular_file(target / file.first) && holdsText(target / file.first, file.second);
   };
   if (!std::all_of(files.begin(), files.end(), isThere)) std::erase_if(files, isThere);
   for (const auto& [name, content] : files) checkFree((target / name).lexically_normal(), force);
 
   const Staging staging(exists ? target : target.parent_path(), shownAs);
-  staging.write(".gitignore", "*\n", shownAs);
+  staging.write(".gitignore", inOnePiece("*\n"), shownAs);
   for (const auto& [name, content] : files)
     staging.write("new/" + name, content, (target / name).lexically_normal());
   const fs::path drafts = staging.path() / "new";
@@ -135,8 +135,7 @@ int tryToWrite(const fs::path& target, std::map<std::string, std::string>& files
   return moveAll(moves);
 }
 
-void writeInto(const fs::path& target, std::map<std::string, std::string> files, bool force,
-               const std::string& shownAs) {
+void writeInto(const fs::path& target, NewFiles files, bool force, const std::string& shownAs) {
   int cause = tryToWrite(target, files, force, shownAs);
   // Another import came first. A second look finds what the two share, or names the file that is in the way.
   if (cause == EEXIST || cause == ENOTEMPTY) cause = tryToWrite(target, files, force, shownAs);
@@ -145,8 +144,24 @@ void writeInto(const fs::path& target, std::map<std::string, std::string> files,
 
 }  // namespace
 
-void writeNewFile(const std::string& path, std::string content, std::map<std::string, std::string> beside,
-                  bool force) {
+NewFiles newFilesOf(const std::map<std::string, std::string>& texts) {
+  NewFiles files;
+  for (const auto& [name, text] : texts) files[name] = inOnePiece(text);
+  return files;
+}
+
+bool holdsText(const std::string& path, const PiecedText& text) {
+  std::ifstream stream(path, std::ios::binary);
+  bool isSame = stream.is_open();
+  std::string held;
+  text([&](std::string_view piece) {
+    held.resize(piece.size());
+    isSame = isSame && stream.read(held.data(), static_cast<std::streamsize>(held.size())) && held == piece;
+  });
+  return isSame && stream.peek() == std::ifstream::traits_type::eof();
+}
+
+void writeNewFile(const std::string& path, PiecedText content, NewFiles beside, bool force) {
   checkFree(path, force);
   if (beside.empty() && force) return writeFileAtomically(path, content);
   const fs::path folder = fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".";
@@ -155,7 +170,12 @@ void writeNewFile(const std::string& path, std::string content, std::map<std::st
   writeInto(folder, std::move(beside), force, path);
 }
 
-void writeNewFiles(const std::string& directory, std::map<std::string, std::string> files, bool force) {
+void writeNewFiles(const std::string& directory, const std::map<std::string, std::string>& texts,
+                   bool force) {
+  writeNewFiles(directory, newFilesOf(texts), force);
+}
+
+void writeNewFiles(const std::string& directory, NewFiles files, bool force) {
   const size_t size = std::max<size_t>(directory.find_last_not_of('/') + 1, 1);
   writeInto(directory.substr(0, size), std::move(files), force, directory);
 }

@@ -15,6 +15,8 @@ ManifestRef sealManifest(std::string json) {
   thread_local Tree tree;
   tree.clear();
   if (json.ends_with('\n')) json.pop_back();
+  // An import holds every manifest until it writes them.
+  json.shrink_to_fit();
   const Node root = parseTrustedJson(json, tree);
   MadeManifest made{parseKind(root["kind"].text()).value(), std::string(root["metadata"]["name"].text()),
                     std::move(json)};

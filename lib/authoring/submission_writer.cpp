@@ -1,6 +1,6 @@
 #include "authoring/submission_writer.h"
 
-#include <fstream>
+#include <utility>
 
 #include "authoring/destination.h"
 #include "base/error.h"
@@ -18,32 +18,6 @@ std::string bundleJson(const RunManifests& bundle) {
                      bundle.protocol->json, bundle.environment->json);
 }
 
-std::string submissionJson(const Submission& submission) {
-  JsonWriter json;
-  const auto list = [&](std::string_view key, const std::vector<ManifestRef>& manifests) {
-    json.beginArray(key);
-    for (const ManifestRef& manifest : manifests) json.raw(manifest->json);
-    json.end();
-  };
-  json.beginObject();
-  list("projects", submission.projects());
-  if (!submission.operations.empty()) list("operations", submission.operations);
-  list("workloads", submission.workloads);
-  json.beginArray("implementations");
-  for (const ManifestRef& implementation : submission.implementations) {
-    const auto other = submission.otherProjects.find(implementation->digest);
-    const ManifestRef& project = other == submission.otherProjects.end() ? submission.project : other->second;
-    json.beginObject()
-        .field("projectSlug", slugOf(project->name))
-        .key("manifest")
-        .raw(implementation->json)
-        .end();
-  }
-  json.end().beginArray("runs");
-  for (const RunManifests& bundle : submission.runs) json.raw(bundleJson(bundle));
-  return json.finish();
-}
-
 std::string laidOut(std::string_view json, Extension extension) {
   Tree tree;
   const Node root = parseTrustedJson(json, tree);
@@ -51,34 +25,75 @@ std::string laidOut(std::string_view json, Extension extension) {
                                       : JsonWriter(JsonWriter::Style::indented).value(root).finish();
 }
 
-/// Reads past File, so that a ReadLog does not take the file for an input.
-bool holdsText(const Path& file, const std::string& text) {
-  std::ifstream stream(file, std::ios::binary);
-  return std::equal(text.begin(), text.end(), std::istreambuf_iterator(stream),
-                    std::istreambuf_iterator<char>());
+/// Lays out the lists of a submission one item at a time.
+class SubmissionLayout {
+ public:
+  SubmissionLayout(Extension extension, const TextSink& sink) : extension_(extension), sink_(sink) {}
+
+  template <typename Items, typename JsonOf>
+  void list(std::string_view key, const Items& items, const JsonOf& jsonOf) {
+    const bool isYaml = extension_ == Extension::yaml;
+    sink_(isYaml ? fmt::format("{}:{}\n", key, items.empty() ? " []" : "")
+                 : fmt::format("{}\n  \"{}\": [", std::exchange(beforeList_, ","), key));
+    std::string_view beforeItem;
+    for (const auto& item : items) {
+      if (isYaml) {
+        sink_(laidOut(fmt::format("[{}]", jsonOf(item)), extension_));
+      } else {
+        const std::string text = laidOut(jsonOf(item), extension_);
+        sink_(fmt::format("{}\n    {}", std::exchange(beforeItem, ","),
+                          replaceAll(trim(text), "\n", "\n    ")));
+      }
+    }
+    if (!isYaml) sink_(items.empty() ? "]" : "\n  ]");
+  }
+
+  void finish() const {
+    if (extension_ != Extension::yaml) sink_("\n}\n");
+  }
+
+ private:
+  Extension extension_;
+  const TextSink& sink_;
+  std::string_view beforeList_ = "{";
+};
+
+void layOutSubmission(const Submission& submission, Extension extension, const TextSink& sink) {
+  SubmissionLayout layout(extension, sink);
+  const auto plain = [](const ManifestRef& manifest) { return manifest->json; };
+  layout.list("projects", submission.projects(), plain);
+  if (!submission.operations.empty()) layout.list("operations", submission.operations, plain);
+  layout.list("workloads", submission.workloads, plain);
+  layout.list("implementations", submission.implementations, [&](const ManifestRef& implementation) {
+    const auto other = submission.otherProjects.find(implementation->digest);
+    const ManifestRef& project = other == submission.otherProjects.end() ? submission.project : other->second;
+    JsonWriter json;
+    json.beginObject().field("projectSlug", slugOf(project->name));
+    return json.key("manifest").raw(implementation->json).finish();
+  });
+  layout.list("runs", submission.runs, bundleJson);
+  layout.finish();
 }
 
-std::map<std::string, std::string> filesOf(const Submission& submission) {
-  std::map<std::string, std::string> files;
+NewFiles filesOf(const Submission& submission) {
+  NewFiles files;
   for (const ManifestRef& manifest : submission.manifests()) {
     std::string stem = fmt::format("{}.{}", manifest->name, nameOf(manifest->kind));
     if (files.contains(stem + ".json"))
       stem += "." + manifest->digest.text().substr(Digest::kPrefix.size(), 12);
-    files[stem + ".json"] = manifestText(*manifest);
+    files[stem + ".json"] = [made = manifest.get()](const TextSink& sink) { sink(manifestText(*made)); };
   }
   return files;
 }
 
 }  // namespace
 
-std::string streamOf(const Submission& submission) {
-  std::string lines;
-  for (const ManifestRef& project : submission.projects()) lines += project->json + "\n";
+void streamSubmission(const Submission& submission, const TextSink& sink) {
+  for (const ManifestRef& project : submission.projects()) sink(project->json + "\n");
   for (const auto* group : {&submission.operations, &submission.workloads, &submission.implementations}) {
-    for (const ManifestRef& manifest : *group) lines += manifest->json + "\n";
+    for (const ManifestRef& manifest : *group) sink(manifest->json + "\n");
   }
-  for (const RunManifests& bundle : submission.runs) lines += bundleJson(bundle) + "\n";
-  return lines;
+  for (const RunManifests& bundle : submission.runs) sink(bundleJson(bundle) + "\n");
 }
 
 std::string manifestText(const MadeManifest& manifest) {
@@ -86,7 +101,9 @@ std::string manifestText(const MadeManifest& manifest) {
 }
 
 std::string submissionText(const Submission& submission, Extension extension) {
-  return laidOut(submissionJson(submission), extension);
+  std::string text;
+  layOutSubmission(submission, extension, [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 size_t writeSubmission(const Submission& submission, const std::string& path, bool force,
@@ -96,15 +113,23 @@ size_t writeSubmission(const Submission& submission, const std::string& path, bo
                 path);
   }
   const Extension extension = extensionOf(path);
-  std::map<std::string, std::string> files = submission.artifacts;
+  NewFiles files = newFilesOf(submission.artifacts);
+  size_t size = 0;
   const bool isFolder = extension == Extension::other || extension == Extension::text;
   const Path folder = isFolder ? Path(path) : Path(path).parent_path();
   const std::string name = Path(path).filename();
   if (isFolder) {
     files.merge(filesOf(submission));
+  } else if (extension == Extension::jsonLines) {
+    files[name] = [&](const TextSink& sink) { streamSubmission(submission, sink); };
   } else {
-    files[name] =
-        extension == Extension::jsonLines ? streamOf(submission) : submissionText(submission, extension);
+    files[name] = [&](const TextSink& sink) {
+      size = 0;
+      layOutSubmission(submission, extension, [&](std::string_view piece) {
+        size += piece.size();
+        sink(piece);
+      });
+    };
   }
   std::vector<std::string> changed;
   for (const auto& [file, text] : files) {
@@ -118,8 +143,7 @@ size_t writeSubmission(const Submission& submission, const std::string& path, bo
     writeNewFiles(path, std::move(files), force);
     return 0;
   }
-  std::string text = std::move(files.extract(name).mapped());
-  const size_t size = extension == Extension::jsonLines ? 0 : text.size();
+  PiecedText text = std::move(files.extract(name).mapped());
   writeNewFile(path, std::move(text), std::move(files), force);
   return size;
 }

@@ -15,7 +15,7 @@ std::string manifestText(const MadeManifest& manifest);
 std::string submissionText(const Submission& submission, Extension extension);
 
 /// As JSON Lines, with a manifest or a run bundle on each.
-std::string streamOf(const Submission& submission);
+void streamSubmission(const Submission& submission, const TextSink& sink);
 
 /// Is shown the existing files that a write would change, and throws to keep them.
 using ReplacementCheck = std::function<void(const std::vector<std::string>& paths)>;

@@ -13,6 +13,7 @@
 #include <array>
 #include <atomic>
 #include "base/error.h"
+#include "base/wording.h"
 
 namespace ki {
 namespace {
@@ -123,10 +124,23 @@ bool isReadOnly(const std::string& path) {
          ((status.st_mode & S_IWUSR) == 0 || ::access(path.c_str(), W_OK) != 0);
 }
 
-std::string readFile(const std::string& path) {
+std::string readFile(const std::string& path, size_t limit) {
+  const File file = File::open(path);
+  const uint64_t size = file.size();
+  if (size > limit)
+    throw Error("{} has {}, which is over the limit of {} MiB", path, counted(size, "byte"), limit >> 20U);
   std::string bytes;
-  drain(File::open(path).descriptor(), path, [&](std::string_view block) { bytes.append(block); });
+  bytes.reserve(size);
+  drain(file.descriptor(), path, [&](std::string_view block) {
+    if (block.size() > limit - bytes.size())
+      throw Error("{} is over the limit of {} MiB", path, limit >> 20U);
+    bytes.append(block);
+  });
   return bytes;
+}
+
+PiecedText inOnePiece(std::string_view text) {
+  return [text](const TextSink& sink) { sink(text); };
 }
 
 void writeAll(int descriptor, std::string_view bytes, std::string_view name) {
@@ -141,12 +155,16 @@ void writeAll(int descriptor, std::string_view bytes, std::string_view name) {
 }
 
 void writeFileAtomically(const std::string& path, std::string_view bytes) {
+  writeFileAtomically(path, inOnePiece(bytes));
+}
+
+void writeFileAtomically(const std::string& path, const PiecedText& text) {
   struct stat old {};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {  // A device or a pipe cannot be replaced.
     const File file(::open(path.c_str(), O_WRONLY | O_CLOEXEC), path);
     if (file.descriptor() < 0) throw systemError("write", path);
-    writeAll(file.descriptor(), bytes, path);
+    text([&](std::string_view piece) { writeAll(file.descriptor(), piece, path); });
     return;
   }
   std::error_code error;
@@ -159,7 +177,7 @@ void writeFileAtomically(const std::string& path, std::string_view bytes) {
   const File file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path);
   if (file.descriptor() < 0) throw systemError("write", path);
   try {
-    writeAll(file.descriptor(), bytes, path);
+    text([&](std::string_view piece) { writeAll(file.descriptor(), piece, path); });
     // Only root may give a file away, and others may still keep its group.
     if (exists && ::fchown(file.descriptor(), old.st_uid, old.st_gid) != 0)
       std::ignore = ::fchown(file.descriptor(), static_cast<uid_t>(-1), old.st_gid);
@@ -167,7 +185,7 @@ void writeFileAtomically(const std::string& path, std::string_view bytes) {
         ::fsync(file.descriptor()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
       throw systemError("write", path);
     }
-  } catch (const Error&) {
+  } catch (...) {
     ::unlink(draft.c_str());
     throw;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -57,13 +58,23 @@ class ReadLog {
 /// Whether a file exists and is marked as not to be written. The mark binds root too.
 bool isReadOnly(const std::string& path);
 
-std::string readFile(const std::string& path);
+/// A file of more than `limit` bytes, a whole number of MiB, is an Error before any of it is read. A pipe is
+/// read up to the limit.
+std::string readFile(const std::string& path, size_t limit = SIZE_MAX);
+
+using TextSink = std::function<void(std::string_view piece)>;
+/// A text that is made anew, piece by piece, each time that it is called, and so is never whole in memory.
+using PiecedText = std::function<void(const TextSink& sink)>;
+
+/// `text` must outlive the result.
+PiecedText inOnePiece(std::string_view text);
 
 void writeAll(int descriptor, std::string_view bytes, std::string_view name);
 
 /// Creates or replaces a file, and makes its folder. At every moment it is the old file or the new one,
 /// whole. An existing file keeps its mode and, where we may, its owner, and a symbolic link keeps pointing to
 /// it.
+void writeFileAtomically(const std::string& path, const PiecedText& text);
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
 void appendToFile(const std::string& path, std::string_view bytes, std::string_view action);

@@ -38,7 +38,8 @@ Parsed parseOtherThanJson(std::string_view text, Extension extension, JsonDialec
                           const JsonFailure& json, Tree& tree) {
   if (auto problem = findGitLeftovers(text)) return {Syntax::none, std::move(problem)};
   tree.clear();
-  YamlOutcome yaml = parseYaml(text, tree);
+  const bool mayBeYaml = dialect == JsonDialect::strict || json.hugeNumber;
+  YamlOutcome yaml = mayBeYaml ? parseYaml(text, tree) : YamlOutcome();
   const bool isYaml = !yaml.failure && holdsCollection(tree);
   const bool bracketed = trim(text).starts_with('{') || trim(text).starts_with('[');
   const bool meantAsJson = extension == Extension::json || (bracketed && extension != Extension::yaml);
@@ -57,8 +58,7 @@ Parsed parseOtherThanJson(std::string_view text, Extension extension, JsonDialec
     }
   }
   const bool overLimit = yaml.failure && yaml.failure->rule == InputRule::limitExceeded;
-  const bool mayBeYaml = isYaml && (dialect == JsonDialect::strict || json.hugeNumber);
-  if (meantAsJson && !mayBeYaml && !overLimit) {
+  if (meantAsJson && !isYaml && !overLimit) {
     tree.clear();
     return {Syntax::none, json.problem};
   }

@@ -13,17 +13,22 @@ Baseline parseBaseline(const std::string& name, std::string text) {
   if (!file.root())
     file.fail(
         {{InputRule::syntax, {.span = Span{}}, "the baseline is empty", "make it with --write-baseline"}});
+  const std::span<const Json> items = file.root()["findings"].items();
   Baseline baseline;
+  baseline.reserve(items.size());
+  // To find a position takes several times the memory of its entry, and each search reads the whole text.
+  const size_t mostAtOnce = std::max<size_t>(4096, items.size() / 8);
   std::vector<Place> places;
-  for (const Node item : file.root()["findings"].items()) {
+  for (const Node item : items) {
     places.push_back({.pointer = fmt::format("/findings/{}/rule", baseline.size())});
     baseline.push_back({file.ruleNamed(item["rule"].text(), places.back()),
                         Digest::parse(item["subject"].text()).value_or(Digest{}),
                         std::string(item["reason"].text())});
+    if (places.size() < mostAtOnce && baseline.size() < items.size()) continue;
+    for (size_t index = baseline.size() - places.size(); Position & position : file.positionsOf(places))
+      baseline[index++].position = std::move(position);
+    places.clear();
   }
-  std::vector<Position> positions = file.positionsOf(places);
-  for (size_t index = 0; index < baseline.size(); ++index)
-    baseline[index].position = std::move(positions[index]);
   return baseline;
 }
 

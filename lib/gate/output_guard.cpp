@@ -66,7 +66,8 @@ std::vector<Config> configsAbove(const std::vector<Path>& files) {
     for (Path folder = file.parent_path(); seen.insert(folder).second; folder = folder.parent_path()) {
       try {
         const Path path = folder / kConfigName;
-        if (is_regular_file(path)) configs.push_back(parseConfig(path, readFile(path), folder));
+        if (is_regular_file(path))
+          configs.push_back(parseConfig(path, readFile(path, kMaxSettingsBytes), folder));
       } catch (const std::runtime_error&) {
         continue;  // A configuration that cannot be read names nothing.
       }

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/shell.h"
 #include "base/strings.h"
+#include "document/limits.h"
 #include "gate/signed_files.h"
 
 namespace ki {
@@ -19,10 +21,10 @@ class SettingsSource {
   }
 
   /// A file that the disk lacks is an Error. One that a commit lacks was not yet added.
-  std::optional<SettingsText> read(const Path& file) const {
+  std::optional<SettingsText> read(const Path& file, size_t limit = kMaxSettingsBytes) const {
     if (!isCommitted(file)) {
       if (pathBelow(here_.top, file)) requirePlainFile(file);
-      return SettingsText{file, readFile(nameOf(file))};
+      return SettingsText{file, readFile(nameOf(file), limit)};
     }
     if (!commit_->has(file)) return {};
     return SettingsText{file, commit_->read({file}).front()};
@@ -82,11 +84,12 @@ void loadSigners(const WorkingDirectory& here, const SettingsSource& source, Set
 
 void loadGpus(const SettingsFlags& flags, const WorkingDirectory& here, const SettingsSource& source,
               Settings& settings) {
+  constexpr size_t kMostBytes = size_t{1} << 20U;
   if (const auto& path = settings.config.gpus) {
     requireInside(here, source, settings, *path, "table of GPUs", "--gpus");
-    settings.gpuFiles[0] = source.read(*path);
+    settings.gpuFiles[0] = source.read(*path, kMostBytes);
   }
-  if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(here.anchored(flags.gpus));
+  if (!flags.gpus.empty()) settings.gpuFiles[1] = source.read(here.anchored(flags.gpus), kMostBytes);
   for (const auto& file : settings.gpuFiles) {
     if (file) settings.gpus = settings.gpus->extended(source.nameOf(file->path), file->text, settings.notes);
   }
@@ -110,8 +113,9 @@ Settings loadSettings(const SettingsFlags& flags, const WorkingDirectory& here, 
   if (!baseline || flags.withoutBaseline) return settings;
   if (flags.baseline.empty()) requireInside(here, source, settings, *baseline, "baseline", "--baseline");
   if (commit == nullptr && !source.has(*baseline)) {
-    throw Error("the baseline {0} does not exist; make it with: kilint --write-baseline {0}",
-                source.nameOf(*baseline));
+    const std::string name = source.nameOf(*baseline);
+    throw Error("the baseline {} does not exist; make it with: kilint --write-baseline {}", name,
+                shellWord(name == "-" ? "./-" : name));
   }
   settings.baselineFile = source.read(*baseline);
   if (const auto& file = settings.baselineFile)

@@ -13,7 +13,10 @@ namespace {
 
 bool holdsOnlyComments(std::string_view text) {
   while (!text.empty()) {
-    const std::string_view line = trim(takeLine(text));
+    // A lone CR ends a comment too.
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
+    const std::string_view line = trim(text.substr(0, end));
+    text.remove_prefix(end);
     if (!line.empty() && !line.starts_with('#') && line != "---") return false;
   }
   return true;
@@ -25,8 +28,7 @@ SettingsFile::SettingsFile(std::string name, std::string text, std::string_view 
     : input_(Input::fromText(std::move(name), std::move(text))) {
   std::string_view content = *input_.bytes;
   takePrefix(content, kUtf8Bom);
-  // A lone CR ends a comment too.
-  if (holdsOnlyComments(replaceAll(content, "\r", "\n"))) return;
+  if (holdsOnlyComments(content)) return;
   Parsed parsed = parseText(content, extensionOf(input_.name), tree_);
   syntax_ = parsed.syntax;
   if (parsed.failure) fail({*parsed.failure});

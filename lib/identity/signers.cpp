@@ -1,7 +1,5 @@
 #include "identity/signers.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <set>
 
@@ -10,32 +8,12 @@
 #include "base/unicode.h"
 #include "base/wording.h"
 #include "identity/base64.h"
+#include "identity/parties.h"
+#include "identity/ssh_patterns.h"
 #include "schema/instant.h"
 
 namespace ki {
 namespace {
-
-/// In SSH's patterns only * and ? are special.
-bool matchesSshPattern(std::string_view pattern, std::string_view text) {
-  return ::fnmatch(replaceAll(pattern, "[", "[[]").c_str(), std::string(text).c_str(), FNM_NOESCAPE) == 0;
-}
-
-bool matchesSshList(std::string_view patterns, std::string_view text) {
-  bool matches = false;
-  for (std::string_view pattern : split(patterns, ',')) {
-    const bool isNegated = takePrefix(pattern, "!");
-    if (!matchesSshPattern(pattern, text)) continue;
-    if (isNegated) return false;
-    matches = true;
-  }
-  return matches;
-}
-
-bool sharesPrincipal(const Signer& one, const Signer& other) {
-  return std::ranges::any_of(split(one.principals, ','), [&](std::string_view principal) {
-    return !principal.starts_with('!') && matchesSshList(other.principals, principal);
-  });
-}
 
 /// Reads one line. A malformed one is an Error, to which the caller adds the place.
 class SignerLine {
@@ -159,29 +137,17 @@ Signers::Signers(std::string name, std::string_view text) : name_(std::move(name
       throw Error("{}:{}: {}", name_, number, fault.what());
     }
     lines_.back().line = number;
-    joinParties();
   }
-}
-
-/// Gives the last line a party, which takes in every party that it has something in common with.
-void Signers::joinParties() {
-  Signer& last = lines_.back();
-  last.party = last.line;
-  std::set<size_t> joined;
-  for (const Signer& other : lines_) {
-    if (last.unsupported.empty() && other.unsupported.empty() &&
-        (other.key == last.key || sharesPrincipal(last, other) || sharesPrincipal(other, last)))
-      joined.insert(other.party);
-  }
-  for (Signer& other : lines_) {
-    if (joined.contains(other.party)) other.party = last.line;
-  }
+  numberParties(lines_);
+  for (size_t index = 0; index < lines_.size(); ++index) byKey_.push_back(index);
+  std::ranges::stable_sort(byKey_, {}, [&](size_t index) { return keyOf(index); });
 }
 
 OrObstacle<const Signer*> Signers::lineAllowing(const SshKey& key, int64_t instant) const {
   std::optional<tl::unexpected<std::string>> last;
-  for (const Signer& signer : lines_) {
-    if (signer.key != key) continue;
+  for (const size_t index : std::ranges::equal_range(byKey_, std::string_view(key.blob), {},
+                                                     [&](size_t known) { return keyOf(known); })) {
+    const Signer& signer = lines_[index];
     const OrObstacle<> allows = checkAllows(signer, instant / 1000);
     if (allows) return &signer;
     last = obstacle("line {} of {} {}", signer.line, name_, allows.error());

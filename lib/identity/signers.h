@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,10 +42,12 @@ class Signers {
   std::vector<std::string> notes() const;
 
  private:
-  void joinParties();
+  std::string_view keyOf(size_t index) const { return lines_[index].key.blob; }
 
   std::string name_;
-  std::vector<Signer> lines_;
+  std::deque<Signer> lines_;
+  /// Indexes of the lines, in the order of their keys.
+  std::vector<size_t> byKey_;
 };
 
 }  // namespace ki

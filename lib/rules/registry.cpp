@@ -17,7 +17,8 @@ extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch,
     kArchitectureUnknown, kToleranceExceeded, kCorrectnessErrorMissing, kEvidenceMissing, kObservedInFuture,
     kFasterThanLight, kImpossibleTime;
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
-    kCohortMixesHosts, kHostUnstated, kNearDuplicate, kRerunDisagrees, kRecordOutlier, kRecordJump;
+    kCohortMixesHosts, kHostUnstated, kCacheUnstated, kNearDuplicate, kRerunDisagrees, kRecordOutlier,
+    kRecordJump;
 extern const Rule kPublishedRecordChanged, kGateChanged, kUnusedBaselineEntry;
 extern const Rule kRunRefuted, kSignatureInvalid, kVerificationUntrusted;
 extern const Rule kSourceMismatch, kStaleSource;
@@ -41,8 +42,8 @@ std::span<const Topic> topics() {
         &kObservedInFuture, &kFasterThanLight, &kImpossibleTime}},
       {"Comparisons",
        {&kCrossHostComparison, &kCrossFamilyComparison, &kIncomparableRuns, &kComparisonClaimFalse,
-        &kHostUnstated, &kCohortMixesHosts, &kNearDuplicate, &kRerunDisagrees, &kRecordOutlier,
-        &kRecordJump}},
+        &kHostUnstated, &kCacheUnstated, &kCohortMixesHosts, &kNearDuplicate, &kRerunDisagrees,
+        &kRecordOutlier, &kRecordJump}},
       {"History", {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry}},
       {"Source", {&kSourceMismatch, &kStaleSource}},
       {"Reruns", {&kRunRefuted, &kSignatureInvalid, &kVerificationUntrusted}},

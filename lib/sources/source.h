@@ -19,6 +19,8 @@ struct ImportRequest {
   std::shared_ptr<const GpuTable> gpus = GpuTable::builtIn();
   /// The files of Source::manifestFiles, kept as written. Null if the user was shown errors in them.
   const Catalog* manifests = nullptr;
+  /// No user can add a flag, so a timing that needs one is skipped, and is no Error.
+  bool isUnattended = false;
 };
 
 /// Why a part of a source gives no run.

@@ -9,11 +9,13 @@
 
 namespace ki {
 
-extern const Source kKernelBench, kLiger, kFlashInfer, kNvbench, kGoogleBenchmark, kSampleList, kBenchRecord;
+extern const Source kKernelBench, kLiger, kFlashInfer, kNvbench, kGoogleBenchmark, kTritonReport,
+    kPytestBenchmark, kSampleList, kBenchRecord;
 
 std::span<const Source* const> allSources() {
-  static const std::array kSources = {&kNvbench, &kGoogleBenchmark, &kSampleList, &kKernelBench,
-                                      &kLiger,   &kFlashInfer,      &kBenchRecord};
+  static const std::array kSources = {&kNvbench,         &kGoogleBenchmark, &kTritonReport,
+                                      &kPytestBenchmark, &kSampleList,      &kKernelBench,
+                                      &kLiger,           &kFlashInfer,      &kBenchRecord};
   return kSources;
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 /// The runs that a source gives for a run's workload, as JSON Lines.
 std::string importWorkload(const Run& run, const RunSource& source, std::shared_ptr<const GpuTable> gpus) {
-  const Import all = sourceNamedBy(run)->import({.path = source.folder, .gpus = std::move(gpus)});
+  const Import all =
+      sourceNamedBy(run)->import({.path = source.folder, .gpus = std::move(gpus), .isUnattended = true});
   std::string lines;
   for (const RunManifests& parts : all.submission.runs) {
     if (parts.workload->digest == run.references[Run::kWorkload].digest)

@@ -1,5 +1,6 @@
 """A repository with years of nightly verifications should cost little more than their cryptography."""
 
+import base64
 import json
 import shutil
 import subprocess
@@ -12,7 +13,34 @@ RECORD = Path(__file__).parents[2] / "fixtures/records/regnet.json"
 COUNT = 10_000
 
 
+def signers_text(count):
+    """Each has a key of its own, and every tenth a pattern."""
+    keys = (b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + index.to_bytes(32, "big") for index in range(count))
+    return "".join(
+        f"user{index}{'' if index % 10 else '-*'}@example.org ssh-ed25519 {base64.b64encode(key).decode()}\n"
+        for index, key in enumerate(keys)
+    )
+
+
+def many_signers(tools):
+    with tempfile.TemporaryDirectory() as directory:
+        commands = {}
+        for count in (1_000, 10_000, 100_000):
+            Path(directory, f"{count}").write_text(signers_text(count))
+            Path(directory, f"{count}.yaml").write_text(f"signers: '{count}'\n")
+            commands[count] = [tools / "kilint", "--config", Path(directory, f"{count}.yaml"), RECORD]
+        for count in (10_000, 100_000):
+            report_ratio(
+                f"{count:,} signers / {count // 10:,}",
+                commands[count],
+                commands[count // 10],
+                rounds=7,
+                at_most=11,
+            )
+
+
 def run(tools):
+    many_signers(tools)
     with tempfile.TemporaryDirectory() as directory:
         top = Path(directory)
         (top / "records").mkdir()

@@ -161,4 +161,4 @@ Bad usage.
   kiimport: error: say where to write with --out; see kiimport --help
   [2]
   $ kiimport mlperf kb --out x; test ! -e x
-  kiimport: error: the source is nvbench, gbench, samples, kernelbench, liger, flashinfer or bench-record, not "mlperf"
+  kiimport: error: the source is nvbench, gbench, triton, pytest, samples, kernelbench, liger, flashinfer or bench-record, not "mlperf"

@@ -45,6 +45,7 @@ SET_UP = example("docs/maintaining.md", "--init")
 REVIEW = example("docs/maintaining.md", "--base")
 ONE_RUN = example("docs/maintaining.md", "kireport")
 SWEEP = example("docs/kiimport.md", "kiimport nvbench")
+PERF_REPORT = example("docs/kiimport.md", "kiimport triton")
 SAMPLES = example("docs/kiimport.md", "kiimport samples")
 GATE = example("docs/submitting.md", "git add")
 SCHEMAS = example("docs/editors.md", "--print-schema")
@@ -197,6 +198,7 @@ class Examples(Sandbox):
         self.as_checkout()
         self.assertRegex(self.shell(SWEEP), r"(?s)11 µs.*12 µs")
         self.assertIn("No findings", self.shell(SAMPLES))
+        self.assertRegex(self.shell(PERF_REPORT), r"(?s)12.29 µs.*14.34 µs")
 
     def test_writing_a_record_by_hand(self):
         self.write(".kilint.yaml", example("docs/repository.md", "records: ["))

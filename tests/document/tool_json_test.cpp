@@ -36,7 +36,7 @@ TEST(JsonWriter, EscapesWhatFollowsPlainText) {
 
 TEST(ToolFiles, ThatAreNotUtf8AreRefusedWithTheLine) {
   EXPECT_EQ(toolJsonOf("[1,\n\"\xB5s\"]"), "line 2, column 2: the text is not UTF-8 at the byte 0xB5");
-  EXPECT_EQ(readCsv("1\n2\n\xB5s\n").error(),
+  EXPECT_EQ(CsvText::open("1\n2\n\xB5s\n").error(),
             "line 3: the text is not UTF-8 at the byte 0xB5; save the file as UTF-8");
 }
 

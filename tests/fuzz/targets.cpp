@@ -23,7 +23,9 @@
 #include "sources/kernelbench/timings.h"
 #include "sources/liger/import.h"
 #include "sources/nvbench/reader.h"
+#include "sources/pytest/reader.h"
 #include "sources/samples/reader.h"
+#include "sources/triton/reader.h"
 #include "support/fixing.h"
 
 namespace ki {
@@ -127,6 +129,11 @@ Target chosenTarget() {
       {"signers", readSigners},
       {"nvbench", [](std::string_view text) { nvbench::readResults(text, {.path = "a.json"}); }},
       {"gbench", [](std::string_view text) { gbench::readResults(text, {}); }},
+      {"pytest", [](std::string_view text) { pytest::readResults(text, {}); }},
+      {"triton",
+       [](std::string_view text) {
+         triton::readReport(text, {.flags = {{{"--unit", "ms"}}}});
+       }},
       {"samples",
        [](std::string_view text) {
          samples::readList(text, {.flags = {{{"--unit", "ms"}}}});

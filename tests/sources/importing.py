@@ -35,6 +35,15 @@ class Importing(Sandbox):
         self.imported(*arguments, status=status)
         self.assertIn(words, self.said)
 
+    def means(self, *arguments, statistic="mean"):
+        return [run["timing"]["latencyNs"][statistic] for run in self.imported(*arguments)]
+
+    def symbols(self):
+        return [one["manifest"]["spec"]["callable"]["symbol"] for one in self.submission["implementations"]]
+
+    def families(self):
+        return [one["protocol"]["spec"]["comparability"]["family"] for one in self.submission["runs"]]
+
     def digests(self, path):
         rows = map(json.loads, self.call("kidigest", "--format=json", path).stdout.splitlines())
         return {(row["kind"], row["digest"]) for row in rows}

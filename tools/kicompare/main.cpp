@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/unstated_cache.h"
 #include "base/error.h"
 #include "base/wording.h"
 #include "catalog/run_lookup.h"
@@ -95,6 +96,13 @@ int rankCohorts(const Flags& flags, const CommandLine& command) {
   leftOut("", "refuted run", "; see kireport",
           [](const AnyRun& run) { return run.standing == Standing::refuted; });
   const std::vector<Cohort> cohorts = lintedCohortsOf(result.catalog);
+  const auto isUnstated = [](const Cohort& cohort) {
+    return cohort.ranking.size() > 1 && leavesCacheUnstated(*cohort.ranking[0].run);
+  };
+  if (const auto count = std::ranges::count_if(cohorts, isUnstated); count > 0)
+    writeDiagnostics(
+        fmt::format("kicompare: warning: the runs of {} do not say whether the cache was cold or warm; {}\n",
+                    counted(count, "cohort"), kCacheAdvice));
   writeOutput(command.json() ? renderCohortsJson(cohorts) : renderCohorts(cohorts, command.palette()));
   return valid ? kExitFine : kExitFindings;
 }

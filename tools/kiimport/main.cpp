@@ -17,6 +17,10 @@ constexpr const char* kExamples = R"(Examples:
            --observed-at 2026-03-05T08:38:15Z --out records/scan/       a run for each size of a sweep
   kiimport gbench out.json --code gemm.cu --workload case.yaml --catalog gemm.yaml --only m:1024 \
            --gpu "NVIDIA L40S" --timer cuda_events --out gemm.yaml      one benchmark of a file
+  kiimport triton softmax.csv --code softmax.py --operation softmax.yaml --statistic median --cache cold \
+           --gpu "NVIDIA L40S" --timer cuda_events --observed-at 2026-03-05T08:38:15Z --out records/softmax/
+  kiimport pytest out.json --code gemm.py --operation gemm.yaml \
+           --gpu "NVIDIA L40S" --out records/gemm/                      pytest-benchmark's parameters as axes
   kiimport samples times.csv --out mine/                                says what else it needs to know
   kiimport kernelbench KernelBench --host mine --out mine.yaml          one host's timings, as one submission
   kiimport liger Liger-Kernel --out liger.jsonl                         the registry's runs of a public source
@@ -61,7 +65,8 @@ std::optional<Catalog> readManifests(LintRequest request, const Palette& palette
   return std::move(result.catalog);
 }
 
-Import importSource(const ImportFlags& flags, const SharedSettings& settings, const CommandLine& command) {
+Import importSource(const ImportFlags& flags, const SharedSettings& settings,
+                    const CommandLine& command) try {
   if (flags.arguments.size() != 2) throw Error("give {}; see kiimport --help", sourceUsage());
   const Source& source = requireSource(flags.arguments[0], command.givenOptions());
   if (flags.out.empty()) throw Error("say where to write with --out; see kiimport --help");
@@ -81,6 +86,8 @@ Import importSource(const ImportFlags& flags, const SharedSettings& settings, co
   Import import = source.import(request);
   if (import.isOwnWork && !import.submission.runs.empty()) noteFindings(import, settings.gpus);
   return import;
+} catch (const std::bad_alloc&) {
+  throw systemError("read", flags.arguments.at(1), ENOMEM);
 }
 
 int run(int argc, const char* const* argv) {
@@ -105,7 +112,7 @@ int run(int argc, const char* const* argv) {
   } else if (made) {
     if (!import.submission.artifacts.empty())
       throw Error("these records cite files that must lie beside them, so --out needs a file or a directory");
-    writeOutput(streamOf(import.submission));
+    streamSubmission(import.submission, [](std::string_view line) { writeOutput(line); });
   }
   const std::string out = made ? flags.out : "";
   const std::string text = command.json()

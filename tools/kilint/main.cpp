@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "common/console.h"
+#include "document/limits.h"
 #include "gate/known_findings.h"
 #include "gate/output_guard.h"
 #include "kilint/flags.h"
@@ -51,8 +52,8 @@ std::string writeBaseline(const std::string& path, bool partial, LintResult& res
   std::error_code ignored;
   const bool exists =
       namesFile(path) && std::filesystem::is_regular_file(path, ignored) && !std::filesystem::is_empty(path);
-  const Baseline baseline =
-      updatedBaseline(exists ? parseBaseline(path, readFile(path)) : Baseline(), result, partial);
+  const Baseline baseline = updatedBaseline(
+      exists ? parseBaseline(path, readFile(path, kMaxSettingsBytes)) : Baseline(), result, partial);
   writeOutput(path, renderBaseline(baseline));
   hideBaselined(baseline, result);
   return fmt::format("Wrote {} to {}.\n", counted(baseline.size(), "entry", "entries"),

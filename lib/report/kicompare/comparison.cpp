@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/unstated_cache.h"
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/common/table.h"
@@ -74,11 +75,14 @@ std::string renderServingFigures(const std::vector<const AnyRun*>& runs) {
 
 std::string renderPlacings(const Placings& placings, const Palette& palette) {
   if (!placings.comparable()) return renderObstacles(placings, palette);
-  const std::string warning =
-      !placings.unstatedHost
-          ? ""
-          : fmt::format("{}: {}\n", palette.yellow(fmt::format("warning[{}]", kHostUnstated.name)),
-                        printable(*placings.unstatedHost));
+  std::string warning;
+  const auto warn = [&](const Rule& rule, std::string_view message) {
+    warning +=
+        fmt::format("{}: {}\n", palette.yellow(fmt::format("warning[{}]", rule.name)), printable(message));
+  };
+  if (placings.unstatedHost) warn(kHostUnstated, *placings.unstatedHost);
+  if (const auto message = describeUnstatedCache(placings.runs))
+    warn(kCacheUnstated, fmt::format("{}; {}", *message, kCacheAdvice));
   const std::string key = placings.key
                               ? fmt::format("the runs share the key {}", placings.key->brief())
                               : "the runs agree in every part of their key; pass --catalog to compute it";

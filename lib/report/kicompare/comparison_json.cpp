@@ -1,3 +1,4 @@
+#include "analysis/unstated_cache.h"
 #include "document/json_writer.h"
 #include "report/kicompare/comparison.h"
 #include "rules/comparisons/claims.h"
@@ -27,6 +28,8 @@ std::string renderPlacingsJson(const Placings& placings) {
   };
   for (const Obstacle& obstacle : placings.obstacles) addFinding(ruleFor(obstacle.kind), obstacle.message);
   if (placings.unstatedHost) addFinding(kHostUnstated, *placings.unstatedHost);
+  if (const auto message = describeUnstatedCache(placings.runs); message && placings.comparable())
+    addFinding(kCacheUnstated, *message);
   out.end().beginArray("ranking");
   for (const Placing& placing : placings.ranking) {
     beginRanked(out, placing).key("interval");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "base/strings.h"
 #include "base/wording.h"
 #include "report/kireport/overview_outline.h"
@@ -9,15 +10,6 @@
 
 namespace ki {
 namespace {
-
-std::string shellWord(std::string_view text) {
-  const bool isPlain = !text.empty() && std::ranges::all_of(text, [](char c) {
-    return isLower(c) || isUpper(c) || isDigit(c) || contains("_-+./:,", {&c, 1});
-  });
-  const std::string_view start = text.starts_with('-') && text != "-" ? "./" : "";
-  return isPlain ? fmt::format("{}{}", start, text)
-                 : fmt::format("'{}{}'", start, replaceAll(text, "'", R"('\'')"));
-}
 
 /// The tool with the user's own paths and the run. `source` stands in where no --source was given.
 std::string commandFor(std::string_view tool, const ReportRequest& request, const AnyRun& run,

@@ -51,6 +51,7 @@ struct LintedCohorts {
 };
 
 extern const Rule kHostUnstated;
+extern const Rule kCacheUnstated;
 
 /// The rule that reports obstacles of a kind.
 const Rule& ruleFor(Obstacle::Kind kind);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/strings.h"
+#include "document/limits.h"
 #include "git/git.h"
 #include "sources/flashinfer/dataset.h"
 
@@ -30,7 +31,7 @@ void readFolder(const fs::path& folder, Dataset& dataset) {
         paths.push_back(entry.path().lexically_relative(folder));
     }
     std::ranges::sort(paths);
-    for (const std::string& path : paths) (dataset.*add)(path, readFile(folder / path));
+    for (const std::string& path : paths) (dataset.*add)(path, readFile(folder / path, kMaxFileBytes));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/unstated_cache.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/wording.h"
@@ -16,18 +17,20 @@ namespace ki::gbench {
 namespace {
 
 constexpr TimingMethod kMethod = {"Google Benchmark", "https://github.com/google/benchmark",
-                                  "google_benchmark",
+                                  kGoogleBenchmarkFamily,
                                   "Each sample is one repetition, which is itself the mean of many "
                                   "iterations. The spread is that of those means, and "
                                   "not of single launches."};
 
-/// The parts of a name that say how a benchmark was run.
-constexpr std::array<std::string_view, 8> kSettings = {"min_time",  "min_warmup_time", "iterations",
-                                                       "repeats",   "process_time",    "manual_time",
-                                                       "real_time", "threads"};
+/// The parts that say how a benchmark was run. They end its name, and are listed from the end.
+constexpr std::array<std::string_view, 8> kSettings = {"threads",         "real_time", "manual_time",
+                                                       "process_time",    "repeats",   "iterations",
+                                                       "min_warmup_time", "min_time"};
 
 /// The rows of one benchmark.
 struct Rows {
+  Node first() const { return repetitions.empty() ? aggregates.begin()->second : repetitions[0]; }
+
   std::string_view name;
   std::vector<Node> repetitions;
   std::map<std::string_view, Node> aggregates;
@@ -71,19 +74,38 @@ std::vector<Rows> groupRows(Node rows) {
   return groups;
 }
 
-void readName(Benchmark& benchmark) {
-  const std::vector<std::string_view> parts = split(benchmark.name, '/');
+/// Whether the last part of a name is that setting, and not an argument of the same name. A row states its
+/// true threads and iterations.
+bool isSetting(std::string_view part, std::string_view setting, const Rows& rows) {
+  if (!takePrefix(part, setting) || (!part.empty() && !takePrefix(part, ":"))) return false;
+  const Node row = rows.first();
+  const bool isStated = setting == "threads" ||
+                        (setting == "iterations" && !rows.repetitions.empty() &&
+                         row["threads"].figure().orElse(1) == 1 && row["iterations"].figure().orElse(0) > 0);
+  return !isStated || !row[setting].isNumber() || *row[setting].figure() == *readNumber(part);
+}
+
+/// "f/threads:1" on one thread may be either. `threadTakers` are the functions that have an argument of that
+/// name.
+void readName(Benchmark& benchmark, const Rows& rows, const std::set<std::string_view>& threadTakers) {
+  std::vector<std::string_view> parts = split(rows.name, '/');
   benchmark.function = parts[0];
   bool isManual = false;
+  for (const std::string_view setting : kSettings) {
+    const std::string_view part = parts.back();
+    if (parts.size() == 1 || !isSetting(part, setting, rows)) continue;
+    const bool isOnlyThreads = rows.name.find("/threads:") == rows.name.rfind("/threads:");
+    if (part == "threads:1" && isOnlyThreads && threadTakers.contains(parts[0])) continue;
+    isManual = isManual || setting == "manual_time";
+    if (setting == "threads" && part != "threads:1")
+      benchmark.times =
+          obstacle("it ran on several threads, and versions differ in what its time then means");
+    parts.pop_back();
+  }
   for (const std::string_view part : std::span(parts).subspan(1)) {
     const size_t mark = part.rfind(':');
     const std::string_view key = part.substr(0, mark);
     const std::string value(part.substr(mark + 1));
-    isManual = isManual || part == "manual_time";
-    if (key == "threads" && value != "1")
-      benchmark.times =
-          obstacle("it ran on several threads, and versions differ in what its time then means");
-    if (std::ranges::count(kSettings, key) > 0) continue;
     if (!readNumber(value)) {
       benchmark.function += fmt::format("/{}", part);
     } else {
@@ -105,6 +127,11 @@ Figure nanosecondsOf(Node row) {
 }
 
 OrObstacle<double> timeOf(Node row) {
+  // Counters follow the row's own keys, and may have the same names.
+  for (const std::string_view key : {"real_time", "time_unit"}) {
+    if (std::ranges::count(row.fields(), key, [](const Field field) { return field.key; }) > 1)
+      return obstacle("it states its {} twice; give the counter of that name another", key);
+  }
   if (row["error_occurred"].isTrue()) return obstacle("it failed: {}", quote(row["error_message"].text()));
   if (row["skipped"].isTrue()) return obstacle("it was skipped: {}", quote(row["skip_message"].text()));
   if (!nanosecondsPer(row["time_unit"].text()))
@@ -139,8 +166,9 @@ OrObstacle<BenchmarkTimes> readTimes(Rows& rows) {
 OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest& /*request*/) {
   constexpr std::string_view kAdvice = "; Google Benchmark writes its JSON with --benchmark_out=FILE";
   Tree tree;
-  const OrObstacle<Node> parsed = parseOutputOf("gbench", text, tree);
-  if (!parsed) return obstacle("{}{}", parsed.error(), contains(parsed.error(), "kiimport") ? "" : kAdvice);
+  const OrObstacle<Node> parsed = parseOutputOf("gbench", text, tree, "/benchmarks");
+  const bool isOtherText = !contains(text.substr(0, 16), "{") && !trim(text).starts_with('[');
+  if (!parsed) return obstacle("{}{}", parsed.error(), isOtherText ? kAdvice : "");
   const Node root = *parsed;
   if (!root["context"].isObject() || !root["benchmarks"].isArray())
     return obstacle("it has no context and benchmarks{}", kAdvice);
@@ -148,10 +176,19 @@ OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest
   if (const auto date = ToolTime::parse(root["context"]["date"].text()); date && date->hasZone)
     file.observedAt = date->instant;
   file.toolVersion = root["context"]["library_version"].text();
-  for (Rows& rows : groupRows(root["benchmarks"])) {
+  std::vector<Rows> groups = groupRows(root["benchmarks"]);
+  std::set<std::string_view> threadTakers;
+  for (const Rows& rows : groups) {
+    const std::string_view last = rows.name.substr(rows.name.rfind('/') + 1);
+    if (last.starts_with("threads:") && !isSetting(last, "threads", rows))
+      threadTakers.insert(rows.name.substr(0, rows.name.find('/')));
+  }
+  file.benchmarks.reserve(groups.size());
+  for (Rows& rows : groups) {
     Benchmark& benchmark = file.benchmarks.emplace_back();
     benchmark.name = rows.name;
-    readName(benchmark);
+    benchmark.label = rows.first()["label"].text();
+    readName(benchmark, rows, threadTakers);
     if (benchmark.times) benchmark.times = readTimes(rows);
   }
   return file;

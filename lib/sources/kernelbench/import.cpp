@@ -129,7 +129,13 @@ class Importer {
             1);
         continue;
       }
-      const auto built = builder.build({id, entry.problem}, result_.observedAt, precisionOf(id, entry));
+      const OrObstacle<std::string_view> precision = precisionOf(id, entry);
+      if (!precision && !request_.isUnattended) throw Error("{}", precision.error());
+      if (!precision) {
+        collector_.skip({id.path(), "", precision.error()});
+        continue;
+      }
+      const auto built = builder.build({id, entry.problem}, result_.observedAt, *precision);
       if (built) {
         collector_.add(*built, project_);
       } else {
@@ -143,12 +149,12 @@ class Importer {
     }
   }
 
-  std::string_view precisionOf(const TimingFileId& id, const TimingEntry& entry) {
+  OrObstacle<std::string_view> precisionOf(const TimingFileId& id, const TimingEntry& entry) {
     const std::string_view asked = precisionNamed(request_.flags.one(kPrecisionFlag));
     const std::string_view stated = entry.timing.precision;
     if (!entry.usable) return kPrecisions[0];
     if (!stated.empty() && !asked.empty() && stated != asked)
-      throw Error("{} states the precision {}, and --precision says {}", id.path(), stated, asked);
+      return obstacle("{} states the precision {}, and --precision says {}", id.path(), stated, asked);
     if (!stated.empty()) return stated;
     if (id.isPublished()) {
       if (asked.empty() || asked == kPrecisions[0]) return kPrecisions[0];
@@ -160,7 +166,7 @@ class Importer {
     }
     if (!asked.empty()) return asked;
     if (!scripted_.empty()) {
-      throw Error(
+      return obstacle(
           "{} does not state its precision, and {} passes {}; say what was timed with --precision fp32, fp16 "
           "or bf16",
           id.path(), kTimingScript, scripted_);

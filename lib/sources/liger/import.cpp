@@ -87,21 +87,23 @@ ManifestRef environmentManifest(std::string_view card) {
 
 class CsvImporter {
  public:
-  explicit CsvImporter(const CsvTable& table) : table_(table) {}
+  explicit CsvImporter(const CsvText& table) : table_(table) {}
 
   OrObstacle<Import> run(const std::string& path) {
-    if (auto header = readHeader(); !header) return tl::unexpected(header.error());
-    for (const CsvRow& row : std::span(table_.rows).subspan(1)) {
+    const OrObstacle<> read = table_.forEachRow([&](const CsvRow& row) {
       row_ = &row;
+      if (width_ == 0) return readHeader();
       if (const auto imported = importRow(); !imported) collector_.skipLine(path, row.line, imported.error());
-    }
+      return OrObstacle<>();
+    });
+    if (!read) return tl::unexpected(read.error());
+    if (width_ == 0) return obstacle("it is empty");
     return std::move(collector_.import);
   }
 
  private:
   OrObstacle<> readHeader() {
-    if (table_.rows.empty()) return obstacle("it is empty");
-    for (const std::string& name : table_.rows[0].cells) {
+    for (const std::string& name : row_->cells) {
       if (!columns_.emplace(name, width_++).second && !name.empty())
         return obstacle("it has two columns named {}", quote(name));
     }
@@ -130,7 +132,7 @@ class CsvImporter {
   const OrObstacle<Case>& caseOf(const Kernel& kernel, int64_t x) {
     const std::string_view config = cell("extra_benchmark_config_str");
     const auto [known, isNew] =
-        cases_.try_emplace({&kernel, x, config}, obstacle("its configuration is not JSON"));
+        cases_.try_emplace({&kernel, x, std::string(config)}, obstacle("its configuration is not JSON"));
     if (Tree tree; isNew && !parseJson(config, tree)) known->second = kernel.bind(x, tree.root());
     return known->second;
   }
@@ -201,17 +203,17 @@ class CsvImporter {
   /// A manifest that many rows share, made for the first.
   template <typename Make>
   ManifestRef once(std::pair<const void*, std::string_view> key, const Make& make) {
-    ManifestRef& made = shared_[key];
+    ManifestRef& made = shared_[{key.first, std::string(key.second)}];
     if (!made) made = make();
     return made;
   }
 
-  const CsvTable& table_;
-  std::map<std::string_view, size_t> columns_;
+  const CsvText& table_;
+  std::map<std::string, size_t, std::less<>> columns_;
   size_t width_ = 0;
   const CsvRow* row_ = nullptr;
-  std::map<std::tuple<const Kernel*, int64_t, std::string_view>, OrObstacle<Case>> cases_;
-  std::map<std::pair<const void*, std::string_view>, ManifestRef> shared_;
+  std::map<std::tuple<const Kernel*, int64_t, std::string>, OrObstacle<Case>> cases_;
+  std::map<std::pair<const void*, std::string>, ManifestRef> shared_;
   std::unordered_set<std::string> ids_;
   Collector collector_;
 };
@@ -219,7 +221,8 @@ class CsvImporter {
 }  // namespace
 
 Import importCsv(std::string_view text, const std::string& path) {
-  auto import = readCsv(text).and_then([&](const CsvTable& table) { return CsvImporter(table).run(path); });
+  auto import =
+      CsvText::open(text).and_then([&](const CsvText& table) { return CsvImporter(table).run(path); });
   return import ? std::move(*import) : Import{.skips = {{{path, "", import.error()}, 0}}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/expression.h"
 #include "base/embedded.h"
+#include "base/error.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "document/csv.h"
@@ -43,7 +44,8 @@ std::optional<int64_t> evaluate(std::string_view formula, int64_t x, Node config
         const std::string_view key = formula.substr(name.data() - lowered.data(), name.size());
         const double value = key == "x" ? static_cast<double>(x) : config[key].figure().orElse(0);
         return value > 0 && isSafeInteger(value) ? std::optional(static_cast<int64_t>(value)) : std::nullopt;
-      }).value_or(std::nullopt);
+      })
+      .value_or(std::nullopt);
 }
 
 bool holds(const std::string& left, std::string_view right, int64_t x, Node config) {
@@ -70,9 +72,13 @@ Kernel::Kernel(const std::vector<std::string>& cells)
 
 const Kernel* Kernel::find(std::string_view name, std::string_view xName) {
   static const std::vector<Kernel> kKernels = [] {
-    const CsvTable table = readCsv(embeddedFile("lib/sources/liger/kernels.tsv")).value();
     std::vector<Kernel> kernels;
-    for (const CsvRow& row : std::span(table.rows).subspan(1)) kernels.emplace_back(row.cells);
+    const auto add = [&](const CsvRow& row) {
+      if (row.line > 1) kernels.emplace_back(row.cells);
+      return OrObstacle<>();
+    };
+    const OrObstacle<> read = CsvText::open(embeddedFile("lib/sources/liger/kernels.tsv"))->forEachRow(add);
+    if (!read) throw Error("internal error: {}", read.error());
     return kernels;
   }();
   const auto found = std::ranges::find_if(kKernels, [&](const Kernel& kernel) {
@@ -126,8 +132,9 @@ OrObstacle<Case> Kernel::describeCase(Axes axes, std::string_view dtype, Node co
                        .axes = {axes.begin(), axes.end()},
                        .comparator = kNoComparator};
   for (const auto& [axis, formula] : derived_) {
-    const auto value =
-        Expression(formula).compute([&](std::string_view name) { return axes.find(name)->second; }).value_or(std::nullopt);
+    const auto value = Expression(formula)
+                           .compute([&](std::string_view name) { return axes.find(name)->second; })
+                           .value_or(std::nullopt);
     if (!value) return obstacle("its {} overflows", axis);
     axes[axis] = *value;
   }

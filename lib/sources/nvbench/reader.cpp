@@ -9,19 +9,13 @@
 #include "base/paths.h"
 #include "base/wording.h"
 #include "document/limits.h"
+#include "sources/nvbench/methods.h"
 #include "sources/timing_files/import.h"
 
 namespace ki::nvbench {
 namespace {
 
 constexpr double kSecond = 1e9;
-constexpr TimingMethod kMethod = {"nvbench", "https://github.com/NVIDIA/nvbench", "nvbench_cold",
-                                  "nvbench's cold measurement. Each sample is one launch, after the L2 cache "
-                                  "was overwritten. A blocking kernel "
-                                  "leaves the cost of the launch out.",
-                                  "nvbench chooses the number of samples as it goes. Since April 2025 it "
-                                  "drops, without a record, those taken at under "
-                                  "75% of the default clock."};
 
 /// An entry of the `data` of a state's summary.
 Node datum(Node state, std::string_view tag, std::string_view name = "value") {
@@ -147,11 +141,15 @@ OrObstacle<BenchmarkFile> readResults(std::string_view text, const ImportRequest
   if (const auto known = parseOutputOf("nvbench", text, tree).and_then(checkLayout); !known)
     return tl::unexpected(known.error());
   const Node root = tree.root();
-  BenchmarkFile file{kMethod};
+  const Methods methods(root.at("/meta/argv"));
+  BenchmarkFile file{methods.of(0)};
   file.toolVersion = root.at("/meta/version/nvbench/git_sha").text();
-  for (const Node benchmark : root["benchmarks"].items()) {
-    for (const Node state : benchmark["states"].items())
+  for (size_t index = 0; const Node benchmark : root["benchmarks"].items()) {
+    const TimingMethod& method = methods.of(index++);
+    for (const Node state : benchmark["states"].items()) {
       file.benchmarks.push_back(readState(state, benchmark["name"].text(), root["devices"], request.path));
+      file.benchmarks.back().method = &method;
+    }
   }
   return file;
 }

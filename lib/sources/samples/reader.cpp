@@ -2,72 +2,77 @@
 
 #include <algorithm>
 
+#include "analysis/unstated_cache.h"
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/wording.h"
-#include "document/csv.h"
-#include "model/slug.h"
 #include "model/vocabulary.h"
+#include "sources/samples/repeats.h"
 #include "sources/timing_files/import.h"
+#include "sources/timing_files/words.h"
 
 namespace ki::samples {
 namespace {
 
 constexpr TimingMethod kMethod = {
-    "A list of samples", "", "sample_list",
+    "A list of samples", "", kSampleListFamily,
     "The author gave the time of each call. The warm-up, and the state of the cache, are not stated."};
 
-struct Cell {
-  /// Its line, or its place in an array.
-  size_t place = 0;
-  std::string text;
-};
-
-struct Column {
-  std::string header;
-  std::vector<Cell> cells;
-};
-
-/// Whether a cell was meant as a value, if perhaps a bad one.
-bool looksLikeValue(std::string_view cell) {
-  const std::string word = lowercase(cell);
-  return isDigit(word[0]) || contains("+-.,#", word.substr(0, 1)) || word == "nan" || word == "inf" ||
-         word == "infinity" || word == "null" || word == "none";
+/// An obstacle if a text of the file says that the values are no times in the unit of `--unit`.
+OrObstacle<> checkUnit(std::string_view where, std::string_view text, std::string_view unit) {
+  const auto stated = Heading(text).unit;
+  if (!stated)
+    return obstacle("its {} {} {}; save the time of each call", where, quote(text), stated.error());
+  if (!stated->empty() && !unit.empty() && nanosecondsPer(*stated) != nanosecondsPer(unit))
+    return obstacle("its {} says {}, and --unit says {}", where, *stated, unit);
+  return {};
 }
 
-/// An obstacle if a column has commas that cannot be taken for decimal points.
-OrObstacle<> checkCommas(const Column& column) {
-  const auto withComma =
-      std::ranges::find_if(column.cells, [](const Cell& cell) { return contains(cell.text, ","); });
-  if (withComma == column.cells.end()) return {};
-  const bool hasPoints =
-      std::ranges::any_of(column.cells, [](const Cell& cell) { return contains(cell.text, "."); });
-  const bool isProven = std::ranges::any_of(column.cells, [](const Cell& cell) {
-    const size_t comma = cell.text.rfind(',');
-    return comma != std::string::npos && (cell.text.size() - comma != 4 || cell.text.starts_with("0,"));
-  });
-  if (isProven && !hasPoints) return {};
-  return obstacle(
-      "line {}: the comma in {} may be a decimal comma or may mark thousands; write plain numbers with a "
-      "decimal point",
-      withComma->place, quote(withComma->text));
+/// Heeds a column that says one thing of every row, such as a unit, a status, a size or a type.
+OrObstacle<> readConstant(const Column& column, std::string_view unit, Benchmark& benchmark) {
+  const std::vector<NameWord> words = nameWordsOf(column.header);
+  const auto has = [&](std::string_view list) {
+    return std::ranges::any_of(words, [&](const NameWord& word) { return word.isAmong(list); });
+  };
+  const auto& [line, text] = *column.first;
+  const NameWord value{lowercase(text)};
+  if (value.isAmong("failed fail failure incorrect wrong error skipped timeout oom") ||
+      (has("passed correct ok success valid") && value.isAmong("false no 0")))
+    return obstacle("line {}: {} is {}, so these are not the times of a run that worked", line,
+                    quote(column.header), quote(text));
+  if (column.notNumber && (has("unit units metric") || nanosecondsPer(text)))
+    return checkUnit("unit", text, unit);
+  if (!Heading(column.header).namesTime) benchmark.parameters.push_back({column.header, text, true});
+  return {};
 }
 
-/// A bad value is an obstacle, since to leave it out would bias the rest.
-OrObstacle<BenchmarkTimes> readColumn(const Column& column, std::string_view placeNoun, std::string_view unit,
-                                      Benchmark& benchmark) {
-  if (column.cells.empty()) return obstacle("it holds no samples");
-  if (const OrObstacle<> commas = checkCommas(column); !commas) return tl::unexpected(commas.error());
-  const std::string words = slugOf(lowercase(replaceAll(replaceAll(column.header, "µ", "u"), "μ", "u")));
-  const std::string_view last = split(words, '-').back();
-  if (nanosecondsPer(last) && !unit.empty() && nanosecondsPer(last) != nanosecondsPer(unit))
-    return obstacle("its header says {}, and --unit says {}", last, unit);
-  std::vector<double> samples;
-  for (const auto& [place, text] : column.cells) {
-    samples.push_back(readNumber(replaceAll(text, ",", ".")).orElse(0) * nanosecondsPer(unit).value_or(1));
-    if (samples.back() <= 0 || samples.back() > kMaxSafeInteger)
-      return obstacle("{} {}: {} is not a time", placeNoun, place, quote(text));
+OrObstacle<> checkColumn(const Table& table, const Repeats& repeats, size_t chosen, std::string_view unit,
+                         Benchmark& benchmark) {
+  const Column& column = table.columns[chosen];
+  OrObstacle<> checked = checkUnit("header", column.header, unit)
+                             .and_then([&] { return checkUnit("comment", table.comments, unit); })
+                             .and_then([&] { return repeats.check(chosen); })
+                             .and_then([&] { return column.checkCommas(); });
+  for (const Column& other : table.columns) {
+    if (checked && &other != &column && other.first && !other.unlikeFirst)
+      checked = readConstant(other, unit, benchmark);
+  }
+  if (!checked) return checked;
+  // To leave out a bad value would bias the rest.
+  if (const auto& bad = column.notPositive)
+    return obstacle("{} {}: {} is not a time", table.isArray ? "item" : "line", bad->place, quote(bad->text));
+  if (column.hasGap) return obstacle("line {}: its cell is empty, which is not a time", column.empty->place);
+  return {};
+}
+
+OrObstacle<BenchmarkTimes> readTimes(std::vector<double> samples, std::string_view unit,
+                                     Benchmark& benchmark) {
+  const double scale = nanosecondsPer(unit).value_or(1);
+  for (double& sample : samples) {
+    if (sample * scale > kMaxSafeInteger)
+      return obstacle("{} is too large to be a time", formatNumber(sample));
+    sample *= scale;
   }
   if (samples.size() == 3 && samples[1] <= samples[0] && samples[0] <= samples[2])
     benchmark.notes.emplace_back(
@@ -75,67 +80,34 @@ OrObstacle<BenchmarkTimes> readColumn(const Column& column, std::string_view pla
   return timesOf(std::move(samples));
 }
 
-OrObstacle<std::vector<Column>> readArray(Node array) {
-  if (!array.isArray()) return obstacle("it is a JSON object, and not an array of numbers");
-  std::vector<Column> columns(1);
-  std::vector<Cell>& cells = columns[0].cells;
-  for (const Node item : array.items())
-    cells.push_back({cells.size() + 1,
-                     std::string(item.isString() ? item.text() : trim(JsonWriter().value(item).finish()))});
-  return columns;
-}
-
-OrObstacle<std::vector<Column>> readTable(const CsvTable& table) {
-  if (table.rows.empty()) return obstacle("it holds no samples");
-  const std::vector<std::string>& first = table.rows[0].cells;
-  // pandas writes its row numbers under an empty name, and may call a column "0".
-  const bool hasIndex =
-      first.size() > 1 && first[0].empty() && table.rows.size() > 1 && table.rows[1].cells[0] == "0";
-  const bool hasHeader = hasIndex || std::ranges::none_of(first, [](const std::string& cell) {
-                           return !cell.empty() && looksLikeValue(cell);
-                         });
-  std::vector<Column> columns(first.size());
-  for (const CsvRow& row : std::span(table.rows).subspan(hasHeader ? 1 : 0)) {
-    const auto filled =
-        static_cast<size_t>(std::find_if(row.cells.rbegin(), row.cells.rend(),
-                                         [](const std::string& cell) { return !cell.empty(); })
-                                .base() -
-                            row.cells.begin());
-    if (filled > (hasHeader || table.separator != ',' ? first.size() : 1)) {
-      return obstacle(
-          "line {}: it has {}, and no header names them all; write one number a line, with a decimal point "
-          "and no decimal comma",
-          row.line, counted(filled, "cell"));
-    }
-    for (size_t index = 0; index < filled; ++index) {
-      if (!row.cells[index].empty()) columns[index].cells.push_back({row.line, row.cells[index]});
-    }
-  }
-  for (size_t index = 0; index < first.size(); ++index)
-    columns[index].header =
-        hasHeader && !first[index].empty() ? first[index] : fmt::format("column {}", index + 1);
-  if (hasIndex) columns.erase(columns.begin());
-  std::erase_if(columns, [](const Column& column) { return column.cells.empty(); });
-  if (columns.empty()) return obstacle("it holds no samples");
-  return columns;
-}
-
 }  // namespace
 
 OrObstacle<BenchmarkFile> readList(std::string_view text, const ImportRequest& request) {
-  takePrefix(text, kUtf8Bom);
-  const bool isJson = trim(text).starts_with('[') || trim(text).starts_with('{');
-  Tree tree;
-  const auto columns =
-      isJson ? parseOutputOf("samples", text, tree).and_then(readArray) : readCsv(text).and_then(readTable);
-  if (!columns) return tl::unexpected(columns.error());
-  BenchmarkFile file{.method = kMethod, .isOneList = true};
-  for (const Column& column : *columns) {
+  OrObstacle<Table> table = readTable(text);
+  if (!table) return tl::unexpected(table.error());
+  std::vector<size_t> lists;
+  for (size_t index = table->hasIndex ? 1 : 0; index < table->columns.size(); ++index) {
+    if (table->columns[index].filled > 0) lists.push_back(index);
+  }
+  if (lists.empty()) return obstacle("it holds no samples");
+  const std::string& unit = request.flags.one(kUnitFlag);
+  const Repeats repeats(*table);
+  BenchmarkFile file{.method = kMethod, .isOneList = true, .needsUnit = true, .notes = table->notes};
+  for (const size_t index : lists) {
+    const std::string& header = table->columns[index].header;
     Benchmark& benchmark = file.benchmarks.emplace_back();
-    benchmark.name = column.header;
+    benchmark.name = header.empty() && !table->isArray ? fmt::format("column {}", index + 1) : header;
     // However one list is saved, it gives the same record. Of several, each is another implementation's.
-    if (columns->size() > 1) benchmark.function = column.header;
-    benchmark.times = readColumn(column, isJson ? "item" : "line", request.flags.one(kUnitFlag), benchmark);
+    if (lists.size() > 1) benchmark.function = benchmark.name;
+    benchmark.label = fmt::format("{} {}", header, cutToFit(table->comments, 1000));
+    if (const OrObstacle<> checked = checkColumn(*table, repeats, index, unit, benchmark); !checked)
+      benchmark.times = tl::unexpected(checked.error());
+  }
+  // Only now, since the checks of each column read the others' numbers.
+  for (size_t index = 0; index < lists.size(); ++index) {
+    Benchmark& benchmark = file.benchmarks[index];
+    if (benchmark.times)
+      benchmark.times = readTimes(std::move(table->columns[lists[index]].numbers), unit, benchmark);
   }
   return file;
 }

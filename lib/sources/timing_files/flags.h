@@ -18,20 +18,24 @@ inline constexpr SourceFlag kOnlyFlag{
 inline constexpr SourceFlag kAxisFlag{"--axis", "AXIS=PARAMETER",
                                       "The parameter that gives an axis of another name",
                                       SourceFlag::Use::repeated};
-inline constexpr SourceFlag kUnitFlag{"--unit", "UNIT", "The unit of samples: ns, us, ms or s"};
-inline constexpr SourceFlag kStatisticFlag{"--statistic", "NAME", "mean (the default) or median"};
+inline constexpr SourceFlag kUnitFlag{"--unit", "UNIT", "The unit of a list or a table: ns, us, ms or s"};
+inline constexpr SourceFlag kStatisticFlag{"--statistic", "NAME",
+                                           "mean (the default) or median; for triton, which the figures are"};
 inline constexpr SourceFlag kGpuFlag{"--gpu", "NAME", "The card, as nvidia-smi names it"};
 inline constexpr SourceFlag kTimerFlag{"--timer", "TOKEN", "What took the times, such as cuda_events"};
 inline constexpr SourceFlag kProtocolFlag{"--protocol", "FILE|REF",
                                           "A protocol to use in place of the tool's"};
+inline constexpr SourceFlag kCacheFlag{"--cache", "STATE",
+                                       "cold if the L2 cache was emptied before each call, or else warm",
+                                       SourceFlag::Use::once, kProtocolFlag.name};
 inline constexpr SourceFlag kEnvironmentFlag{"--environment", "FILE|REF",
                                              "An environment to use in place of the bare card"};
 inline constexpr SourceFlag kNameFlag{"--name", "NAME", "What to call the code (default: its file's name)"};
 inline constexpr SourceFlag kHostFlag{"--host", "NAME", "The machine's label", SourceFlag::Use::repeated};
 
-inline constexpr std::array kTimingFileFlags = {kCodeFlag, kWorkloadFlag, kOperationFlag, kCatalogFlag,
-                                                kOnlyFlag, kAxisFlag,     kUnitFlag,      kStatisticFlag,
-                                                kGpuFlag,  kTimerFlag,    kProtocolFlag,  kEnvironmentFlag,
-                                                kNameFlag, kHostFlag,     kObservedAtFlag};
+inline constexpr std::array kTimingFileFlags = {
+    kCodeFlag,        kWorkloadFlag,  kOperationFlag, kCatalogFlag,   kOnlyFlag,     kAxisFlag,
+    kUnitFlag,        kStatisticFlag, kGpuFlag,       kTimerFlag,     kProtocolFlag, kCacheFlag,
+    kEnvironmentFlag, kNameFlag,      kHostFlag,      kObservedAtFlag};
 
 }  // namespace ki

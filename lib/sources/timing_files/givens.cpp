@@ -4,6 +4,7 @@
 
 #include "base/wording.h"
 #include "catalog/choice.h"
+#include "document/limits.h"
 #include "identity/sha256.h"
 #include "sources/timing_files/flags.h"
 
@@ -41,7 +42,7 @@ OrObstacle<> Givens::placeReference(Submission& submission) const {
     const Path place = Path(artifact.uri.view()).lexically_normal();
     const Path file = catalog.pathOf(artifact);
     if (*place.begin() != ".." && is_regular_file(file) && sha256(File::open(file)) == artifact.digest) {
-      submission.artifacts[place] = readFile(file);
+      submission.artifacts[place] = readFile(file, kMaxFileBytes);
       continue;
     }
     submission.operations.clear();

@@ -15,6 +15,7 @@
 #include "sources/timing_files/givens.h"
 #include "sources/timing_files/selection.h"
 #include "sources/timing_files/sweep.h"
+#include "sources/timing_files/timed_types.h"
 
 namespace ki {
 namespace {
@@ -45,16 +46,23 @@ class BenchmarkImporter {
         chosen_(selectBenchmarks(
             file, flags_.all(kOnlyFlag),
             givens_.workload != nullptr || (file.isOneList && givens_.operation != nullptr))) {
-    if (givens_.operation != nullptr)
+    if (givens_.operation != nullptr && hasTimes())
       sweep_ = std::make_unique<Sweep>(*givens_.operation, flags_.all(kAxisFlag), chosen_);
   }
 
   Import run() {
+    constexpr size_t kMostRuns = 100'000;
+    if (chosen_.size() > kMostRuns)
+      throw Error("{} has {}, and one import takes {}; choose among them with --only", request_.path,
+                  counted(chosen_.size(), "benchmark"), grouped(kMostRuns));
+    if (!hasTimes()) {
+      for (const Benchmark* one : chosen_) collector_.skip({request_.path, one->name, one->times.error()});
+      return std::move(collector_.import);
+    }
     requireAllFacts();
-    code_ = codeOf(Path(codePath_).filename().string(), readFile(codePath_));
+    code_ = codeOf(Path(codePath_).filename().string(), readFile(codePath_, kMaxFileBytes));
     if (code_.sizeBytes == 0) throw Error("{} is empty, so it cannot be the code that was timed", codePath_);
-    if (!file_.isOneList && !flags_.one(kUnitFlag).empty())
-      collector_.note("the file states its unit, so --unit is not used");
+    noteHowItWasRead();
     for (const Benchmark* benchmark : chosen_) {
       if (const OrObstacle<> added = add(*benchmark); !added)
         collector_.skip({request_.path, benchmark->name, added.error()});
@@ -68,6 +76,24 @@ class BenchmarkImporter {
   }
 
  private:
+  bool hasTimes() const {
+    return std::ranges::any_of(chosen_, [](const Benchmark* one) { return one->times.has_value(); });
+  }
+
+  void noteHowItWasRead() {
+    for (const std::string& note : file_.notes) collector_.note(note);
+    if (!file_.needsUnit && !flags_.one(kUnitFlag).empty())
+      collector_.note("the file states its unit, so --unit is not used");
+    if (file_.method.isCold && !cache_.empty())
+      collector_.note("the file shows that the cache was cold, so --cache is not used");
+    if (const std::vector<std::string> unused = sweep_->unusedParameters();
+        file_.hasOnlySizes && !unused.empty())
+      collector_.note(
+          fmt::format("no axis is given by {}, which only tells implementations apart; if it is a size, add "
+                      "--axis AXIS=PARAMETER",
+                      listOf(unused, "or")));
+  }
+
   void requireAllFacts() const {
     const auto someLack = [&](std::string Benchmark::*fact) {
       return std::ranges::any_of(chosen_,
@@ -80,7 +106,12 @@ class BenchmarkImporter {
     if (givens_.workload != nullptr && givens_.operation == nullptr)
       needs.push_back(
           fmt::format("--catalog PATH, with the operation {}", givens_.workload->operationDigest().brief()));
-    if (file_.isOneList && flags_.one(kUnitFlag).empty()) needs.emplace_back("--unit ns|us|ms|s");
+    if (file_.needsUnit && flags_.one(kUnitFlag).empty())
+      needs.emplace_back(file_.isOneList
+                             ? "--unit ns|us|ms|s"
+                             : "--unit ns|us|ms|s, if the figures are times and not rates such as GB/s");
+    if (file_.needsStatistic && flags_.one(kStatisticFlag).empty())
+      needs.emplace_back("--statistic mean|median, for what each figure is");
     if (someLack(&Benchmark::deviceName) && givenGpu_.empty() && givens_.environment == nullptr)
       needs.emplace_back("--gpu NAME, as nvidia-smi shows it");
     if (someLack(&Benchmark::timer) && givenTimer_.empty() && !protocol_)
@@ -102,12 +133,17 @@ class BenchmarkImporter {
 
   OrObstacle<> add(const Benchmark& benchmark) {
     if (!benchmark.times) return tl::unexpected(benchmark.times.error());
-    const Figure value = benchmark.times->figures.primary(statistic_);
+    const Figure value = figuresOf(benchmark).primary(statistic_);
     if (!value) return obstacle("it gives no {}", statistic_);
     if (std::round(*value) < 1) return obstacle("its {} is under 1 ns", statistic_);
+    const TimedTypes types(benchmark);
+    const auto notesOnTypes = types.check(*givens_.operation, givens_.workload);
+    if (!notesOnTypes) return tl::unexpected(notesOnTypes.error());
     const OrObstacle<ManifestRef> workload =
         workload_ ? sweep_->checkTimed(benchmark, *givens_.workload).map([&] { return workload_; })
-                  : sweep_->derive(benchmark);
+                  : sweep_->derive(benchmark, types.floatType()).map([&](ManifestRef made) {
+                      return shared(std::move(made));
+                    });
     if (!workload) return tl::unexpected(workload.error());
     const Gpu gpu = gpuOf(benchmark);
     const Environment* machine = givens_.environment;
@@ -119,18 +155,30 @@ class BenchmarkImporter {
                       measurement_["timer"].text());
 
     RunManifests parts{operation_, *workload, implementationOf(sweep_->variantOf(benchmark)),
-                       protocol_ ? protocol_ : protocolOf(benchmark), environment_};
+                       protocol_ ? protocol_ : shared(protocolOf(benchmark)), environment_};
     if (!environment_)
       parts.environment =
-          seal(draft::Environment{unique(draft::titled({gpu.name}, gpu.name)), hardwareOf(gpu)});
-    const std::string samples = samplesText(benchmark.times->samples);
+          shared(seal(draft::Environment{unique(draft::titled({gpu.name}, gpu.name)), hardwareOf(gpu)}));
+    std::string samples = samplesText(benchmark.times->samples);
     const auto cited = benchmark.times->samples.empty() ? std::nullopt : std::optional(citationOf(samples));
     parts.run = runOf(benchmark, parts, cited);
     if (auto valid = parts.checkValid(); !valid) return valid;
-    if (cited) collector_.import.submission.artifacts[cited->uri] = samples;
+    if (cited) collector_.import.submission.artifacts[cited->uri] = std::move(samples);
     for (const std::string& note : benchmark.notes) collector_.note(note);
-    if (const auto note = sweep_->noteOnTypes(benchmark)) collector_.note(*note);
+    for (const std::string& note : *notesOnTypes) collector_.note(note);
     return collector_.add(parts, project_) ? OrObstacle<>() : obstacle("it repeats an earlier benchmark");
+  }
+
+  Latencies figuresOf(const Benchmark& benchmark) const {
+    Latencies figures = benchmark.times->figures;
+    if (benchmark.times->unnamed)
+      (statistic_ == "mean" ? figures.mean : figures.median) = benchmark.times->unnamed;
+    return figures;
+  }
+
+  /// The first manifest with that digest, so that runs do not each hold a copy.
+  ManifestRef shared(ManifestRef made) {
+    return made->fault.empty() ? shared_.try_emplace(made->digest, made).first->second : std::move(made);
   }
 
   ManifestRef implementationOf(const std::string& variant) {
@@ -170,15 +218,23 @@ class BenchmarkImporter {
     const std::string& timer = benchmark.timer.empty() ? givenTimer_ : benchmark.timer;
     if (!givenTimer_.empty() && givenTimer_ != timer)
       collector_.note(fmt::format("the file shows that the timer was {}, so --timer is not used", timer));
-    const TimingMethod& method = file_.method;
-    return seal(draft::Protocol{.metadata = draft::titled({method.family, timer, statistic_}, method.harness),
+    const TimingMethod& method = benchmark.method == nullptr ? file_.method : *benchmark.method;
+    std::string family(method.family);
+    std::string notes(method.notes);
+    if (!cache_.empty() && !method.isCold) {
+      family += fmt::format("_{}_cache", cache_);
+      notes = replaceAll(notes, "The warm-up, and the state of the cache, are not stated.",
+                         "The warm-up is not stated.");
+      notes += fmt::format(" The author states that the L2 cache was {} at each call.", cache_);
+    }
+    return seal(draft::Protocol{.metadata = draft::titled({family, timer, statistic_}, method.harness),
                                 .harness = method.harness,
                                 .repository = method.repository,
                                 .timer = timer,
                                 .statistic = statistic_,
                                 .outlierPolicy = method.outlierPolicy,
-                                .family = method.family,
-                                .notes = method.notes});
+                                .family = family,
+                                .notes = notes});
   }
 
   ManifestRef runOf(const Benchmark& benchmark, const RunManifests& parts,
@@ -187,7 +243,9 @@ class BenchmarkImporter {
         benchmark.function.empty() ? name_ : fmt::format("{}: {}", name_, benchmark.name);
     std::vector<std::string_view> name = {name_};
     if (!benchmark.function.empty() && benchmark.function != name_) name.emplace_back(benchmark.function);
-    for (const BenchmarkParameter& parameter : benchmark.parameters) name.emplace_back(parameter.value);
+    for (const BenchmarkParameter& parameter : benchmark.parameters) {
+      if (!parameter.isContext) name.emplace_back(parameter.value);
+    }
     Tree workload;
     Tree protocol;
     const bool passed =
@@ -197,7 +255,7 @@ class BenchmarkImporter {
           "the status is incomplete_evidence, because the workload or the protocol asks for a check of the "
           "outputs");
     const std::vector<std::string>& hosts = flags_.all(kHostFlag);
-    const Latencies& figures = benchmark.times->figures;
+    const Latencies figures = figuresOf(benchmark);
     draft::Run made{
         .metadata = unique(draft::titled(
             name, title, {{"host", hosts.empty() ? "" : hosts[0]}, {"harness_version", file_.toolVersion}})),
@@ -215,6 +273,7 @@ class BenchmarkImporter {
   const std::string& codePath_ = flags_.one(kCodeFlag);
   const std::string& givenGpu_ = flags_.one(kGpuFlag);
   const std::string& givenTimer_ = flags_.one(kTimerFlag);
+  const std::string& cache_ = flags_.one(kCacheFlag);
   Givens givens_{flags_, *request_.manifests};
   std::vector<const Benchmark*> chosen_;
   std::unique_ptr<Sweep> sweep_;
@@ -232,6 +291,7 @@ class BenchmarkImporter {
   ManifestRef project_ = projectNamed(name_);
   draft::Code code_;
   std::map<std::string, ManifestRef> implementations_;
+  std::unordered_map<Digest, ManifestRef> shared_;
   Collector collector_;
 };
 
@@ -245,6 +305,8 @@ std::vector<std::string> authorsManifestFiles(const ImportRequest& request) {
     throw Error("--statistic takes mean or median, not {}", quote(name));
   if (const std::string& unit = flags.one(kUnitFlag); !unit.empty() && !nanosecondsPer(unit))
     throw Error("--unit takes ns, us, ms or s, not {}", quote(unit));
+  if (const std::string& cache = flags.one(kCacheFlag); !cache.empty() && cache != "cold" && cache != "warm")
+    throw Error("--cache takes cold or warm, not {}", quote(cache));
   const std::string& timer = flags.one(kTimerFlag);
   const auto isInToken = [](char c) { return isLower(c) || isDigit(c) || c == '_'; };
   if (!timer.empty() && (!isLower(timer[0]) || !std::ranges::all_of(timer, isInToken)))
@@ -254,9 +316,8 @@ std::vector<std::string> authorsManifestFiles(const ImportRequest& request) {
 }
 
 Import importTimingFile(BenchmarkReader read, const ImportRequest& request) {
-  const std::string text = readFile(request.path == "-" ? "/dev/stdin" : request.path);
-  if (text.size() > kMaxFileBytes) throw Error("{} is over 64 MiB", request.path);
-  OrObstacle<BenchmarkFile> file = read(text, request);
+  OrObstacle<BenchmarkFile> file =
+      read(readFile(request.path == "-" ? "/dev/stdin" : request.path, kMaxFileBytes), request);
   if (file && file->benchmarks.empty()) file = obstacle("it holds no benchmark");
   if (!file) return {.skips = {{{request.path, "", file.error()}, 0}}};
   return request.manifests == nullptr ? Import() : BenchmarkImporter(*file, request).run();

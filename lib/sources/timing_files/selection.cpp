@@ -33,6 +33,8 @@ std::vector<const Benchmark*> selectBenchmarks(const BenchmarkFile& file,
   if (kept.empty()) throw Error("--only leaves no benchmark; the file has {}", namesOf(all));
   if (!justOne || kept.size() == 1) return kept;
   if (named.size() == 1) return named;
+  // There is nothing to choose, and each has its reason.
+  if (std::ranges::none_of(kept, [](const Benchmark* one) { return one->times.has_value(); })) return kept;
   throw Error("one benchmark must be left for this workload; choose among {} with --only", namesOf(kept));
 }
 

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/strings.h"
 #include "base/wording.h"
+#include "sources/timing_files/timed_types.h"
 
 namespace ki {
 namespace {
@@ -19,16 +20,6 @@ std::string plainName(std::string_view name) {
 std::optional<int64_t> integerIn(const BenchmarkParameter& parameter) {
   const Figure value = readNumber(parameter.value);
   return value && isSafeInteger(*value) ? std::optional(static_cast<int64_t>(*value)) : std::nullopt;
-}
-
-/// "fp32" for F32 or torch.float32. Empty for a value that is no type.
-std::string dtypeIn(const BenchmarkParameter& parameter) {
-  const std::string word = lowercase(parameter.value.substr(parameter.value.rfind('.') + 1));
-  const std::string dtype(canonicalDtype(word));
-  std::string_view width = dtype;
-  const bool isType = std::ranges::any_of(std::array{"fp", "bf", "int", "uint", "u"},
-                                          [&](const char* kind) { return takePrefix(width, kind); });
-  return isType && !takeDigits(width).empty() ? dtype : "";
 }
 
 }  // namespace
@@ -45,8 +36,8 @@ Sweep::Sweep(const Operation& operation, const std::vector<std::string>& flags,
   for (const Benchmark* benchmark : benchmarks) {
     for (const BenchmarkParameter& parameter : benchmark->parameters) {
       if (names.insert(parameter.name).second) parameters_.push_back(parameter.name);
-      if (typeParameter_.empty() && hasDtype(dtypeIn(parameter))) typeParameter_ = parameter.name;
     }
+    namesFloatType_ = namesFloatType_ || !TimedTypes(*benchmark).floatType().empty();
   }
   for (const std::string& flag : flags) {
     const size_t mark = flag.find('=');
@@ -75,12 +66,6 @@ std::vector<std::string_view> Sweep::targetsOf(const BenchmarkParameter& paramet
   return targets;
 }
 
-bool Sweep::hasDtype(std::string_view dtype) const {
-  return !dtype.empty() && std::ranges::any_of(operation_.inputs, [&](const Operation::Argument& input) {
-    return !input.shape.empty() && dtypeFits(input.dtype, dtype);
-  });
-}
-
 std::vector<std::string> Sweep::needs() const {
   std::vector<std::string> needs;
   for (const Operation::Axis& axis : operation_.axes) {
@@ -98,21 +83,16 @@ std::vector<std::string> Sweep::needs() const {
   const auto isOpen = [](const Operation::Argument& input) {
     return !input.shape.empty() && input.dtype == "float";
   };
-  if (typeParameter_.empty() && std::ranges::any_of(operation_.inputs, isOpen))
+  if (!namesFloatType_ && std::ranges::any_of(operation_.inputs, isOpen))
     needs.emplace_back(
         "--workload, since neither the operation nor a parameter says which floating type was timed");
   return needs;
 }
 
-OrObstacle<ManifestRef> Sweep::derive(const Benchmark& benchmark) const {
+OrObstacle<ManifestRef> Sweep::derive(const Benchmark& benchmark, std::string_view floatType) const {
   Workload::Case sizes;
   std::map<std::string_view, double> scalars;
-  std::string floatType;
   for (const BenchmarkParameter& parameter : benchmark.parameters) {
-    if (parameter.name == typeParameter_) floatType = dtypeIn(parameter);
-    if (parameter.name == typeParameter_ && !hasDtype(floatType))
-      return obstacle("its {} is {}, and the operation has no input of that type", parameter.name,
-                      parameter.value);
     for (const std::string_view target : targetsOf(parameter)) {
       const std::optional<int64_t> size = integerIn(parameter);
       if (solver_.find(target) ? !size : !readNumber(parameter.value))
@@ -148,7 +128,7 @@ OrObstacle<ManifestRef> Sweep::derive(const Benchmark& benchmark) const {
       made.tensors.back().shape.push_back(*size);
     }
     if (input.dtype == "float" && !dtypeFits("float", floatType))
-      return obstacle("none of its parameters names a floating type");
+      return obstacle("neither its name nor a parameter names a floating type");
   }
   return seal(made);
 }
@@ -167,21 +147,18 @@ OrObstacle<> Sweep::checkTimed(const Benchmark& benchmark, const Workload& workl
   return {};
 }
 
-std::optional<std::string> Sweep::noteOnTypes(const Benchmark& benchmark) const {
-  for (const BenchmarkParameter& parameter : benchmark.parameters) {
-    if (const std::string dtype = dtypeIn(parameter); !dtype.empty() && !hasDtype(dtype)) {
-      return fmt::format(
-          "{} is {}, a type that no input of the operation has; is it the operation that was timed?",
-          parameter.name, parameter.value);
-    }
-  }
-  return {};
+std::vector<std::string> Sweep::unusedParameters() const {
+  std::vector<std::string> unused;
+  std::ranges::copy_if(parameters_, std::back_inserter(unused),
+                       [&](const std::string& name) { return !targets_.contains(name); });
+  return unused;
 }
 
 std::string Sweep::variantOf(const Benchmark& benchmark) const {
   std::string variant = benchmark.function;
   for (const BenchmarkParameter& parameter : benchmark.parameters) {
-    if (!targets_.contains(parameter.name)) variant += fmt::format(" {}={}", parameter.name, parameter.value);
+    if (!parameter.isContext && !targets_.contains(parameter.name))
+      variant += fmt::format(" {}={}", parameter.name, parameter.value);
   }
   return variant;
 }

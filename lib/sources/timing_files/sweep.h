@@ -17,12 +17,12 @@ class Sweep {
   /// What the user must add before workloads can be derived.
   std::vector<std::string> needs() const;
 
-  /// Makes the workload that a benchmark timed.
-  OrObstacle<ManifestRef> derive(const Benchmark& benchmark) const;
+  /// Makes the workload that a benchmark timed, with `floatType` for the operation's `float`.
+  OrObstacle<ManifestRef> derive(const Benchmark& benchmark, std::string_view floatType) const;
   /// An obstacle if a benchmark's parameters say that it did not time this workload.
   OrObstacle<> checkTimed(const Benchmark& benchmark, const Workload& workload) const;
-  /// A note, if a parameter names a type that the operation does not have.
-  std::optional<std::string> noteOnTypes(const Benchmark& benchmark) const;
+  /// The parameters that give neither an axis nor a scalar.
+  std::vector<std::string> unusedParameters() const;
 
   /// The function, with the parameters that are not about the workload.
   std::string variantOf(const Benchmark& benchmark) const;
@@ -30,15 +30,13 @@ class Sweep {
  private:
   /// The axes and the scalar inputs that a parameter gives.
   std::vector<std::string_view> targetsOf(const BenchmarkParameter& parameter) const;
-  bool hasDtype(std::string_view dtype) const;
 
   const Operation& operation_;
   AxisSolver solver_;
   /// By the parameter's name.
   std::multimap<std::string, std::string_view> targets_;
   std::vector<std::string> parameters_;
-  /// The parameter that gives the tensors' type, if there is one.
-  std::string typeParameter_;
+  bool namesFloatType_ = false;
 };
 
 }  // namespace ki

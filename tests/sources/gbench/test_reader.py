@@ -54,6 +54,25 @@ class GoogleBenchmark(Importing):
         self.assertEqual(len(self.imported("gbench", "old.json", *SWEEP, *BY_HAND)), 1)
         self.assertRegex(self.said, "f/elements:8: its real_time is .*NaN")
 
+    def test_an_argument_or_a_counter_may_have_the_name_of_a_setting(self):
+        start = '"threads": 1, "iterations": 99, "real_time": 10, "time_unit": "us"'
+        rows = (
+            ("f/elements:8/threads:256/manual_time", ""),
+            ("g/elements:8/threads:64", ""),
+            ("g/elements:8/threads:1", ""),
+            ("h/elements:8/iterations:4", ""),
+            ("counted/elements:8", ', "threads": 2.56e+02'),
+            ("labelled/elements:8", ', "label": "fp16"'),
+            ("doubtful/elements:8", ', "real_time": 3'),
+        )
+        text = ",".join(f'{{"name": "{name}", {start}{more}}}' for name, more in rows)
+        self.write("a.json", f'{{"context": {{}}, "benchmarks": [{text}]}}')
+        self.assertEqual(self.means("gbench", "a.json", *SWEEP, *BY_HAND), [10000] * 5)
+        self.assertEqual(
+            self.symbols(), ["f threads=256", "g threads=64", "g threads=1", "h iterations=4", "counted"]
+        )
+        self.assertIn("states its real_time twice", self.said)
+
     def test_other_files_are_refused_by_name(self):
         self.refused(1, "a file of nvbench", "gbench", "nvbench.json")
         self.write("cut.json", self.read("gbench.json")[:200])

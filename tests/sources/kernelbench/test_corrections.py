@@ -59,6 +59,11 @@ class KernelBench(Importing):
             2, "states the precision fp16, and --precision says bf16", "kernelbench", ".", "--precision=bf16"
         )
 
+    def test_a_report_needs_no_precision(self):
+        self.write("scripts/generate_baseline_time.py", 'record(precision="bf16")\n')
+        self.dtypes("--precision=bf16")
+        self.assertIn("1-a", self.call("kireport", "out.json", "--source=.").stdout.lower().replace("_", "-"))
+
     def test_a_stated_precision_binds_the_audit(self):
         self.timings["level1"]["1_A.py"]["precision"] = "fp16"
         self.save()

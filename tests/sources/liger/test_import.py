@@ -57,10 +57,21 @@ class Liger(Importing):
             self.assertRegex(self.said, f"csv: line 2: .*{words}")
 
     def test_a_file_that_cannot_be_read_gives_nothing(self):
-        for text, words in ((self.clean.encode("utf-16"), "not UTF-8"), ("a,b\n", "does not name kernel_name")):
+        for text, words in (
+            (self.clean.encode("utf-16"), "not UTF-8"),
+            ("a,b\n", "does not name kernel_name"),
+        ):
             self.write(CSV, text)
             self.refused(1, words, "liger", "liger")
             self.assert_refuses(words, ROOT / "fixtures/records", "--source=liger")
+
+    def test_another_file_of_the_checkout_is_named_and_confirms_its_runs(self):
+        self.write(CSV.replace("data.csv", "data_it's new.csv"), self.clean.replace("0.0125", "0.0135"))
+        self.assertEqual(len(self.imported("liger", "liger")), 2)
+        self.call("sh", "-c", self.said.split("import it with: ")[1].splitlines()[0])
+        (made,) = self.top.glob("*new.jsonl")
+        self.assertIn('"median":13500', made.read_text())
+        self.assertEqual(self.mismatches(made, "liger"), ([], 0))
 
     @needs_corpus
     def test_the_registrys_runs(self):

@@ -74,6 +74,21 @@ class Nvbench(Importing):
         self.assertEqual(hardware, {"vendor": "nvidia", "product": "NVIDIA Z9", "architecture": "sm_121"})
         self.assertIn("NVIDIA Z9 is not in the table", self.said)
 
+    def test_each_way_of_timing_has_its_own_protocol(self):
+        (benchmark,) = self.results["benchmarks"]
+        self.results["benchmarks"].append(benchmark | {"name": "other"})
+        for argv, families in (
+            ("", ["cold", "cold"]),
+            ("--disable-blocking-kernel", ["cold_unblocked", "cold_unblocked"]),
+            ("-b scale -b other --disable-blocking-kernel", ["cold", "cold_unblocked"]),
+            ("--run-once -b scale --profile -b other", ["once_unblocked", "once"]),
+        ):
+            self.results["meta"]["argv"][1:] = argv.split()
+            self.first("--cache=warm")
+            self.assertEqual(self.families(), [f"nvbench_{one}" for one in families])
+            self.assertIn("--cache is not used", self.said)
+            self.assertEqual("blocking kernel" in self.read("out.json"), "cold" in families)
+
     def test_other_files_are_refused_by_name(self):
         self.refused(1, "a file of Google Benchmark", "nvbench", "gbench.json")
         for change, words in (

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -62,6 +63,76 @@ class Sweeps(Importing):
             [one["spec"]["tensors"]["x"]["dtype"] for one in self.submission["workloads"]], ["fp16", "fp32"]
         )
 
+    def kept(self, names, *flags):
+        """Gives those of some names of Google Benchmark that become runs."""
+        rows = [{"name": f"{name}/elements:1048576", "real_time": 40, "time_unit": "us"} for name in names]
+        self.write("a.json", json.dumps({"context": {}, "benchmarks": rows}))
+        done = self.call(
+            "kiimport",
+            "gbench",
+            "a.json",
+            *(flags or SWEEP),
+            *BY_HAND,
+            "--out=-",
+            "--format=json",
+            status=None,
+        )
+        skipped = {one["entry"] for one in json.loads(done.stderr)["skipped"]}
+        return [name for name, row in zip(names, rows, strict=True) if row["name"] not in skipped]
+
+    def test_a_type_in_a_name_is_never_recorded_as_another(self):
+        others = """
+            f<__half> f<half2> f<at::Half> f<cutlass::half_t> f<__nv_bfloat16> f<nv_bfloat162>
+            f<c10::BFloat16> f<double> f<int> f<long> f<int8_t> f<uint8_t> f<__nv_fp8_e4m3>
+            f<cuFloatComplex> f<std::complex<float>> f/fp16 f/FP16 f/dtype:bf16 f_f16 f_half fHalf
+            ScaleFp16Fast scalefp16 f_fp16x2 f_f16f16f32 f/tf32 f/nvfp4 f/kFloat16 f/CUDA_R_16F
+            hgemm f<half,float> f<float,double> f/f64"""
+        own = """
+            f<float> f<float4> f/fp32 f_F32 f<float,int> f_double_buffered f_half_warp f/long
+            f_short_rows print16 f_u4 f_c64_s8 f/no_fp16 rotate_half floating_point"""
+        self.assertEqual(self.kept((others + own).split()), own.split())
+
+    def test_several_types_in_a_name_or_an_operation(self):
+        self.edit("operation.yaml", ("fp32", "fp16"))
+        self.assertEqual(
+            self.kept(["f<half,float>", "f<float>", "f<float,half>", "f<half,double>"]), ["f<half,float>"]
+        )
+        self.edit(
+            "operation.yaml",
+            (
+                "  outputs:",
+                "    - {name: w, tensor: {shape: [elements, 2], dtype: float8_e4m3fn}}\n  outputs:",
+            ),
+        )
+        self.assertEqual(self.kept(["f/fp8", "f/e4m3", "f/fp8_e5m2", "f/bf16"]), ["f/fp8", "f/e4m3"])
+
+    def test_a_workload_settles_an_open_type(self):
+        before = self.digests("operation.yaml").pop()[1]
+        self.edit("operation.yaml", ("fp32", "float"))
+        self.edit("workload.yaml", (before, self.digests("operation.yaml").pop()[1]))
+        self.assertEqual(self.kept(["f<half>"], *SINGLE), [])
+        self.assertEqual(self.kept(["f<float>"], *SINGLE), ["f<float>"])
+        self.imported("gbench", "a.json", *SWEEP, *BY_HAND)
+        self.assertEqual(self.submission["workloads"][0]["spec"]["tensors"]["x"]["dtype"], "fp32")
+
+    def test_the_state_of_the_cache_parts_runs_and_its_absence_is_warned_of(self):
+        for name, cache in (("a", ""), ("b", ""), ("c", "cold"), ("d", "cold"), ("e", "warm")):
+            flags = (
+                f"--code={self.write(f'{name}.cu', name)}",
+                *SINGLE[1:],
+                *BY_HAND,
+                "--unit=ms",
+                f"--out={name}.jsonl",
+            )
+            self.call("kiimport", "samples", "samples.csv", *flags, *([f"--cache={cache}"] if cache else []))
+        self.assertIn("warning[cache-unstated]", self.call("kicompare", "a.jsonl", "b.jsonl").stdout)
+        self.assertIn("cache-unstated", self.call("kicompare", "a.jsonl", "b.jsonl", "--format=json").stdout)
+        self.assertIn("--cache", self.call("kicompare", "--cohorts", "a.jsonl", "b.jsonl").stderr)
+        self.assertNotIn("warning", self.call("kicompare", "c.jsonl", "d.jsonl").stdout)
+        self.assertIn("sample_list_warm_cache", self.call("kicompare", "c.jsonl", "e.jsonl", status=1).stdout)
+        self.call("kicompare", "a.jsonl", "c.jsonl", status=1)
+        self.refused(2, "cold or warm", "samples", "samples.csv", "--cache=hot")
+
     def test_a_wrong_unit_is_pointed_out(self):
         self.write("times", "0.5\n0.6\n0.7\n")
         self.imported("samples", "times", *SINGLE, *BY_HAND, "--unit=ns")
@@ -99,6 +170,12 @@ class Writing(Importing):
         self.assertRegex(
             self.said, r"the registry takes 262,144 at once; import it in \d+ or more parts with --only"
         )
+
+    def test_the_findings_of_all_runs_are_counted(self):
+        self.imported("gbench", "many.json", *SWEEP, BY_HAND[0])
+        found = len(self.lint("out.json", status=None)["findings"])
+        self.assertRegex(self.said, r"note: scale-\S+ has warning\[single-sample\]")
+        self.assertIn(f"kilint will show {found - 11:,} more findings", self.said)
 
     def kill_when(self, pattern):
         process = self.start("--out=records")
@@ -146,10 +223,16 @@ class RealFiles(Importing):
             ("[elements]", "[1]"),
             ("\n    elements: {role: variable, type: integer}", " {}"),
         )
+        operation = self.read("operation.yaml")
         with open(CORPUS / "timings/expected.tsv") as table:
             rows = list(csv.DictReader(table, delimiter="\t"))
         for row in rows:
             with self.subTest(row["benchmark"]):
+                stated = re.findall(
+                    r"(?:T|T{ct}|dtype|In|Out)=(\w+)", row["benchmark"].replace("F", "fp")
+                ) or ["fp32"]
+                start, between, end = operation.split("fp32")
+                self.write("operation.yaml", start + stated[0].lower() + between + stated[-1].lower() + end)
                 command = (row["file"].split("/")[0], CORPUS / "timings" / row["file"], *SWEEP, *BY_HAND)
                 if row["status"] != "ok":
                     self.refused(1, row["basis"], *command, f"--only={row['benchmark']}")

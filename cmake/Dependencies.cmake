@@ -4,9 +4,9 @@ find_package(fmt REQUIRED)
 
 # Static archives, where the system has them, let the programs run on a machine with no library but the C and
 # C++ runtimes. Debian has none of fmt, which is then compiled in from its headers.
-option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libcsv, libyaml and zstd" ON)
+option(KITOOLS_STATIC_LIBRARIES "Prefer static archives of OpenSSL, libcsv, libseccomp, libyaml and zstd" ON)
 if(NOT "${KITOOLS_STATIC_LIBRARIES}" STREQUAL "${KITOOLS_FOUND_AS_STATIC}")
-  foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY csv_LIBRARY yaml_LIBRARY zstd_LIBRARY)
+  foreach(found IN ITEMS OPENSSL_CRYPTO_LIBRARY csv_LIBRARY seccomp_LIBRARY yaml_LIBRARY zstd_LIBRARY)
     if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt")
       unset(${found} CACHE)
     endif()
@@ -48,6 +48,9 @@ ki_system_library(expected tl/expected.hpp libexpected-dev)
 ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
 ki_system_library(yaml yaml.h libyaml-dev yaml)
 ki_system_library(zstd zstd.h libzstd-dev zstd)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  ki_system_library(seccomp seccomp.h libseccomp-dev seccomp)
+endif()
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${usual_suffixes})
 
 # valijson is only headers. Where the system has none, release 1.1.3 is fetched by the hash of its commit.

@@ -23,7 +23,7 @@ foreach(tool IN ITEMS kilint kidigest kicompare kiimport)
 endforeach()
 ki_library(report/kireport PUBLIC ki_report_common ki_survey)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  ki_library(rerun EXCEPT worker PUBLIC ki_gate)
+ki_library(rerun EXCEPT worker PUBLIC ki_gate PRIVATE system::seccomp)
   ki_library(report/kiverify PUBLIC ki_report_common ki_rerun)
 endif()
 

@@ -285,7 +285,8 @@ ManifestRef seal(const Verification& verification) {
   json.field("rounds", verification.rounds).field("tolerancePercent", verification.tolerancePercent);
   json.field("audit", verification.audit).beginObject("device").field("name", verification.deviceName);
   json.optional("driver", verification.driver).end().optional("cudaVersion", verification.cudaVersion);
-  json.optional("frameworkVersion", verification.frameworkVersion);
+  json.optional("frameworkVersion", verification.frameworkVersion)
+      .optional("isolation", verification.isolation);
   json.field("kiverifyVersion", verification.kiverifyVersion);
   return sealSpec(Kind::verification, verification.metadata, json);
 }

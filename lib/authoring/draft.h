@@ -245,6 +245,7 @@ struct Verification {
   Text audit;
   Text deviceName;
   Text driver;
+  std::string_view isolation;
   Text cudaVersion;
   Text frameworkVersion;
   Text kiverifyVersion;

@@ -26,6 +26,7 @@ DeviceClock::DeviceClock(CUdevice device, std::string kernels)
 
 void DeviceClock::aim(CUstream stream, uint64_t flushBytes) {
   stream_ = stream;
+  if (flushBuffer_ && flushBytes == flushBytes_) return;
   flushBytes_ = flushBytes;
   flushBuffer_ = std::make_unique<DeviceBuffer>(flushBytes);
 }

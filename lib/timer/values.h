@@ -28,6 +28,8 @@ struct Recipe {
   double isNormal = 0;
   double first = 0;
   double second = 0;
+  /// Unless 0, the values are those of a wide draw, times this.
+  double width = 0;
 };
 
 /// A number from 0 up to 1, from the finaliser of SplitMix64.
@@ -41,10 +43,14 @@ KI_ANYWHERE double unitAt(uint64_t stream, uint64_t index) {
 KI_ANYWHERE double valueAt(const Recipe& recipe, uint64_t index) {
   const auto seed = static_cast<uint64_t>(recipe.seed);
   const double unit = unitAt(seed, 2 * index);
-  if (recipe.isNormal == 0)
+  if (recipe.isNormal == 0 && recipe.width == 0)
     return recipe.first == recipe.second ? recipe.first : recipe.first * (1 - unit) + recipe.second * unit;
-  return recipe.first +
-         recipe.second * sqrt(-2 * log(1 - unit)) * cos(6.283185307179586 * unitAt(seed, 2 * index + 1));
+  const double normal = sqrt(-2 * log(1 - unit)) * cos(6.283185307179586 * unitAt(seed, 2 * index + 1));
+  const double value = recipe.isNormal == 0 ? normal : recipe.first + recipe.second * normal;
+  if (recipe.width == 0) return value;
+  // Each sixteenth of the tensor has a factor of its own.
+  const uint64_t part = 16 * index / static_cast<uint64_t>(recipe.elements);
+  return value * recipe.width * (0.25 + 1.25 * unitAt(seed + 1, part));
 }
 
 /// The bits of the nearest value, ties to even. A whole type rounds down.

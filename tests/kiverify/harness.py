@@ -16,6 +16,9 @@ SKIPPED = 77
 CARD_UUID = "f0f1f2f3-f4f5-f6f7-f8f9-fafbfcfdfeff"
 PARTS = ("project", "workload", "implementation", "protocol")
 
+# With these, the stand-ins use files outside a worker's scratch folder.
+SHARING_SETTINGS = {"drift", "log", "nvcc_log", "round_noise"}
+
 SXM = {"vendor": "nvidia", "product": "NVIDIA H100", "formFactor": "80GB HBM3", "architecture": "sm_90"}
 PCIE = {**SXM, "formFactor": "PCIe"}
 
@@ -141,6 +144,8 @@ class Record:
 class KiverifyTest(unittest.TestCase):
     python = sys.executable
     program = BUILD / "bin" / "kiverify"
+    # Code that speaks to its test through files cannot run in the sandbox.
+    is_confined = True
     maxDiff = None
 
     def setUp(self):
@@ -182,6 +187,8 @@ class KiverifyTest(unittest.TestCase):
 
     def start(self, *arguments, program=None, **standin):
         self.write()
+        if program is None and (not self.is_confined or SHARING_SETTINGS & set(standin)):
+            arguments = (*arguments, "--no-sandbox")
         return subprocess.Popen(
             [program or self.program, *arguments],
             cwd=self.home,

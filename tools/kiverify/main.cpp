@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "base/shell.h"
 #include "base/wording.h"
 #include "common/console.h"
 #include "options.h"
@@ -17,6 +18,7 @@ namespace ki {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  kiverify --check --solution mine.py --problem softmax.py     is it right? needs no GPU
   kiverify records/ --source KernelBench/            what would be run, or why not; runs no code
   kiverify records/ --source KernelBench/ --rerun    measure, and judge each run
   kiverify records/ --source KernelBench/ --rerun --device cpu --trials 2     rehearse without a GPU
@@ -26,10 +28,8 @@ constexpr const char* kExamples = R"(Examples:
            --source kernels/ --out my-record/
   kiverify --selftest
 
---rerun and --record run the source file with your rights: kiverify is no sandbox.
-
-Exit status: 1 a run or Comparison is not reproduced, or the audit of --record failed; else 3 one is
-inconclusive, else 4 one is refused, else 0. 2: kiverify could not do its job.)";
+Exit status: 1 a run or Comparison is not reproduced, or the audit of --check or --record failed; else 3 one
+is inconclusive, else 4 one is refused, else 0. 2: kiverify could not do its job.)";
 
 volatile std::sig_atomic_t wasInterrupted = 0;
 
@@ -67,6 +67,22 @@ class Kiverify {
     }();
     writeOutput(command_.json() ? selfTestJson(test) : renderSelfTest(test, command_.palette()));
     return test.exitCode();
+  }
+
+  /// `typed` is the command, as a shell would take it.
+  int check(std::string_view typed) {
+    const SourceFiles sources(options_.sources);
+    const SharedSettings settings = readSharedSettings("kiverify", options_.settings, options_.catalog);
+    RoundProgress progress(0);
+    progress.show("reading the problem");
+    Supervisor& supervisor = startSupervisor();
+    const Results checked =
+        checkSolution(options_.recording, {settings, sources, environment_, options_.method, command_.jobs()},
+                      supervisor, {[&](size_t round) { progress.showRound(round); }});
+    progress.clear();
+    writeOutput(command_.json() ? rerunJson(published(checked))
+                                : renderCheck(checked, typed, command_.palette()));
+    return checked.exitCode();
   }
 
   int record() {
@@ -108,9 +124,16 @@ class Kiverify {
     LaunchSettings settings = options_.launching;
     settings.variables = environment_.shared;
     settings.isInterrupted = [] { return wasInterrupted != 0; };
-    Supervisor& supervisor = supervisor_.emplace(launcher_.emplace(settings), options_.device, options_.nvcc);
-    if (!supervisor.onHost() && supervisor.device()) privacy_.uuid = supervisor.device()->uuid;
-    return supervisor;
+    SupervisorSettings supervising = options_.supervising;
+    supervisor_.emplace(launcher_.emplace(settings), supervising);
+    if (supervisor_->onHost()) return *supervisor_;
+    if (supervisor_->device()) {
+      privacy_.uuid = supervisor_->device()->uuid;
+    } else if (supervising.mayUseHost) {
+      supervising.device = kHostDevice;
+      supervisor_.emplace(*launcher_, supervising);
+    }
+    return *supervisor_;
   }
 
   Plan makePlan() const {
@@ -194,12 +217,24 @@ class Kiverify {
   std::exception_ptr trouble_;
 };
 
+/// The command without its --seed.
+std::string commandToRepeat(std::span<const char* const> arguments) {
+  std::string command = "kiverify";
+  for (size_t index = 1; index < arguments.size(); ++index) {
+    const std::string_view argument = arguments[index];
+    if (argument == "--seed") ++index;
+    if (!argument.starts_with("--seed")) command += " " + shellWord(argument);
+  }
+  return command;
+}
+
 int run(int argc, const char* const* argv) {
   CommandLine command("kiverify", "Measures a record again on its own hardware, and says whether it holds.",
                       kExamples);
   const std::optional<VerifyOptions> options = parseVerifyOptions(command, argc, argv);
   if (!options) return kExitFine;
   Kiverify kiverify(*options, command);
+  if (options->check) return kiverify.check(commandToRepeat({argv, argv + argc}));
   return options->selftest ? kiverify.testSelf() : options->record ? kiverify.record() : kiverify.verify();
 }
 

@@ -16,7 +16,9 @@ namespace {
 
 /// The flags that are checked or converted before they become options.
 struct RawFlags {
-  std::string device = "0";
+  std::string device;
+  std::string nvcc;
+  bool noSandbox = false;
   std::string shard;
   std::optional<double> tolerance;
   std::optional<double> budget;
@@ -37,15 +39,19 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.flag("--any-gpu", options.method.anyGpu,
                "Measure on another card too, with no verdict on the time");
   command.option("--tolerance", "PERCENT", raw.tolerance, "How far off a record may be (default: 5)");
-  command.option("--device", "N|cpu", raw.device, "The CUDA device (default: 0), or cpu to rehearse");
+  command.option("--device", "N|cpu", raw.device,
+                 "The CUDA device (default: 0), or cpu to check or rehearse");
   command.option("--python", "EXE", options.launching.python,
                  "The Python with PyTorch (default: that of kiverify's own environment, or python3)");
-  command.option("--nvcc", "EXE", options.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
+  command.option("--nvcc", "EXE", raw.nvcc, "The CUDA compiler (default: $CUDACXX, or nvcc)");
   command.repeatable("--env", "NAME", options.variables,
                      "Give workers this variable too, or those of a pattern", ',');
+  command.repeatable("--allow-read", "DIR", options.launching.reading.allowed,
+                     "Let code in the sandbox read this folder too");
+  command.flag("--no-sandbox", raw.noSandbox, "Run the code with all of your rights");
   command.option("--sample", "N", options.selection.sample,
                  "A seeded draw from the runs that can be rerun here");
-  command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0)");
+  command.option("--seed", "S", raw.seed, "The seed of that draw (default: 0), and of the audit's");
   command.option("--due", "N", options.selection.due,
                  "The N runs that most need a rerun, and can have one here");
   command.exclusive("--due", "--sample");
@@ -58,8 +64,10 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.option("--sign", "KEY", options.key,
                  "Have ssh-keygen sign the verifications that this command writes");
   RecordRequest& recording = options.recording;
+  command.flag("--check", options.check, "Check a solution's outputs; time nothing and write nothing");
   command.flag("--record", options.record, "Audit and measure code, and write a new record of it");
-  command.option("--solution", "FILE[::SYMBOL]", recording.solution, "The code to record, in Python or CUDA");
+  command.option("--solution", "FILE[::SYMBOL]", recording.solution,
+                 "The code to check or record, in Python or CUDA");
   command.option("--problem", "FILE", recording.problem,
                  "The module that it replaces, in KernelBench's form");
   command.option("--workload", "FILE|REF", recording.workload, "Or else its WorkloadCase");
@@ -77,11 +85,27 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
 }
 
 int parseDevice(const std::string& text) {
+  if (text.empty()) return 0;
   if (text == "cpu") return kHostDevice;
   if (text.size() > 4 || !std::all_of(text.begin(), text.end(), isDigit)) {
     throw Error("--device takes a device's number or cpu, not {}", quote(text));
   }
   return std::stoi(text);
+}
+
+void convertSandboxFlags(const RawFlags& raw, VerifyOptions& options) {
+  if (raw.noSandbox && !options.key.empty())
+    throw Error("--sign cannot be used with --no-sandbox, since the code could then read the key");
+  options.launching.isSandboxed = !raw.noSandbox;
+  ReadablePlaces::Settings& reading = options.launching.reading;
+  for (const std::string& folder : reading.allowed) {
+    if (!std::filesystem::exists(folder)) throw systemError("allow reading", folder, ENOENT);
+  }
+  const std::string home = environmentVariable("HOME").value_or("/root");
+  const WorkingDirectory here = workingDirectory();
+  reading.secret = {options.key, options.out, environmentVariable("TMPDIR").value_or("/tmp")};
+  reading.personal = {home, home + "/.local", here.top, here.path};
+  reading.programs = {options.supervising.nvcc};
 }
 
 void convertFlags(const RawFlags& raw, VerifyOptions& options) {
@@ -94,19 +118,25 @@ void convertFlags(const RawFlags& raw, VerifyOptions& options) {
     throw Error("--trials takes a number from 1 to {}", kMostTrials);
   if (options.selection.sample == 0U) throw Error("--sample takes a number from 1");
   if (options.selection.due == 0U) throw Error("--due takes a number from 1");
-  if (raw.seed && !options.selection.sample) throw Error("--seed needs --sample");
+  if (raw.seed && !options.selection.sample && !options.rerun && !options.record && !options.check)
+    throw Error("--seed needs --sample, --check, --record or --rerun");
+  if (raw.seed > uint64_t{1} << 53U && !options.selection.sample)
+    throw Error("--seed takes a number up to 2^53");
 
   options.selection.seed = raw.seed.value_or(0);
   if (!raw.shard.empty()) options.selection.shard = Shard::parse(raw.shard);
   if (raw.tolerance) options.method.tolerance = *raw.tolerance / 100;
   if (raw.trials) options.method.trials = static_cast<int>(*raw.trials);
-  options.device = parseDevice(raw.device);
-  options.method.onHost = options.device == kHostDevice;
+  options.method.seed = raw.seed;
+  options.supervising = {.device = parseDevice(raw.device),
+                         .nvcc = raw.nvcc.empty() ? defaultNvcc() : raw.nvcc,
+                         .trustsCode = !options.rerun,
+                         .mayUseHost = options.check && raw.device.empty()};
+  options.method.onHost = options.supervising.device == kHostDevice;
   LaunchSettings& launching = options.launching;
   launching.budgetSeconds = raw.budget.value_or(launching.budgetSeconds);
   launching.timeLimitSeconds = raw.timeout.value_or(launching.timeLimitSeconds);
   if (launching.python.empty()) launching.python = defaultPython();
-  if (options.nvcc.empty()) options.nvcc = defaultNvcc();
   const std::string listed = environmentVariable("KIVERIFY_ENV").value_or("");
   for (const std::string_view name : split(listed, ',')) options.variables.emplace_back(trim(name));
   for (const std::string& name : options.variables) {
@@ -125,16 +155,26 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
       if (given) throw Error("{} cannot be used with {}", mode, flag);
     }
   };
-  if (!options.record && !options.selftest) return;
-  reject(options.record ? "--record" : "--selftest", {{"a PATH", !options.request.paths.empty()},
-                                                      {"--run", !options.request.runs.empty()},
-                                                      {"--base", !options.request.base.empty()},
-                                                      {"--rerun", options.rerun},
-                                                      {"--any-gpu", options.method.anyGpu},
-                                                      {"--tolerance", raw.tolerance.has_value()},
-                                                      {"--sample", options.selection.sample.has_value()},
-                                                      {"--due", options.selection.due.has_value()},
-                                                      {"--shard", !raw.shard.empty()}});
+  if (!options.record && !options.selftest && !options.check) return;
+  reject(options.check    ? "--check"
+         : options.record ? "--record"
+                          : "--selftest",
+         {{"a PATH", !options.request.paths.empty()},
+          {"--run", !options.request.runs.empty()},
+          {"--base", !options.request.base.empty()},
+          {"--rerun", options.rerun},
+          {"--any-gpu", options.method.anyGpu},
+          {"--tolerance", raw.tolerance.has_value()},
+          {"--sample", options.selection.sample.has_value()},
+          {"--due", options.selection.due.has_value()},
+          {"--shard", !raw.shard.empty()}});
+  if (options.check) {
+    reject("--check", {{"--record", options.record},
+                       {"--selftest", options.selftest},
+                       {"--trials", raw.trials.has_value()},
+                       {"--implementation", !options.recording.implementation.empty()},
+                       {"--out", !options.out.empty()}});
+  }
   if (!options.selftest) return;
   reject("--selftest", {{"--record", options.record},
                         {"--trials", raw.trials.has_value()},
@@ -145,8 +185,9 @@ void rejectIdleFlags(const VerifyOptions& options, const RawFlags& raw) {
 void checkRecordFlags(const VerifyOptions& options) {
   const RecordRequest& request = options.recording;
   const bool isSolution = !request.solution.empty();
-  if (!isSolution && request.implementation.empty() && request.project.empty()) {
-    throw Error("--record needs --solution, with --problem or --workload; see kiverify --help");
+  if (!isSolution && (options.check || (request.implementation.empty() && request.project.empty()))) {
+    throw Error("{} needs --solution, with --problem or --workload; see kiverify --help",
+                options.check ? "--check" : "--record");
   }
   for (const auto& [flag, value] : {std::pair{"--problem", request.problem}, {"--name", request.name}}) {
     if (!isSolution && !value.empty()) throw Error("{} needs --solution", flag);
@@ -167,7 +208,7 @@ void checkRecordFlags(const VerifyOptions& options) {
     if (!isSolution && value.empty()) missing.emplace_back(flag);
   }
   if (!isSolution && options.sources.empty()) missing.emplace_back("--source");
-  if (options.out.empty()) missing.emplace_back("--out");
+  if (options.out.empty() && options.record) missing.emplace_back("--out");
   if (!missing.empty()) throw Error("--record needs {}", listOf(missing));
 }
 
@@ -182,10 +223,11 @@ void requireNeededFlags(const VerifyOptions& options) {
                                     {"--precision", request.precision},
                                     {"--name", request.name},
                                     {"--host", request.host}}) {
-    if (!value.empty() && !options.record) throw Error("{} needs --record", flag);
+    if (!value.empty() && !options.record && !options.check)
+      throw Error("{} needs --check or --record", flag);
   }
-  if (options.record) checkRecordFlags(options);
-  if (options.record || options.selftest) return;
+  if (options.record || options.check) return checkRecordFlags(options);
+  if (options.selftest) return;
   if (options.request.paths.empty()) throw Error("name the records to verify; see kiverify --help");
   if (!options.request.base.empty() && std::ranges::count(options.request.paths, "-") > 0)
     throw Error("--base takes files in the repository, not standard input");
@@ -200,6 +242,7 @@ std::optional<VerifyOptions> parseVerifyOptions(CommandLine& command, int argc, 
   declareFlags(command, options, raw);
   if (!command.parse(argc, argv)) return {};
   convertFlags(raw, options);
+  convertSandboxFlags(raw, options);
   options.recording.precision = requirePrecision(options.recording.precision);
   rejectIdleFlags(options, raw);
   requireNeededFlags(options);

@@ -7,6 +7,7 @@
 #include "common/command_line.h"
 #include "gate/settings.h"
 #include "rerun/launch/process_launcher.h"
+#include "rerun/measure/supervisor.h"
 #include "rerun/plan/plan.h"
 #include "rerun/plan/selection.h"
 #include "rerun/record/request.h"
@@ -24,11 +25,10 @@ struct VerifyOptions {
   std::string key;
   bool rerun = false;
   bool record = false;
+  bool check = false;
   bool selftest = false;
   Selection selection;
-  /// As CUDA numbers them, or kHostDevice.
-  int device = 0;
-  std::string nvcc;
+  SupervisorSettings supervising;
   /// The names and patterns of --env and KIVERIFY_ENV.
   std::vector<std::string> variables;
   LaunchSettings launching;

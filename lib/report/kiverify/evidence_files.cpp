@@ -41,6 +41,7 @@ ManifestRef verificationOf(const RunResult& result, double tolerance, const Devi
       .audit = nameOf(audit ? audit->status : Audit::Status::unavailable),
       .deviceName = device.name,
       .driver = device.driver,
+      .isolation = result.measured.isolation.value_or(Isolation()).name(),
       .cudaVersion = cutToFit(software.cuda, 100),
       .frameworkVersion = cutToFit(software.torch, 100),
       .kiverifyVersion = version()});

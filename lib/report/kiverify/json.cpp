@@ -131,7 +131,13 @@ void writeAudit(RerunWriter& json, const std::optional<Audit>& audit) {
   const auto& errors = audit->errors;
   json.key("maximumAbsoluteError").number(errors ? errors->absolute : Figure());
   json.key("maximumRelativeError").number(errors ? errors->relative : Figure());
-  json.key("matchedRatio").number(errors ? errors->matchedRatio : Figure()).end();
+  json.key("matchedRatio").number(errors ? errors->matchedRatio : Figure());
+  audit->seed ? json.key("seed").count(*audit->seed) : json.key("seed").null();
+  json.texts("operators", audit->operators);
+  json.key("caveats").beginArray();
+  for (const auto& [name, message] : audit->caveats)
+    json.beginObject().key("name").string(name).key("message").string(message).end();
+  json.end().end();
 }
 
 void writeComparison(RerunWriter& json, const PairResult& result) {
@@ -176,6 +182,7 @@ void writeResult(RerunWriter& json, const RunResult& one) {
   }
   json.key("rounds").count(one.measured.rounds.size());
   writeAudit(json, one.measured.audit);
+  json.text("isolation", one.measured.isolation ? one.measured.isolation->name() : "");
   json.texts("notes", one.judgement.notes);
   writeJob(json, one.plan.job);
 
@@ -207,6 +214,8 @@ void writeRound(RerunWriter& json, const Round& round) {
   json.numbers("gapsNs", round.claimed.gapsNs);
   json.numbers("emptyGapsNs", round.claimed.emptyGapsNs);
   json.numbers("fillsNs", round.claimed.fillsNs);
+  json.numbers("cyclesNs", round.observed.cyclesNs);
+  json.numbers("emptyCyclesNs", round.observed.emptyCyclesNs);
   json.text("refused", nameOf(findEscapedWork(round.claimed).value_or(Outcome()).reason));
   json.device(round.observed.device);
   json.text("torch", round.claimed.toolchain.torch);
@@ -265,7 +274,8 @@ std::string rerunSamplesJson(const RunResult& result) {
   const std::optional<Audit>& audit = result.measured.audit;
   writeAudit(json, audit);
   json.key("auditRound");
-  audit && audit->round ? writeRound(json, *audit->round) : static_cast<void>(json.null());
+  const bool isTimed = audit && audit->round && !audit->round->claimed.samplesNs.empty();
+  isTimed ? writeRound(json, *audit->round) : static_cast<void>(json.null());
   const CalibrationRecord* record = result.measured.calibrationRecord();
   if (record == nullptr) return json.key("calibration").null().finish();
   writeCalibrations(json, *record, [&](const Calibration& calibration, size_t kernel) {

@@ -53,6 +53,7 @@ RunResult Privacy::of(RunResult result) const {
   makePublic(result.judgement, *this);
   if (auto& audit = result.measured.audit) {
     for (std::string* text : {&audit->message, &audit->log}) *text = of(*text);
+    for (Caveat& caveat : audit->caveats) caveat.message = of(caveat.message);
   }
   if (result.plan.job) result.plan.job->code.path = names.of(result.plan.job->code.path);
   // What has no job and no digest is named by a file.

@@ -42,6 +42,14 @@ std::string heading(const Outcome& outcome, std::string_view name, const std::op
                      digest ? fmt::format(" ({})", digest->brief()) : "", explanation(outcome));
 }
 
+std::string caveatLines(const RunResult& one) {
+  std::string text;
+  if (!one.measured.audit) return text;
+  for (const auto& [name, message] : one.measured.audit->caveats)
+    text += detailLine("caveat", fmt::format("{}: {}", name, message));
+  return text;
+}
+
 std::string auditLines(const RunResult& one, const Palette& palette) {
   // Where the audit decided the verdict, the heading has said it all.
   if (!one.measured.audit || (one.measured.audit->reason != Reason::none &&
@@ -105,7 +113,8 @@ std::string renderRun(const RunResult& result, const Palette& palette) {
     const std::string torch =
         result.plan.software.torch.empty() ? "" : " with torch " + result.plan.software.torch;
     if (result.plan.reportedNs) text += detailLine("reported", formatTime(*result.plan.reportedNs) + torch);
-    text += detailLine("measured", measuredText(result)) + auditLines(result, palette) + methodLines(result);
+    text += detailLine("measured", measuredText(result)) + auditLines(result, palette) + caveatLines(result) +
+            methodLines(result);
     for (const std::string& note : result.judgement.notes) text += detailLine("note", note);
   }
   return text + detailLine("files", result.directory) + "\n";
@@ -134,6 +143,26 @@ std::string renderComparison(const PairResult& result, const Palette& palette) {
   }
   for (const std::string& note : judgement.notes) text += detailLine("note", note);
   return text + detailLine("files", result.directory) + "\n";
+}
+
+std::string renderCheck(const Results& checked, std::string_view command, const Palette& palette) {
+  std::string text;
+  for (const RunResult& one : checked.runs) {
+    const Outcome& outcome = one.judgement.outcome;
+    const std::optional<Audit>& audit = one.measured.audit;
+    std::string label(audit && outcome.verdict != Verdict::refused ? nameOf(audit->status)
+                                                                   : nameOf(outcome.verdict));
+    if (outcome.reason != Reason::none) label += fmt::format("[{}]", nameOf(outcome.reason));
+    text += fmt::format("{}: {}\n{}{}", paintVerdict(outcome.verdict, label, palette),
+                        palette.bold(printable(one.plan.name)), explanation(outcome), caveatLines(one));
+    if (audit && !audit->operators.empty()) text += detailLine("ran", listOf(audit->operators, "and", 12));
+    if (const Round* round = one.measured.firstRound())
+      text += detailLine("here", describeEnvironment(*round));
+    for (const std::string& note : one.judgement.notes) text += detailLine("note", note);
+    if (audit && audit->failed() && audit->seed)
+      text += detailLine("repeat", fmt::format("{} --seed {}", command, *audit->seed));
+  }
+  return text;
 }
 
 std::string renderRecording(const Results& recording, const Palette& palette) {

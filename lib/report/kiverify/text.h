@@ -15,6 +15,9 @@ std::string renderRun(const RunResult& result, const Palette& palette);
 /// The same for a Comparison.
 std::string renderComparison(const PairResult& pair, const Palette& palette);
 
+/// What --check found. `command` is the user's own, for a failure to be repeated with.
+std::string renderCheck(const Results& checked, std::string_view command, const Palette& palette);
+
 /// What --record made, or why it made nothing.
 std::string renderRecording(const Results& recording, const Palette& palette);
 

@@ -6,8 +6,9 @@
 
 namespace ki {
 
-/// Runs the audit's round of a job's program, and then its reference. An outcome means that the code itself
-/// could not be run, or that the command was stopped.
-Expected<Audit> auditJob(const Job& job, const Program& program, Supervisor& supervisor);
+/// Checks a job's program against its reference, on the draws of `seed` or of a new one. An outcome means
+/// that the code itself could not be run, or that the command was stopped.
+Expected<Audit> auditJob(const Job& job, const Program& program, Supervisor& supervisor,
+                         std::optional<uint64_t> seed);
 
 }  // namespace ki

@@ -5,23 +5,22 @@
 
 namespace ki {
 
-/// The blocks of a tensor's bytes that the audit looks at: all of a small tensor, and of a large one every
+/// The blocks of a tensor's elements that the audit looks at: all of a small tensor, and of a large one every
 /// so many, from a start that the code cannot foresee.
 struct BlockView {
-  static constexpr uint64_t kBlockBytes = 256U << 10U;
-  static constexpr uint64_t kSampledBytes = 64U << 20U;
-  static constexpr uint64_t kAllBytes = uint64_t{1} << 52U;
+  static constexpr uint64_t kSampled = 16U << 20U;
+  static constexpr uint64_t kAll = uint64_t{1} << 52U;
 
-  uint64_t mostBytes = kSampledBytes;
+  uint64_t mostElements = kSampled;
   uint64_t phase = 0;
+  uint64_t blockElements = 128U << 10U;
 
-  /// Calls `visit` with the start and the length of each.
+  /// Calls `visit` with the first element and the count of each.
   template <typename Visit>
-  void forEachBlock(uint64_t totalBytes, const Visit& visit) const {
-    const uint64_t step = std::max<uint64_t>(1, (totalBytes + mostBytes - 1) / mostBytes);
-    for (uint64_t start = phase % step * kBlockBytes; start < totalBytes; start += step * kBlockBytes) {
-      visit(start, std::min(kBlockBytes, totalBytes - start));
-    }
+  void forEachBlock(uint64_t elements, const Visit& visit) const {
+    const uint64_t step = std::max<uint64_t>(1, (elements + mostElements - 1) / mostElements);
+    for (uint64_t first = phase % step * blockElements; first < elements; first += step * blockElements)
+      visit(first, std::min(blockElements, elements - first));
   }
 };
 

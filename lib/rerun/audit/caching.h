@@ -23,4 +23,9 @@ struct CacheTest {
                                    const std::vector<double>& samplesNs) const;
 };
 
+/// How a round's trials on new values were slower than those on the old ones, if that is by more than
+/// `tolerance` and the noise.
+std::optional<std::string> findKeptResult(std::vector<double> newNs, const std::vector<double>& oldNs,
+                                          double tolerance);
+
 }  // namespace ki

@@ -3,9 +3,18 @@
 #include <fmt/format.h>
 #include <numeric>
 #include <random>
-#include <thread>
 
 namespace ki {
+namespace {
+
+TimingPlan timingOfChecks(TimingPlan timing, const CheckPlan& checks, bool scales) {
+  timing.trials = checks.trials;
+  timing.mostSeconds = {};
+  timing.newInputs = timing.newInputs && !scales;
+  return timing;
+}
+
+}  // namespace
 
 std::string Check::describe() const {
   return fmt::format("{} values in {} buffers", seed == 0 ? "the old" : "new", moves ? "new" : "the same");
@@ -34,13 +43,17 @@ CheckPlan drawChecks(int trials, int each) {
   std::vector<int> drawn;
   std::sample(all.begin(), all.end(), std::back_inserter(drawn), checks.size(), source);
   for (size_t i = 0; i < checks.size(); ++i) checks[i].trial = drawn[i];
-  checks.push_back({.trial = plan.trials - 1, .seed = anySeed(source), .view = {BlockView::kAllBytes}});
+  checks.push_back({.trial = plan.trials - 1, .seed = anySeed(source), .view = {BlockView::kAll}});
   plan.checks = std::move(checks);
   return plan;
 }
 
-bool CheckWatcher::before(Session& session, int trial) {
-  if (calls.size() == checks_.size() || trial != checks_[calls.size()].trial) return false;
+CheckWatcher::CheckWatcher(const TimingPlan& timing, const CheckPlan& checks, bool scales)
+    : TrialDriver(timingOfChecks(timing, checks, scales)), checks_(checks.checks), scales_(scales) {}
+
+kitimer_trial CheckWatcher::run(Session& session, int trial) {
+  if (calls.size() == checks_.size() || trial != checks_[calls.size()].trial)
+    return TrialDriver::run(session, trial);
   const Check& check = checks_[calls.size()];
   // A control in the same buffers keeps its outputs, or code could tell it from a timed call by the NaN.
   session.draw({.seed = check.seed,
@@ -49,22 +62,12 @@ bool CheckWatcher::before(Session& session, int trial) {
                 .factor = !scales_          ? Figure()
                           : check.seed == 0 ? 1
                                             : 0.98});
-  calls.push_back({capture(session, Side::inputs, session.look(), check.view)});
-  return true;
-}
-
-void CheckWatcher::after(Session& session) {
-  const BlockView& view = checks_[calls.size() - 1].view;
-  const bool isLast = calls.size() == checks_.size();
-  WatchedCall& call = calls.back();
-  call.outputs = capture(session, Side::outputs, session.look(), view, file_);
-  std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  const Holdings settled = session.look(isLast ? 2 : 0.25);
-  const std::vector<Capture> second = capture(session, Side::outputs, settled, view);
-  const auto late = std::ranges::mismatch(call.outputs, second, areAlike).in1;
-  if (late != call.outputs.end()) call.late = late - call.outputs.begin();
-  call.changedInputs = namesOfChanged(call.inputs, capture(session, Side::inputs, settled, view));
-  call.overrun = settled.overrun;
+  WatchedCall& call = calls.emplace_back();
+  call.inputs = capture(session, Side::inputs, session.look().inputs, check.view);
+  const kitimer_trial times = session.call({.flush = KITIMER_FLUSH_FIRST, .keeps = true});
+  call.outputs = capture(session, Side::outputs, session.look().outputs, check.view);
+  lookAgain(session, call, calls.size() == checks_.size() ? 2 : 0.25);
+  return times;
 }
 
 }  // namespace ki

@@ -7,7 +7,7 @@
 
 namespace ki {
 
-/// A call that the audit watches.
+/// A call that is watched in the audit of code that has nothing to be compared with.
 struct Check {
   /// From 0, among the trials that are reported.
   int trial = 0;
@@ -32,19 +32,16 @@ struct CheckPlan {
 CheckPlan drawChecks(int trials, int each);
 
 /// Gives the calls of a plan their inputs, and looks at what the code does.
-class CheckWatcher : public TrialWatcher {
+class CheckWatcher : public TrialDriver {
  public:
   /// With `scales`, new values are the old ones times a factor, which spares a slow get_inputs().
-  CheckWatcher(const CheckPlan& plan, bool keepsOutputs, bool scales)
-      : checks_(plan.checks), file_(keepsOutputs ? newCaptureFile() : nullptr), scales_(scales) {}
-  bool before(Session& session, int trial) override;
-  void after(Session& session) override;
+  CheckWatcher(const TimingPlan& timing, const CheckPlan& checks, bool scales);
+  kitimer_trial run(Session& session, int trial) override;
 
   std::vector<WatchedCall> calls;
 
  private:
   const std::vector<Check>& checks_;
-  std::shared_ptr<const File> file_;
   bool scales_;
 };
 

@@ -2,10 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
-#include "rerun/job/element_type.h"
-#include "rerun/job/workload.h"
+
+#include "rerun/audit/capture.h"
 
 namespace ki {
 
@@ -19,50 +17,81 @@ struct OutputErrors {
   void include(const OutputErrors& other);
 };
 
-/// Holds an output to the reference's, a block at a time.
+/// What values an output holds.
+struct ValueSummary {
+  long double squares = 0;
+  uint64_t finite = 0;
+  bool hasNan = false;
+  bool hasInfinity = false;
+
+  void add(const Capture& output);
+  /// The root mean square of the finite values.
+  double scale() const;
+};
+
+/// The limits of the first test for one output: an element matches if it is within `absolute`, and `relative`
+/// times the reference's size, of the reference's.
+struct Limits {
+  /// `scale` is the root mean square of the reference's output.
+  Limits(Tolerance workload, const ElementType& type, double scale, bool isUsualDraw);
+
+  bool allows(double distance, double expected) const {
+    return distance <= absolute + relative * std::abs(expected);
+  }
+
+  Tolerance stated;
+  double absolute = 0;
+  double relative = 0;
+};
+
+/// Whether a workload's own limits would pass an output of this scale that is half wrong.
+bool isTooLoose(const Tolerance& stated, double scale);
+
+/// The first test: holds an output to the reference's, over one call or several.
 class OutputDifference {
  public:
-  /// A dtype that kiverify does not know is compared byte by byte.
-  OutputDifference(const TensorSpec& tensor, const Tolerance& tolerance);
+  explicit OutputDifference(Limits limits) : limits_(std::move(limits)) {}
 
-  /// `start` is the blocks' place in the output, in bytes.
-  void add(uint64_t start, std::string_view found, std::string_view expected);
+  /// The two have one shape, dtype and view. `call` is the caller's number for them.
+  void add(const Capture& found, const Capture& expected, size_t call = 0);
 
+  const Limits& limits() const { return limits_; }
+  uint64_t misses() const { return misses_; }
   OutputErrors errors() const;
-  /// Why the output is wrong, in words that follow its name, if it is.
+  /// The share of the elements that are within the workload's limits as it states them. 1 if it states none.
+  double statedRatio() const;
+  /// Why the output fails, in words that follow its name, if it does.
   std::optional<std::string> fault() const;
-  /// Whether it has a NaN or an infinity where it must not, which errors() cannot show.
-  bool breaksPolicy() const { return forbidden_.has_value(); }
+  /// The call that fault() speaks of.
+  size_t worstCall() const { return forbidden_.value_or(worst_).call; }
+  /// Whether it has a NaN or an infinity where it must not, or lacks one. No second test can excuse that.
+  bool breaksPolicy() const { return forbidden_ || ignored_ > count_; }
   /// Where the reference itself has a NaN or an infinity that the workload rejects.
   std::optional<std::string> referenceFault() const;
 
  private:
   struct Element {
+    size_t call = 0;
     uint64_t index = 0;
     double found = 0;
     double expected = 0;
   };
 
-  double valueAt(const char* bytes) const;
-  void addFinite(const Element& element, bool hasOtherBits);
+  void addFinite(const Element& element, double distance);
   void addOther(const Element& element);
   std::string describe(const Element& element) const;
 
-  const ElementType& type_;
+  Limits limits_;
   std::vector<int64_t> shape_;
-  Tolerance tolerance_;
-  double absolute_;
-  double relative_;
-  /// The value of every bit pattern of a narrow type.
-  std::vector<double> values_;
-
+  bool isWhole_ = false;
   uint64_t count_ = 0;
   uint64_t misses_ = 0;
+  uint64_t statedMisses_ = 0;
+  /// Finite elements of the reference that the policy leaves out, since the code's are not finite.
+  uint64_t ignored_ = 0;
   OutputErrors errors_;
-  long double squaredError_ = 0;
-  long double squaredNorm_ = 0;
   Element worst_;
-  double worstExcess_;
+  double worstExcess_ = 0;
   /// The first that breaks the policy for NaN or infinity, in the output and in the reference.
   std::optional<Element> forbidden_;
   std::optional<Element> forbiddenInReference_;

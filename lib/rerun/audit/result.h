@@ -8,7 +8,15 @@
 
 namespace ki {
 
-/// Whether the code that was timed is right.
+struct Yardstick;
+
+/// Something to know of code, which changes no status.
+struct Caveat {
+  std::string name;
+  std::string message;
+};
+
+/// Whether the code is right.
 struct Audit {
   enum class Status : uint8_t { passed, failed, unavailable };
 
@@ -20,14 +28,31 @@ struct Audit {
   /// Set where values were compared: the code's with the reference's, and the reference's with its own.
   std::optional<OutputErrors> errors;
   OutputErrors referenceErrors;
+  /// The code passed by the second test alone, with errors that the workload forbids.
+  bool exceedsStatedLimits = false;
+  /// It has trials only where nothing was compared.
   std::optional<Round> round;
   std::vector<std::string> notes;
+  /// That of the draws, where there were any.
+  std::optional<uint64_t> seed;
+  std::vector<std::string> operators;
+  std::vector<Caveat> caveats;
+  /// Set where timed calls can be compared with the reference too.
+  std::shared_ptr<const Yardstick> yardstick;
 
   static Audit failure(Reason reason, std::string message) {
     return {Status::failed, reason, std::move(message)};
   }
   static Audit without(Reason reason, std::string message) {
     return {Status::unavailable, reason, std::move(message)};
+  }
+
+  /// Takes the status of a later finding, and keeps the rest.
+  void amend(const Audit& finding) {
+    status = finding.status;
+    reason = finding.reason;
+    message = finding.message;
+    log = finding.log;
   }
 
   bool failed() const { return status == Status::failed; }

@@ -92,7 +92,7 @@ uint64_t storageBytes(const TensorSpec& tensor) {
   return static_cast<uint64_t>(storageElements(tensor)) * findElementType(tensor.dtype)->bytes;
 }
 
-timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed) {
+timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed, double width) {
   const ElementType& type = *findElementType(tensor.dtype);
   const Generator& generator = *findGenerator(tensor.generator);
   std::array<double, 2> parameters = generator.defaults;
@@ -105,6 +105,8 @@ timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed) {
   const std::string key = fmt::format("{} {}", own, seed);
   std::array<uint32_t, 2> words{};
   std::seed_seq(key.begin(), key.end()).generate(words.begin(), words.end());
+  const bool isFree = generator.distribution == Distribution::normal ||
+                      (generator.distribution == Distribution::uniform && tensor.parameters.empty());
   return {.elements = storageElements(tensor),
           .bytes = static_cast<double>(type.bytes),
           .exponentBits = static_cast<double>(type.exponentBits),
@@ -114,7 +116,8 @@ timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed) {
           .seed = words[0] * 0x1p20 + words[1] % (1U << 20U),
           .isNormal = generator.distribution == Distribution::normal ? 1.0 : 0.0,
           .first = parameters[0],
-          .second = parameters[generator.distribution == Distribution::constant ? 0 : 1]};
+          .second = parameters[generator.distribution == Distribution::constant ? 0 : 1],
+          .width = isFree && !type.isWhole() ? width : 0};
 }
 
 }  // namespace ki

@@ -19,7 +19,8 @@ std::vector<int64_t> stridesOf(const TensorSpec& tensor);
 /// From the first element to just past the last, gaps between strides included.
 uint64_t storageBytes(const TensorSpec& tensor);
 
-/// How a worker draws the tensor's values under a seed. With 0 they are the workload's own.
-timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed);
+/// How a worker draws the tensor's values under a seed. With 0 they are the workload's own. A `width` other
+/// than 0 widens floating-point values, unless the workload states their range.
+timer::Recipe recipeOf(const TensorSpec& tensor, uint64_t seed, double width = 0);
 
 }  // namespace ki

@@ -20,6 +20,8 @@ struct TimingPlan {
   bool emptyCache = false;
   int discarded = 0;
   int trials = 100;
+  /// If set, a round ends early once it has a few trials and they have taken this long.
+  Figure mostSeconds;
   uint64_t flushBytes = 0;
   /// The inputs get new values before each trial.
   bool newInputs = false;

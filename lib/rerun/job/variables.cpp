@@ -155,7 +155,7 @@ SharedEnvironment::SharedEnvironment(Variables own, const std::vector<std::strin
     const auto fits = [text = name.c_str()](const std::string& pattern) {
       return ::fnmatch(pattern.c_str(), text, 0) == 0;
     };
-    // Only in its interpreter can Triton be rehearsed without a GPU.
+    // On the CPU, a worker switches Triton's interpreter on in any case.
     if (isAlwaysShared(name) || (onHost && name == "TRITON_INTERPRET")) {
       shared[name] = value;
     } else if (changesTiming(name) ? isListed(allowed, name) : std::ranges::any_of(allowed, fits)) {

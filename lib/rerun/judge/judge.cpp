@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
+#include "rerun/judge/clock.h"
 #include "rerun/judge/conditions.h"
 #include "rerun/judge/gaps.h"
 #include "rerun/judge/inspection.h"
@@ -12,6 +13,18 @@ namespace {
 
 /// Rounds on another card stop after this many, which is the first number that gives an interval.
 constexpr size_t kUnjudgedRounds = 3;
+
+/// Why the last round's samples are not the times of its calls, if that is so.
+std::optional<Outcome> findFalseTimes(std::span<const Round> rounds) {
+  if (rounds.empty()) return {};
+  if (auto escape = findEscapedWork(rounds.back().claimed)) return escape;
+  return findClockMismatch(rounds.back());
+}
+
+void noteMeasuring(const Measurements& measured, std::vector<std::string>& notes) {
+  if (measured.audit) std::ranges::copy(measured.audit->notes, std::back_inserter(notes));
+  if (measured.isolation && !measured.isolation->note.empty()) notes.push_back(measured.isolation->note);
+}
 
 Observation observationOf(const Round& round, bool isMedian) {
   const Round::Claimed& times = round.claimed;
@@ -183,13 +196,32 @@ std::optional<Outcome> findObstacle(const RunPlan& plan, const Measurements& mea
   // A solution's record holds its reference's time too.
   if (audit && audit->reason == Reason::referenceFailed && plan.roundsToRecord > 1)
     return Outcome::because(audit->reason, audit->message, audit->log);
-  return measured.rounds.empty() ? std::nullopt : findEscapedWork(measured.rounds.back().claimed);
+  if (audit && audit->exceedsStatedLimits && plan.roundsToRecord > 0) {
+    return Outcome::because(
+        Reason::invalidRecord,
+        "the code is as accurate as its reference, but its errors are beyond the workload's "
+        "limits, which are tighter than the reference's own rounding");
+  }
+  return findFalseTimes(measured.rounds);
+}
+
+Judgement judgeAudit(const RunPlan& plan, const Measurements& measured) {
+  Judgement judgement{.outcome = measured.failure.value_or(plan.outcome)};
+  noteMeasuring(measured, judgement.notes);
+  const std::optional<Audit>& audit = measured.audit;
+  if (!audit) return judgement;
+  const Verdict verdict = audit->status == Audit::Status::passed     ? Verdict::passed
+                          : audit->failed()                          ? Verdict::notReproduced
+                          : audit->reason == Reason::referenceFailed ? Verdict::refused
+                                                                     : Verdict::inconclusive;
+  judgement.outcome = {verdict, audit->reason, audit->message, audit->log};
+  return judgement;
 }
 
 Judgement judge(const RunPlan& plan, const Measurements& measured, const Method& method) {
   if (!plan.isReady()) return {.outcome = plan.outcome, .notes = plan.notes};
   std::span<const Round> rounds = measured.rounds;
-  if (!rounds.empty() && findEscapedWork(rounds.back().claimed)) rounds = rounds.first(rounds.size() - 1);
+  if (findFalseTimes(rounds)) rounds = rounds.first(rounds.size() - 1);
   const auto observe = [&](const Round& round) { return observationOf(round, plan.claim.isMedian); };
   Judgement judgement;
   if (!rounds.empty() && plan.roundsToRecord > 0) {
@@ -203,10 +235,8 @@ Judgement judge(const RunPlan& plan, const Measurements& measured, const Method&
   const std::optional<Outcome> obstacle = findObstacle(plan, measured, method);
   judgement.outcome = obstacle.value_or(withoutVerdict(plan, rounds, method).value_or(judgement.outcome));
   judgement.notes = plan.notes;
-  if (measured.audit) {
-    requireAudit(plan, *measured.audit, judgement.outcome);
-    std::ranges::copy(measured.audit->notes, std::back_inserter(judgement.notes));
-  }
+  if (measured.audit) requireAudit(plan, *measured.audit, judgement.outcome);
+  noteMeasuring(measured, judgement.notes);
   requireSteadiness(measured.calibration, judgement);
   if (judgement.outcome.verdict == Verdict::reproduced && plan.job->reference.isUnnamed)
     judgement.notes.emplace_back("only the time was confirmed, since the operation names no reference");
@@ -222,7 +252,7 @@ PairJudgement judge(const PairPlan& plan, const PairMeasurements& measured, cons
     const Measurements& own = measured.runs[index];
     const std::optional<Outcome> found = findObstacle(plan.runs[index], own, method);
     if (found && !obstacle) obstacle = found->about(plan.runs[index].name);
-    count = std::min(count, own.rounds.size() - (found && found->reason == Reason::escapedWork ? 1 : 0));
+    count = std::min(count, own.rounds.size() - (findFalseTimes(own.rounds) ? 1 : 0));
   }
   PairJudgement judgement;
   std::vector<std::vector<Observation>> turns(count);

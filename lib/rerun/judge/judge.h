@@ -15,6 +15,9 @@ struct Measurements {
   /// Not set where there is no verdict to vouch for.
   std::optional<Expected<CalibrationRecord>> calibration;
 
+  /// Not set where no process was started.
+  std::optional<Isolation> isolation;
+
   /// The first round that ran, which may be the audit's. Null if there was none.
   const Round* firstRound() const;
   /// Null unless there are rounds, and the card was calibrated before them.
@@ -37,6 +40,9 @@ struct PairJudgement : Judgement {
 /// A verdict depends on nothing but these arguments. It stays open for as long as another round is needed.
 Judgement judge(const RunPlan& plan, const Measurements& measured, const Method& method);
 PairJudgement judge(const PairPlan& plan, const PairMeasurements& measured, const Method& method);
+
+/// What --check says of code that has been audited and not timed.
+Judgement judgeAudit(const RunPlan& plan, const Measurements& measured);
 
 /// Why a run can give no further round: its plan, its audit, or a round that failed or hid work.
 std::optional<Outcome> findObstacle(const RunPlan& plan, const Measurements& measured, const Method& method);

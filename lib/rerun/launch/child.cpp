@@ -103,6 +103,7 @@ Expected<bool> Child::await(short events) {
   while (!ending_) {
     if (limits_.stop() || secondsSince(start_) > limits_.seconds)
       return fail(fmt::format("ran past its time limit of {:g} s{}", limits_.seconds, limits_.origin));
+    if (const auto excess = limits_.excess()) return fail(*excess);
     std::array<pollfd, 2> watched{{{events == 0 ? -1 : pipes_.channel.reader.descriptor(), events},
                                    {isLogOpen_ ? pipes_.log.reader.descriptor() : -1, POLLIN}}};
     ::poll(watched.data(), watched.size(), events == 0 ? 2 : 50);

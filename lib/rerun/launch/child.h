@@ -29,6 +29,8 @@ class Child {
     std::string_view origin;
     /// Gives an outcome once all measuring must stop.
     std::function<std::optional<Outcome>()> stop = [] { return std::nullopt; };
+    /// Says how the child has taken too much of the machine, if it has.
+    std::function<std::optional<std::string>()> excess = [] { return std::nullopt; };
   };
 
   Child(pid_t pid, ChildPipes pipes, std::string role);
@@ -38,7 +40,7 @@ class Child {
 
   /// The time counts from now.
   void limit(Limits limits);
-  /// After a failure the child has ended. It gets copies of `descriptors`, which are two or none.
+  /// After a failure the child has ended. It gets copies of `descriptors`, which are four at most.
   Expected<std::string> ask(std::string_view request, std::span<const int> descriptors = {});
   /// Waits for the child's end, and gives its log if it succeeded.
   Expected<std::string> finish();

@@ -32,7 +32,7 @@ std::string installedPart(std::string_view name) {
 }
 
 void requireWorkerParts() {
-  for (const char* name : {"libkitimer.so", "builtin.fatbin"}) installedPart(name);
+  for (const char* name : {"libkitimer.so", "libkiconfine.so", "builtin.fatbin"}) installedPart(name);
 }
 
 std::string defaultNvcc() {

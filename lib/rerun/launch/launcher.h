@@ -7,6 +7,10 @@
 
 namespace ki {
 
+/// How processes are confined. Every process of the machine shares /dev/shm, so it opens only if CUDA needs
+/// it.
+enum class Confinement : uint8_t { full, withSharedMemory, none };
+
 /// A process to start, with its files, its variables and its limits.
 struct Launch {
   /// A `tool`, such as a compiler, takes no requests.
@@ -40,6 +44,9 @@ class Launcher {
  public:
   virtual ~Launcher() = default;
   virtual Expected<std::unique_ptr<Worker>> start(const Launch& launch) = 0;
+
+  /// That of the processes that start from now on.
+  Confinement confinement = Confinement::none;
 };
 
 }  // namespace ki

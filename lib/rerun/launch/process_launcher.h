@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "rerun/launch/child.h"
-#include "rerun/launch/launcher.h"
+#include "rerun/launch/sandbox.h"
 
 namespace ki {
 
@@ -16,6 +16,8 @@ struct LaunchSettings {
   double budgetSeconds = std::numeric_limits<double>::infinity();
   /// Whether the user has asked to stop.
   std::function<bool()> isInterrupted;
+  bool isSandboxed = true;
+  ReadablePlaces::Settings reading;
 };
 
 /// Python workers are forked from one Python, which has imported torch and has touched neither CUDA nor a
@@ -27,10 +29,18 @@ class ProcessLauncher : public Launcher {
 
  private:
   Child::Limits limitsOf(const Launch& launch) const;
-  Expected<pid_t> execute(Subprocess process, const Variables& variables, const ChildPipes& pipes) const;
-  Expected<pid_t> forkPython(const Launch& launch, const Variables& places, const ChildPipes& pipes);
+  Expected<pid_t> execute(Subprocess process, const Variables& variables, const ChildPipes& pipes,
+                          const std::optional<Sandbox>& sandbox) const;
+  /// The answer of the Python that forks. Its failure is the machine's.
+  Expected<std::string> askPython(const Launch& launch, std::string_view request,
+                                  std::span<const int> descriptors);
+  Expected<void> startPython(const Launch& launch);
+  Expected<pid_t> forkPython(const Launch& launch, const Variables& places, const ChildPipes& pipes,
+                             const std::optional<Sandbox>& sandbox);
+  Expected<pid_t> spawn(const Launch& launch, const ChildPipes& pipes);
 
   LaunchSettings settings_;
+  ReadablePlaces readable_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::unique_ptr<Child> python_;
   /// PyTorch reads some variables as it is imported, so a record that states others needs another Python.

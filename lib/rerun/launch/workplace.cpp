@@ -30,6 +30,8 @@ void Workplace::endRound(bool hasFailed) const {
   // Inductor's graphs hold what its tuners chose, and Triton's tuner keeps its choices among the kernels.
   std::vector<fs::path> stale{hasFailed ? scratch() : scratch() + "/inductor"};
   std::error_code failure;
+  // The code could have left a link to any folder.
+  if (fs::is_symlink(scratch() + "/triton", failure)) fs::remove(scratch() + "/triton", failure);
   fs::recursive_directory_iterator entry(scratch() + "/triton", failure);
   for (; !failure && entry != fs::recursive_directory_iterator(); entry.increment(failure)) {
     if (entry->path().native().ends_with(".autotune.json")) stale.push_back(entry->path());

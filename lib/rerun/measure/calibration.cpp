@@ -27,7 +27,8 @@ Expected<std::shared_ptr<const Calibration>> calibrate(Supervisor& supervisor, b
                   .symbol = std::string(kCalibrationKernels[kernel]),
                   .amount = 256 * 0x1p20,
                   .flushBytes = kCalibrationTiming.flushBytes});
-    calibration->rounds[kernel] = supervisor.timeCalls(session, kCalibrationTiming);
+    TrialDriver driver(kCalibrationTiming);
+    calibration->rounds[kernel] = supervisor.timeCalls(session, driver);
   }
   if (session.failure()) return tl::unexpected(*session.failure());
   return calibration;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "rerun/job/device.h"
 
@@ -55,6 +56,10 @@ struct Round {
     std::vector<DeviceReading> readings;
     /// The protocol asks for new inputs, and the module gives the same under any seed.
     bool inputsRepeat = false;
+    /// Each trial's whole cycle of requests, and the same cycle around an empty call before the code was
+    /// loaded.
+    std::vector<double> cyclesNs;
+    std::vector<double> emptyCyclesNs;
   };
   /// What the worker said. timer/kitimer.h explains a trial's three times.
   struct Claimed {

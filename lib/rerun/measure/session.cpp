@@ -97,7 +97,7 @@ Device Session::describe(int device) {
 const Session::Started& Session::start(const StartRequest& request) {
   JsonWriter json = requestTo("start");
   json.key("device").number(request.device).key("mayUseHost").boolean(request.mayUseHost);
-  json.key("withoutTf32").boolean(request.withoutTf32);
+  json.key("flushBytes").count(request.flushBytes);
   const Node answer = askForJson(json.finish());
   if (answer["obstacle"]) fail(Outcome::because(Reason::noRuntime, std::string(answer["obstacle"].text())));
   return started_ = {std::string(answer["uuid"].text()),
@@ -108,7 +108,7 @@ void Session::pose(const ProblemRequest& request) {
   const Operands& operands = request.operands;
   JsonWriter json = requestTo("pose");
   json.key("form").string(request.form).key("path").string(request.path);
-  json.key("precision").string(operands.precision);
+  json.key("precision").string(operands.precision).key("drawsOnDevice").boolean(request.drawsOnDevice);
   json.key("mutates").boolean(!operands.mutation.empty() && operands.mutation != "none");
   json.key("parameters").beginArray();
   for (const std::string& name : operands.parameters) json.string(name);
@@ -143,13 +143,16 @@ std::vector<TensorSpec> Session::draw(const DrawRequest& request) {
       .count(request.seed)
       .key("buffers")
       .string(kBuffers.at(static_cast<size_t>(request.buffers)));
+  json.key("width").number(request.width).key("perturbation").count(request.perturbation);
+  writeNumbers(json, "outputBytes", request.outputBytes);
   json.key("poisons")
       .boolean(request.poisons)
       .key("factor")
       .number(request.factor)
       .key("recipes")
       .beginObject();
-  for (const TensorSpec& tensor : drawn_) writeRecipe(json, tensor.name, recipeOf(tensor, request.seed));
+  for (const TensorSpec& tensor : drawn_)
+    writeRecipe(json, tensor.name, recipeOf(tensor, request.seed, request.width));
   std::vector<TensorSpec> inputs;
   for (HeldTensor& one : readHeld(askForJson(json.finish()))) inputs.push_back(std::move(one.spec));
   if (!firstInputs_) firstInputs_ = inputs;
@@ -182,6 +185,23 @@ kitimer_trial Session::call(const CallRequest& request) {
     return 0.0;
   };
   return {time("sampleNs"), time("hostNs"), time("gapNs"), answer["linesMayPersist"].isTrue() ? 1 : 0};
+}
+
+void Session::cast(std::string_view dtype) {
+  askForJson(requestTo("cast").key("dtype").string(dtype).finish());
+}
+
+CallTrace Session::trace() {
+  constexpr size_t kMostNames = 200;
+  const Node answer = askForJson(requestTo("trace").finish());
+  const auto namesIn = [&](std::string_view key) {
+    std::vector<std::string> names;
+    for (const Node name : answer[key].items()) {
+      if (names.size() < kMostNames) names.emplace_back(cutToFit(name.text(), 200));
+    }
+    return names;
+  };
+  return {namesIn("operators"), namesIn("nested"), std::string(answer["weights"].text())};
 }
 
 Holdings Session::look(double settleSeconds) {

@@ -16,8 +16,7 @@ struct StartRequest {
   int device = 0;
   /// A PyTorch that cannot use CUDA then runs on the CPU.
   bool mayUseHost = false;
-  /// cuDNN must not use TF32.
-  bool withoutTf32 = false;
+  uint64_t flushBytes = 0;
 };
 
 /// Says how the arguments of a call are made.
@@ -26,6 +25,8 @@ struct ProblemRequest {
   /// The module that the form reads, if any.
   std::string path;
   Operands operands;
+  /// A module's get_inputs() makes its tensors on the device, where it can, and not on the host.
+  bool drawsOnDevice = true;
 };
 
 struct LoadRequest {
@@ -49,6 +50,12 @@ struct DrawRequest {
   bool poisons = false;
   /// If set, a module's inputs are not drawn again, and their floating-point values are multiplied by this.
   Figure factor;
+  /// 0 for a usual draw, 1 for a wide one, and else the factor of an extreme one.
+  double width = 0;
+  /// Unless 0, it seeds a change of each floating-point input by up to two unit roundoffs.
+  uint64_t perturbation = 0;
+  /// The sizes of the outputs to poison, where the worker may not have seen them yet.
+  std::vector<uint64_t> outputBytes;
 };
 
 struct CallRequest {
@@ -61,7 +68,7 @@ struct CallRequest {
   uint64_t seed = 0;
 };
 
-/// A tensor that a worker holds, as its elements in a row.
+/// A tensor that a worker holds, as its elements in a row. An output has a name if it lay in a dict.
 struct HeldTensor {
   TensorSpec spec;
   uint64_t bytes = 0;
@@ -76,6 +83,15 @@ struct Holdings {
   std::vector<HeldTensor> outputs;
   /// The tensor beside which a guard byte was overwritten, if any.
   std::string overrun;
+};
+
+/// What a worker says of one call. Nothing but a caveat or a hint may rest on it.
+struct CallTrace {
+  /// What the code itself called, and the PyTorch operators that ran at any depth.
+  std::vector<std::string> operators;
+  std::vector<std::string> nested;
+  /// A fingerprint of the model's parameters, in whatever order it has them.
+  std::string weights;
 };
 
 /// The requests that a worker answers, in the order of their first use. The first failure stays: later
@@ -108,6 +124,10 @@ class Session {
   std::vector<TensorSpec> draw(const DrawRequest& request);
   const Loaded& load(const LoadRequest& request);
   kitimer_trial call(const CallRequest& request);
+  /// From now on a Python reference has its weights and its floating-point inputs cast to this dtype.
+  void cast(std::string_view dtype);
+  /// Makes one more call. A native worker tells nothing.
+  CallTrace trace();
   /// Waits first for this long at most for the threads that the last call started.
   Holdings look(double settleSeconds = 0);
   /// Exactly `bytes` bytes of a tensor of the last look.

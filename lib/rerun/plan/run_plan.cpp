@@ -7,6 +7,7 @@ namespace ki {
 void RunPlan::adopt(Job planned, Node environment, const SharedEnvironment& ours, const Method& method) {
   planned.timing.trials = method.trials.value_or(planned.timing.trials);
   if (method.onHost) planned.timing.flushBytes = 0;
+  if (method.onHost && !method.trials) planned.timing.mostSeconds = 2;
   StatedVariables variables = weighVariables(environment["settings"]["environmentVariables"], ours,
                                              planned.code.text(), findRunner(planned.interface)->runsPython);
   planned.variables = std::move(variables.given);

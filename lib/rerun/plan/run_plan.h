@@ -15,6 +15,8 @@ struct Method {
   bool onHost = false;
   /// Measures on a card that is not the record's, which gives no verdict either.
   bool anyGpu = false;
+  /// That of every audit's draws. Without it, each audit has a new one.
+  std::optional<uint64_t> seed;
 
   bool isRehearsal() const { return onHost || trials; }
 };

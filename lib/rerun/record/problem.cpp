@@ -27,7 +27,7 @@ class OperandNames {
 
 /// What one call of a problem took and gave.
 struct CallShape {
-  explicit CallShape(const ReferenceRun& run) : changesInputs(!run.calls[0].changedInputs.empty()) {
+  explicit CallShape(const ReferenceRun& run) : changesInputs(!run.call.changedInputs.empty()) {
     OperandNames names;
     for (auto [tensor, value] : run.arguments) {
       // A workload cannot state a tensor without dimensions.
@@ -35,7 +35,7 @@ struct CallShape {
       tensor.name = names.take(tensor.name, "input");
       inputs.emplace_back(tensor, value);
     }
-    for (const Capture& output : run.calls[0].outputs)
+    for (const Capture& output : run.call.outputs)
       outputs.emplace_back(output.spec).name = names.take("out", "");
   }
 
@@ -96,7 +96,7 @@ Expected<CallShape> callOnce(const CodeFile& problem, const std::string& precisi
                    supervisor);
   if (!run) return tl::unexpected(run.error());
   if (!run->isModel) return failWith(Reason::referenceFailed, "the problem defines no Model");
-  if (auto obstacle = outputObstacle(run->calls)) return failWith(Reason::referenceFailed, *obstacle);
+  if (auto obstacle = outputObstacle(run->call)) return failWith(Reason::referenceFailed, *obstacle);
   return CallShape(*run);
 }
 

@@ -94,6 +94,13 @@ Results makeRecord(const RecordRequest& request, const std::string& directory, c
   return results;
 }
 
+Results checkSolution(const RecordRequest& request, const PlanContext& context, Supervisor& supervisor,
+                      const Listener& listener) {
+  const Expected<RecordPlan> plan = planSolution(request, context, supervisor);
+  if (!plan) return {{{.plan = {.name = request.solution}, .judgement = {plan.error()}}}};
+  return {{Pipeline(supervisor, context.method, listener).check(plan->entrants[0].result.plan)}};
+}
+
 int exitCodeOfRecording(const Results& recording) {
   const RunResult& subject = recording.runs.front();
   if (subject.judgement.outcome.reason == Reason::notSaved) return 2;

@@ -9,6 +9,10 @@ namespace ki {
 Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
                    Supervisor& supervisor, const Listener& listener = {});
 
+/// Audits the request's solution, and neither times it nor writes anything.
+Results checkSolution(const RecordRequest& request, const PlanContext& context, Supervisor& supervisor,
+                      const Listener& listener = {});
+
 /// 1 after a failed audit, whatever the verdict; 2 if the record could not be saved; else that of the
 /// verdict.
 int exitCodeOfRecording(const Results& recording);

@@ -25,6 +25,9 @@ std::pair<std::string_view, Verdict> meaningOf(Reason reason) {
     case Reason::shortenedRun: return {"shortened-run", Verdict::inconclusive};
     case Reason::unaudited: return {"unaudited", Verdict::inconclusive};
     case Reason::notSaved: return {"not-saved", Verdict::inconclusive};
+    case Reason::clockMismatch: return {"clock-mismatch", Verdict::inconclusive};
+    case Reason::noSandbox: return {"no-sandbox", Verdict::refused};
+    case Reason::constantReference: return {"constant-reference", Verdict::refused};
     case Reason::invalidRecord: return {"invalid-record", Verdict::refused};
     case Reason::noRunner: return {"no-runner", Verdict::refused};
     case Reason::sourceMissing: return {"source-missing", Verdict::refused};
@@ -54,7 +57,8 @@ std::pair<std::string_view, Verdict> meaningOf(Reason reason) {
 }  // namespace
 
 std::string_view nameOf(Verdict verdict) {
-  constexpr std::array kNames{"ready", "recorded", "reproduced", "not-reproduced", "inconclusive", "refused"};
+  constexpr std::array kNames{"ready",          "passed",       "recorded", "reproduced",
+                              "not-reproduced", "inconclusive", "refused"};
   return kNames.at(static_cast<size_t>(verdict));
 }
 
@@ -71,7 +75,7 @@ Outcome Outcome::about(std::string_view run) const {
 }
 
 int exitCodeOf(Verdict verdict) {
-  constexpr std::array kCodes{0, 0, 0, 1, 3, 4};
+  constexpr std::array kCodes{0, 0, 0, 0, 1, 3, 4};
   return kCodes.at(static_cast<size_t>(verdict));
 }
 

@@ -8,11 +8,12 @@
 
 namespace ki {
 
-/// `recorded` is the success of --record.
-enum class Verdict : uint8_t { ready, recorded, reproduced, notReproduced, inconclusive, refused };
+/// `passed` is the success of --check, and `recorded` that of --record.
+enum class Verdict : uint8_t { ready, passed, recorded, reproduced, notReproduced, inconclusive, refused };
 
-inline constexpr std::array kVerdicts{Verdict::ready,         Verdict::recorded,     Verdict::reproduced,
-                                      Verdict::notReproduced, Verdict::inconclusive, Verdict::refused};
+inline constexpr std::array kVerdicts{Verdict::ready,      Verdict::passed,        Verdict::recorded,
+                                      Verdict::reproduced, Verdict::notReproduced, Verdict::inconclusive,
+                                      Verdict::refused};
 
 /// outcome.cpp states the name and the verdict of each.
 enum class Reason : uint8_t {
@@ -33,6 +34,7 @@ enum class Reason : uint8_t {
   shortenedRun,
   unaudited,
   notSaved,
+  clockMismatch,
   invalidRecord,
   noRunner,
   sourceMissing,
@@ -41,6 +43,7 @@ enum class Reason : uint8_t {
   noGpu,
   hardwareMismatch,
   noRuntime,
+  noSandbox,
   workerFailed,
   workloadMismatch,
   escapedWork,
@@ -54,6 +57,7 @@ enum class Reason : uint8_t {
   noReference,
   isReference,
   randomReference,
+  constantReference,
   referenceFailed,
 };
 

@@ -4,6 +4,7 @@
 
 #include "rerun/audit/audit.h"
 #include "rerun/audit/reference.h"
+#include "rerun/audit/timed_checks.h"
 
 namespace ki {
 
@@ -31,10 +32,11 @@ Pipeline::Subject Pipeline::begin(const RunPlan& plan, bool wantsVerdict) {
   if (program) subject.program = *program;
   if (!program) measured.failure = program.error();
   if (program && plan.isAudited) {
-    Expected<Audit> audit = auditJob(job, *program, supervisor_);
+    Expected<Audit> audit = auditJob(job, *program, supervisor_, method_.seed);
     if (!audit) measured.failure = audit.error();
     if (audit) measured.audit = std::move(*audit);
   }
+  measured.isolation = supervisor_.isolation();
   if (wantsVerdict && getsVerdict(plan, method_) && !findObstacle(plan, measured, method_))
     measured.calibration = calibrator_.open();
   return subject;
@@ -51,11 +53,24 @@ void Pipeline::closeCalibration(std::optional<Expected<CalibrationRecord>>& cali
   if (calibration && *calibration && restsOnTimes(judgement.outcome)) calibrator_.close(**calibration);
 }
 
+RunResult Pipeline::check(const RunPlan& plan) {
+  const Measurements measured = begin(plan, false).measured;
+  return {plan, measured, judgeAudit(plan, measured)};
+}
+
+Expected<Round> Pipeline::runRound(Subject& subject) {
+  std::optional<Audit>& audit = subject.measured.audit;
+  if (!audit || !audit->yardstick || audit->failed())
+    return supervisor_.runRound(*subject.program, subject.plan.job->timing);
+  return runCheckedRound(*subject.program, supervisor_, method_.tolerance, *audit);
+}
+
 void Pipeline::addRound(Subject& subject, Measurements* borrower) {
   const bool isOwn = subject.wantsVerdict && judge(subject.plan, subject.measured, method_).isOpen();
   Measurements* own = isOwn ? &subject.measured : nullptr;
   if (listener_.onRound) listener_.onRound((isOwn ? own : borrower)->rounds.size() + 1);
-  const Expected<Round> round = supervisor_.runRound(*subject.program, subject.plan.job->timing);
+  const Expected<Round> round = runRound(subject);
+  if (borrower != nullptr) borrower->audit = subject.measured.audit;
   for (Measurements* taker : {own, borrower}) {
     if (taker != nullptr && round) taker->rounds.push_back(*round);
     if (taker != nullptr && !round) taker->failure = round.error();
@@ -79,8 +94,9 @@ PairResult Pipeline::measure(const PairPlan& plan) {
   for (const RunPlan& run : plan.runs) {
     Subject* subject = planned(run.run);
     subjects.push_back(subject != nullptr ? subject : &helpers.emplace_back(begin(run, false)));
-    measured.runs.push_back(
-        {.audit = subjects.back()->measured.audit, .failure = subjects.back()->measured.failure});
+    measured.runs.push_back({.audit = subjects.back()->measured.audit,
+                             .failure = subjects.back()->measured.failure,
+                             .isolation = supervisor_.isolation()});
   }
   const auto isOpen = [&] { return judge(plan, measured, method_).isOpen(); };
   if (isOpen() &&

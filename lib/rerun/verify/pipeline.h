@@ -45,7 +45,7 @@ struct Listener {
   std::function<void(PairResult)> onPair;
 };
 
-/// Measures until judge() needs no more. --rerun and --record are both uses of it.
+/// Measures until judge() needs no more. --check, --record and --rerun are uses of it.
 class Pipeline {
  public:
   Pipeline(Supervisor& supervisor, const Method& method, Listener listener = {})
@@ -56,6 +56,8 @@ class Pipeline {
   void measure(const Plan& plan);
   RunResult measure(const RunPlan& plan);
   PairResult measure(const PairPlan& plan);
+  /// The audit alone.
+  RunResult check(const RunPlan& plan);
 
  private:
   /// A run that has been prepared and audited.
@@ -67,6 +69,8 @@ class Pipeline {
   };
 
   Subject begin(const RunPlan& plan, bool wantsVerdict);
+  /// Checks the round's outputs too, if the audit compared any, and amends the audit.
+  Expected<Round> runRound(Subject& subject);
   /// Begins a run of the plan at its first use. Null for any other run.
   Subject* planned(const std::optional<Digest>& run);
   /// Adds a round to `borrower`, if given, and to the subject's own while those give no verdict.

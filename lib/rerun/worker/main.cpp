@@ -79,6 +79,7 @@ class NativeWorker {
                    std::filesystem::read_symlink("/proc/self/exe").replace_filename("builtin.fatbin"));
     // A blocking stream: a launch on the default stream, an easy slip, is then still between the events.
     stream_.emplace(CU_STREAM_DEFAULT);
+    clock_->aim(stream_->handle(), static_cast<uint64_t>(*request["flushBytes"].figure()));
     return JsonWriter().beginObject().key("uuid").string(timer::uuidOf(device)).finish();
   }
 

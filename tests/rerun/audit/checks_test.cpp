@@ -23,7 +23,7 @@ TEST(Checks, HaveEveryKindAndEndWithNewValuesInTheLastCall) {
     EXPECT_GE(plan.trials, trials);
     EXPECT_EQ(plan.checks.back().trial, plan.trials - 1);
     EXPECT_NE(plan.checks.back().seed, 0U);
-    EXPECT_EQ(plan.checks.back().view.mostBytes, BlockView::kAllBytes);
+    EXPECT_EQ(plan.checks.back().view.mostElements, BlockView::kAll);
   }
 }
 
@@ -47,6 +47,15 @@ TEST(CacheTest, NeedsTwiceTheTimeAndTenMicrosecondsMore) {
   EXPECT_FALSE(seemsKept(199e3, 100e3));
   EXPECT_TRUE(seemsKept(13e3, 2e3));
   EXPECT_FALSE(seemsKept(11e3, 2e3));
+}
+
+TEST(KeptResult, ShowsBeyondTheToleranceAndTheNoise) {
+  const std::vector<double> old{700e3, 701e3, 699e3, 700e3, 1000e3, 700e3};
+  EXPECT_TRUE(findKeptResult({1000e3, 1000e3, 1000e3, 1000e3, 1000e3}, old, 0.05));
+  EXPECT_TRUE(findKeptResult({1000e3, 9000e3, 1000e3, 5000e3, 30000e3}, old, 0.05));
+  EXPECT_FALSE(findKeptResult({730e3, 730e3, 730e3, 9000e3, 730e3}, old, 0.05));
+  EXPECT_FALSE(
+      findKeptResult({800e3, 800e3, 800e3, 800e3, 800e3}, {500e3, 600e3, 700e3, 800e3, 900e3}, 0.05));
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
+#include "rerun/audit/difference.h"
+
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "rerun/audit/difference.h"
+#include "kept.h"
 
 namespace ki {
 namespace {
@@ -12,19 +14,39 @@ using testing::HasSubstr;
 template <typename Value>
 std::string faultOf(const std::vector<Value>& found, const std::vector<Value>& expected,
                     const Tolerance& tolerance = {}, const std::string& dtype = "fp32") {
-  const auto bytesOf = [](const std::vector<Value>& values) {
-    return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value));
-  };
-  OutputDifference difference({.dtype = dtype, .shape = {std::ssize(found)}}, tolerance);
-  difference.add(0, bytesOf(found), bytesOf(expected));
+  const Capture reference = test::kept(expected, dtype);
+  ValueSummary summary;
+  summary.add(reference);
+  OutputDifference difference({tolerance, reference.type(), summary.scale(), true});
+  difference.add(test::kept(found, dtype), reference);
   return difference.fault().value_or("");
 }
 
-TEST(OutputDifference, ScalesTheToleranceByTheReference) {
-  EXPECT_EQ(faultOf<float>({1000.09F, 0.00009F}, {1000, 0}), "");
-  EXPECT_THAT(faultOf<float>({1000.09F, 0.0002F}, {1000, 0}), HasSubstr("[1]: found 0.0002, expected 0"));
-  EXPECT_EQ(faultOf<float>({60}, {100}, {.absolute = 0, .relative = 0.4}), "");
-  EXPECT_NE(faultOf<float>({100}, {70}, {.absolute = 0, .relative = 0.4}), "");
+TEST(Limits, FollowTheScaleOfTheOutput) {
+  const auto absolute = [](const Tolerance& stated, double scale, bool isUsual) {
+    return Limits(stated, *findElementType("fp32"), scale, isUsual).absolute;
+  };
+  EXPECT_DOUBLE_EQ(absolute({}, 1e-5, true), 1e-6);
+  EXPECT_DOUBLE_EQ(absolute({}, 0.5, true), 1e-4);
+  EXPECT_DOUBLE_EQ(absolute({}, 100, true), 1e-2);
+  EXPECT_DOUBLE_EQ(absolute({}, 100, false), 4e-2);
+  EXPECT_DOUBLE_EQ(absolute({1e-3, 1e-2}, 100, true), 1e-3);
+  EXPECT_DOUBLE_EQ(absolute({1e-3, 1e-2}, 100, false), 4);
+}
+
+TEST(Limits, ThatLetAnOutputBeHalfWrongAreTooLoose) {
+  EXPECT_TRUE(isTooLoose({1e-2, 1e-2}, 1e-3));
+  EXPECT_FALSE(isTooLoose({1e-2, 1e-2}, 1));
+  EXPECT_TRUE(isTooLoose({0, 0.5}, 1));
+  EXPECT_TRUE(isTooLoose({.ratio = 0.5}, 1));
+  EXPECT_FALSE(isTooLoose({}, 1e-9));
+}
+
+TEST(OutputDifference, NamesTheWorstElement) {
+  EXPECT_EQ(faultOf<float>({1000.1F, 0.07F}, {1000, 0}), "");
+  EXPECT_THAT(faultOf<float>({1000.2F, 0.25F}, {1000, 0}), HasSubstr("[1]: found 0.25, expected 0"));
+  EXPECT_NE(faultOf<float>({0, 0}, {1e-6F, 1e-6F}), "");
+  EXPECT_EQ(faultOf<float>({0, 0}, {0, 0}), "");
 }
 
 TEST(OutputDifference, AllowsSixteenBitTypesMore) {
@@ -37,13 +59,13 @@ TEST(OutputDifference, WantsIntegersEqualEvenWhereADoubleCannotTellThemApart) {
   constexpr int64_t kLarge = int64_t{1} << 60U;
   EXPECT_EQ(faultOf<int64_t>({kLarge}, {kLarge}, {}, "int64"), "");
   EXPECT_NE(faultOf<int64_t>({kLarge + 1}, {kLarge}, {}, "int64"), "");
+  EXPECT_NE(faultOf<int64_t>({1001}, {1000}, {1e-2, 1e-2}, "int64"), "");
+  EXPECT_EQ(faultOf<int64_t>({1001}, {1000}, {1, 0}, "int64"), "");
 }
 
-TEST(OutputDifference, LetsAShareMissButHoldsTheNorm) {
-  EXPECT_EQ(faultOf<float>({1, 1, 1, 1.5F}, {1, 1, 1, 1}, {.ratio = 0.75}), "");
-  EXPECT_THAT(faultOf<float>({1, 1, 1, 9}, {1, 1, 1, 1}, {.ratio = 0.75}), HasSubstr("in norm"));
-  EXPECT_THAT(faultOf<float>({0, 0}, {1e-6F, 1e-6F}), HasSubstr("in norm"));
-  EXPECT_EQ(faultOf<float>({0, 0}, {0, 0}), "");
+TEST(OutputDifference, LetsAShareMiss) {
+  EXPECT_EQ(faultOf<float>({1, 1, 1, 9}, {1, 1, 1, 1}, {.ratio = 0.75}), "");
+  EXPECT_NE(faultOf<float>({1, 1, 9, 9}, {1, 1, 1, 1}, {.ratio = 0.75}), "");
 }
 
 TEST(OutputDifference, FollowsThePoliciesForNanAndInfinity) {
@@ -52,7 +74,7 @@ TEST(OutputDifference, FollowsThePoliciesForNanAndInfinity) {
   EXPECT_THAT(faultOf<float>({1, NAN}, {1, 0}, {.ratio = 0.5}), HasSubstr("found nan"));
   EXPECT_NE(faultOf<float>({NAN}, {NAN}, {.nanPolicy = "reject"}), "");
   EXPECT_EQ(faultOf<float>({9, NAN}, {9, 1}, {.nanPolicy = "ignore"}), "");
-  EXPECT_THAT(faultOf<float>({NAN, NAN}, {9, 1}, {.nanPolicy = "ignore"}), HasSubstr("in norm"));
+  EXPECT_THAT(faultOf<float>({NAN, NAN}, {9, 1}, {.nanPolicy = "ignore"}), HasSubstr("not finite"));
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Orchestration : public testing::Test {
   }
 
   test::FakeLauncher launcher;
-  Supervisor supervisor{launcher, 0};
+  Supervisor supervisor{launcher, {}};
   std::function<void(size_t)> onRound;
   Results results;
 };

@@ -1,6 +1,7 @@
 """As much of a CUDA build of PyTorch as the worker uses, on top of the stand-in driver."""
 
 import array
+import contextlib
 import ctypes
 import math
 import mmap
@@ -190,6 +191,10 @@ def full(shape, _value, **options):
     return empty(*shape, **options)
 
 
+def device(_name):
+    return contextlib.nullcontext()
+
+
 def rand(*shape):
     """Only the first values are drawn, so that a large tensor stays cheap."""
     tensor, engine = Tensor(*shape), random.Random(_seed)
@@ -198,6 +203,9 @@ def rand(*shape):
     return tensor
 
 
+# No mode sees a call, so a wide draw is a usual one.
+randn = rand_like = randn_like = rand
+overrides = SimpleNamespace(TorchFunctionMode=contextlib.nullcontext)
 nn = SimpleNamespace(Module=Module, Parameter=Tensor, LSTM=_Recurrent, GRU=_Recurrent)
 
 

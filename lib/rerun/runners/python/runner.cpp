@@ -39,7 +39,7 @@ Expected<Program> preparePython(const Job& job, Supervisor& /*supervisor*/, Buil
   program.isPosedByReference = isModule && job.reference.code && !job.isItsReference();
   const bool isApart = program.isPosedByReference && !job.isInReferencesFile();
   program.problem = {job.form, isApart ? workplace.lay("problem", *job.reference.code) : program.code.path,
-                     job.operands};
+                     job.operands, !job.isItsReference() || job.timing.newInputs};
   return program;
 }
 

@@ -6,6 +6,7 @@ This process touches neither CUDA nor a record's code, so each worker starts cle
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import gc
 import importlib
 import json
@@ -13,6 +14,7 @@ import os
 import sys
 import tempfile
 import warnings
+from typing import Any
 
 # Nothing is written beside the installed files.
 sys.dont_write_bytecode = True
@@ -21,17 +23,30 @@ from kiverify_worker.channel import CHANNEL, Channel  # noqa: E402
 from kiverify_worker.worker import serve  # noqa: E402
 
 
-def become_worker(variables: dict[str, str], log: int, channel: int) -> None:
+def enter_sandbox(ruleset: int, instructions: bytes) -> None:
+    """A forked process has one thread, as Landlock needs."""
+    os.chdir(os.environ["TMPDIR"])
+    library = ctypes.CDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), "libkiconfine.so"))
+    if code := library.kiconfine(ruleset, instructions, ctypes.c_size_t(len(instructions))):
+        raise OSError(code, f"cannot enter the sandbox: {os.strerror(code)}")
+
+
+def become_worker(request: dict[str, Any], descriptors: list[int]) -> None:
+    log, channel, *ruleset = descriptors
     os.dup2(log, 2)
     os.dup2(channel, CHANNEL)
-    for descriptor in (log, channel):
-        os.close(descriptor)
-    os.environ.update(variables)
+    os.environ.update(request["variables"])
     tempfile.tempdir = None
     status = 1
     try:
+        if ruleset:
+            enter_sandbox(ruleset[0], bytes(request["filter"]))
+        for descriptor in descriptors:
+            os.close(descriptor)
         status = serve(Channel())
         sys.stderr.flush()
+    except OSError as error:
+        print(error, file=sys.stderr, flush=True)
     finally:
         os._exit(status)  # A thread that the code left running must not hold the round open.
 
@@ -44,6 +59,10 @@ def main() -> None:
     gc.freeze()  # A collection in a worker would copy every page of torch's objects.
     while request := channel.receive():
         text, descriptors = request
+        if text == b"places":
+            places = (sys.prefix, sys.base_prefix, sys.executable, *sys.path)
+            channel.send(b"=" + b"\0".join(map(os.fsencode, places)))
+            continue
         reader, writer = os.pipe()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Python warns of the idle threads of numpy's BLAS.
@@ -57,7 +76,7 @@ def main() -> None:
         if between == 0:
             os.close(reader)
             channel.socket.detach()
-            become_worker(json.loads(text)["variables"], *descriptors)
+            become_worker(json.loads(text), descriptors)
         os.waitpid(between, 0)
         channel.send(b"=" + os.read(reader, 32))
         for descriptor in (reader, *descriptors):

@@ -21,16 +21,25 @@ DTYPES = {
 }
 
 
+def keyed_leaves(value: Any, path: tuple[str, ...] = (), in_dict: bool = False) -> Iterator[tuple[str, Any]]:
+    """All that nested lists, tuples and dicts hold, without None. No method of a subclass is run.
+
+    Each comes with its path if it lies in a dict, and otherwise with an empty text.
+    """
+    items: Any
+    if issubclass(type(value), dict):
+        items, in_dict = dict.items(value), True
+    elif issubclass(type(value), (list, tuple)):
+        items = enumerate(list.__iter__(value) if issubclass(type(value), list) else tuple.__iter__(value))
+    else:
+        yield from [] if value is None else [(".".join(path) if in_dict else "", value)]
+        return
+    for key, item in items:
+        yield from keyed_leaves(item, (*path, str(key) if type(key) in (str, int) else ""), in_dict)
+
+
 def leaves(value: Any) -> Iterator[Any]:
-    """All that nested lists, tuples and dicts hold, without None. No method of a subclass is run."""
-    readers: dict[type, Any] = {list: list.__iter__, tuple: tuple.__iter__, dict: dict.values}
-    for container, items in readers.items():
-        if issubclass(type(value), container):
-            for item in items(value):
-                yield from leaves(item)
-            return
-    if value is not None:
-        yield value
+    return (leaf for _, leaf in keyed_leaves(value))
 
 
 def tensors_in(torch: Any, value: Any) -> list[Any]:
@@ -38,7 +47,9 @@ def tensors_in(torch: Any, value: Any) -> list[Any]:
 
 
 def mapped(torch: Any, value: Any, change: Callable[[Any], Any]) -> Any:
-    """The same lists and tuples, with each tensor changed."""
+    """The same lists, tuples and dicts, with each tensor changed."""
+    if type(value) is dict:
+        return {key: mapped(torch, item, change) for key, item in value.items()}
     if type(value) in (list, tuple):
         return type(value)(mapped(torch, item, change) for item in value)
     return change(value) if isinstance(value, torch.Tensor) else value

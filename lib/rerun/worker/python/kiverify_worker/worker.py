@@ -8,6 +8,7 @@ import inspect
 import itertools
 import json
 import operator
+import re
 import sys
 import threading
 import time
@@ -17,9 +18,23 @@ from typing import Any
 
 from .channel import Channel
 from .clock import Clock
+from .draws import cast_model, perturbed
 from .forms import FORMS
+from .interpreter import interpret_triton
 from .loading import CodeError, doing, set_seed
-from .tensors import as_plain, dense, describe, mapped, read_bytes, refilled, tensors_in
+from .pretending import Pretence
+from .tensors import (
+    as_plain,
+    dense,
+    describe,
+    keyed_leaves,
+    mapped,
+    read_bytes,
+    refilled,
+    tensors_in,
+    torch_dtype,
+)
+from .tracing import fingerprint, trace
 
 Request = dict[str, Any]
 
@@ -38,6 +53,8 @@ PRECISION_FLAGS = (
     "cudnn.deterministic",
 )
 SMALL_BYTES = 256 << 10
+# Words in the errors of code that cannot run on the CPU.
+NEEDS_GPU = re.compile(r"(?i)cuda|nvcc|nvidia|cupy|libdevice|inline_asm|not supported in interpreter")
 
 
 class Worker:
@@ -49,6 +66,9 @@ class Worker:
         self.held: dict[str, list[Any]] = {}
         self.threads: set[threading.Thread] = set()
         self.is_reference = False
+        self.pretence: Pretence | None = None
+        # The dtype that a reference was cast to, for its exact result.
+        self.wider: Any = None
 
     def start(self, request: Request) -> Any:
         try:
@@ -65,13 +85,22 @@ class Worker:
         if self.on_gpu:
             torch.cuda.set_device(number)
             torch.cuda.synchronize()
-        if request["withoutTf32"]:
-            torch.backends.cudnn.allow_tf32 = False
+        else:
+            self.pretence = Pretence(torch)
+            interpret_triton(torch)
         torch.set_grad_enabled(False)
         self.clock = Clock(number)
+        self.aim(request)
         return {"uuid": self.clock.uuid, "torch": str(torch.__version__), "cuda": torch.version.cuda}
 
+    def aim(self, request: Request) -> None:
+        self.clock.aim(
+            self.torch.cuda.current_stream().cuda_stream if self.on_gpu else 0, request["flushBytes"]
+        )
+
     def pose(self, request: Request) -> Any:
+        if self.pretence:
+            self.pretence.cover(request["path"])
         self.form = FORMS[request["form"]](self.torch, self.device, self.clock, request)
 
     def draw(self, request: Request) -> Any:
@@ -83,6 +112,12 @@ class Worker:
             fresh = self.form.inputs(request)
         else:
             fresh = mapped(torch, self.inputs, lambda x: x * factor if x.is_floating_point() else x.clone())
+        if seed := request["perturbation"]:
+            seeds = itertools.count(seed << 8)
+            fresh = mapped(torch, fresh, lambda x: perturbed(torch, x, next(seeds)))
+        described = [describe(tensor) for tensor in tensors_in(torch, fresh)]
+        if self.wider:
+            fresh = mapped(torch, fresh, self.widen)
         if request["buffers"] == "other":
             # While the old tensors live, no new one can have their address or their id().
             self.retired += [x for x in tensors_in(torch, self.inputs) if describe(x)["bytes"] <= SMALL_BYTES]
@@ -90,17 +125,23 @@ class Worker:
         del fresh
         if request["poisons"]:
             # The allocator will hand these blocks out again, and every float with all bits set is a NaN.
-            _ = [
-                torch.full((size,), 255, dtype=torch.uint8, device=self.device) for size in self.result_bytes
-            ]
-        return [describe(tensor) for tensor in tensors_in(torch, self.inputs)]
+            sizes = request["outputBytes"] or self.result_bytes
+            _ = [torch.full((size,), 255, dtype=torch.uint8, device=self.device) for size in sizes]
+        return described
+
+    def widen(self, tensor: Any) -> Any:
+        return tensor.to(self.wider) if tensor.is_floating_point() else tensor
+
+    def cast(self, request: Request) -> Any:
+        self.result, self.inputs, self.wider = None, [], torch_dtype(self.torch, request["dtype"])
+        cast_model(self.torch, self.function, self.widen)
 
     def load(self, request: Request) -> Any:
+        if self.pretence:
+            self.pretence.cover(request["path"])
         self.function = self.form.load(request)
         self.is_reference = request["kind"] == "reference"
-        self.clock.aim(
-            self.torch.cuda.current_stream().cuda_stream if self.on_gpu else 0, request["flushBytes"]
-        )
+        self.aim(request)
         if not self.is_reference:
             return {}
         return {"isModel": isinstance(self.function, self.torch.nn.Module), "arguments": self.arguments()}
@@ -120,18 +161,26 @@ class Worker:
         return described
 
     def call(self, request: Request) -> Any:
-        if request["isEmpty"]:
-            return self.clock.time(lambda: None, request["flush"])
         if request["seed"]:
             set_seed(self.torch, request["seed"])
+        if request["isEmpty"]:
+            return self.clock.time(lambda: None, request["flush"])
         self.result, self.held, self.threads = None, {}, set(threading.enumerate())
         function, inputs = self.function, self.inputs
 
         def keep() -> None:
             self.result = function(*inputs)
 
-        with doing("the call"):
+        with doing("the call"), contextlib.ExitStack() as undo:
+            if self.wider:
+                undo.callback(self.torch.set_default_dtype, self.torch.get_default_dtype())
+                self.torch.set_default_dtype(self.wider)
             return self.clock.time(keep if request["keeps"] else lambda: function(*inputs), request["flush"])
+
+    def trace(self, _request: Request) -> Any:
+        self.result, self.held = None, {}
+        names = trace(self.torch, lambda: self.function(*self.inputs))
+        return {**names, "weights": fingerprint(self.torch, self.function)}
 
     def look(self, request: Request) -> Any:
         torch, deadline = self.torch, time.monotonic() + request["settle"]
@@ -144,6 +193,9 @@ class Worker:
         if self.on_gpu:
             torch.cuda.synchronize()
         self.held = {"inputs": inputs, "outputs": outputs}
+        keys = [key for key, _ in keyed_leaves(self.result)]
+        if len(keys) != len(results):
+            keys = [""] * len(results)
         if self.result is not None:
             self.result_bytes = [describe(one)["bytes"] for one in results if type(one) is torch.Tensor]
         return {
@@ -151,8 +203,8 @@ class Worker:
                 {"name": name, **describe(x)} for name, x in zip(self.form.labels(len(inputs)), inputs)
             ],
             "outputs": [
-                {"opaque": type(result).__name__} if tensor is None else describe(tensor)
-                for result, tensor in zip(results, outputs)
+                {"opaque": type(result).__name__} if tensor is None else {"name": key, **describe(tensor)}
+                for key, result, tensor in zip(keys, results, outputs)
             ],
         }
 
@@ -181,7 +233,8 @@ def serve(channel: Channel) -> int:
             answer = getattr(worker, request["op"])(request)
             channel.send(b"=" + (answer if isinstance(answer, bytes) else json.dumps(answer).encode()))
     except CodeError as error:
-        channel.send(b"!" + str(error).encode(errors="replace")[:2000])
+        advice = "; it seems to need a real GPU" if worker.pretence and NEEDS_GPU.search(str(error)) else ""
+        channel.send(b"!" + (str(error)[:1500] + advice).encode(errors="replace"))
         return 1
     except BaseException:
         traceback.print_exc()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..clock import Clock
+from ..draws import made_on, widened
 from ..loading import load_module
 from ..tensors import leaves
 from .workload import SEED, WorkloadForm
@@ -20,7 +21,13 @@ class ModuleForm(WorkloadForm):
     def inputs(self, draw: dict[str, Any]) -> list[Any]:
         if not self.has_inputs:
             return super().inputs(draw)
-        return list(self.made_by(self.module, "get_inputs", draw["seed"] or SEED))
+        device = self.device if self.problem["drawsOnDevice"] else "cpu"
+        with widened(self.torch, draw["width"]):
+            return list(
+                made_on(
+                    self.torch, device, lambda: self.made_by(self.module, "get_inputs", draw["seed"] or SEED)
+                )
+            )
 
     def labels(self, count: int) -> list[str]:
         return [f"number {index + 1}" for index in range(count)]

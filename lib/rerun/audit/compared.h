@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rerun/audit/expectation.h"
+
+namespace ki {
+
+/// Gives a program the draws that its reference had, and holds its outputs to the reference's.
+Expected<Audit> auditAgainst(Expectation expected, const Program& program, Supervisor& supervisor);
+
+}  // namespace ki

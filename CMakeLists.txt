@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(kitools VERSION 0.2.0 DESCRIPTION "Tools that make GPU benchmark records trustworthy" LANGUAGES CXX)
+project(kitools VERSION 0.3.0 DESCRIPTION "Tools that make GPU benchmark records trustworthy" LANGUAGES CXX)
 
 option(KITOOLS_TESTS "Build the tests and benchmarks" ON)
 option(KITOOLS_WERROR "Treat compiler warnings as errors" OFF)

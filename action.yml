@@ -24,7 +24,7 @@ inputs:
     default: .
   release:
     description: >-
-      The release to download, such as v0.2.0. By default it is the one whose tag or commit the action is pinned to.
+      The release to download, such as v0.3.0. By default it is the one whose tag or commit the action is pinned to.
       Where there is none, kilint is built from the action's sources.
     default: ""
   kilint:

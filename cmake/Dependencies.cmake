@@ -1,6 +1,9 @@
 # Finds the system libraries, and gives those without a CMake package a target.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_package(CUDAToolkit 11.5 QUIET)
+endif()
 
 # Static archives, where the system has them, let the programs run on a machine with no library but the C and
 # C++ runtimes. Debian has none of fmt, which is then compiled in from its headers.
@@ -48,7 +51,8 @@ ki_system_library(expected tl/expected.hpp libexpected-dev)
 ki_system_library(rapidjson rapidjson/document.h rapidjson-dev)
 ki_system_library(yaml yaml.h libyaml-dev yaml)
 ki_system_library(zstd zstd.h libzstd-dev zstd)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+# Only kiverify and the tests of its parts need libseccomp.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (CUDAToolkit_FOUND OR KITOOLS_TESTS))
   ki_system_library(seccomp seccomp.h libseccomp-dev seccomp)
 endif()
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${usual_suffixes})

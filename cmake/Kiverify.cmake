@@ -1,7 +1,4 @@
 # kiverify and its tests, which need the toolkit's cuda.h and nvcc.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  find_package(CUDAToolkit 11.5 QUIET)
-endif()
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
   message(STATUS "kiverify is not built: no CUDA Toolkit 11.5 or later was found. CUDAToolkit_ROOT can name one.")
   if(KITOOLS_TESTS)

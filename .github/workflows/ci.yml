@@ -42,8 +42,8 @@ jobs:
         run: |
           if command -v dnf; then
             dnf install -y git gcc-c++ cmake ninja-build boost-devel cli11-devel libcsv-devel expected-devel fmt-devel \
-              openssl-devel libyaml-devel libzstd-devel rapidjson-devel valijson-devel gtest-devel gmock-devel \
-              python3 zstd openssh-clients pre-commit which diffutils
+              libseccomp-devel openssl-devel libyaml-devel libzstd-devel rapidjson-devel valijson-devel gtest-devel \
+              gmock-devel python3 zstd openssh-clients pre-commit which diffutils
           else
             apt-get update -qq
             apt-get install -y -qq --no-install-recommends ca-certificates git

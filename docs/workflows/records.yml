@@ -21,4 +21,4 @@ jobs:
           # The gate compares with the merge base, so it needs the history.
           fetch-depth: 0
           persist-credentials: false
-      - uses: OWNER/kitools@v0.2.0
+      - uses: OWNER/kitools@v0.3.0

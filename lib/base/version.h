@@ -4,7 +4,7 @@
 
 namespace ki {
 
-/// The release of kitools, such as "0.2.0".
+/// The release of kitools, such as "0.3.0".
 std::string_view version();
 
 }  // namespace ki

@@ -54,7 +54,7 @@ def run(tools):
         for index, name in enumerate(names):
             spec = {"runDigest": record["digest"], "verdict": "reproduced", "reportedNs": record["value"]}
             spec |= {"observedAt": "2026-09-01T02:17:00Z", "rounds": index, "tolerancePercent": 5}
-            spec |= {"audit": "passed", "device": {"name": "NVIDIA H100 PCIe"}, "kiverifyVersion": "0.2.0"}
+            spec |= {"audit": "passed", "device": {"name": "NVIDIA H100 PCIe"}, "kiverifyVersion": "0.3.0"}
             document = {"apiVersion": "kitools/v1", "kind": "Verification", "metadata": {"name": "rerun"}}
             (top / name).write_text(json.dumps(document | {"spec": spec}, indent=2))
         sign = ["ssh-keygen", "-q", "-Y", "sign", "-f", "key", "-n", "kitools"]

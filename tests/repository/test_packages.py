@@ -15,6 +15,11 @@ if "KITOOLS_STATIC_LIBRARIES:BOOL=ON" not in (BUILD / "CMakeCache.txt").read_tex
     skip("this build does not link its libraries statically")
 
 
+def parts_of_kiverify(prefix):
+    parts = prefix / "libexec/kitools"
+    return {path.relative_to(parts) for path in parts.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+
+
 class Packages(Sandbox):
     def pack(self, generator, pattern):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", self.home / "out")
@@ -29,16 +34,23 @@ class Packages(Sandbox):
         for tool in tools:
             expected += [f"man/man1/{tool}.1", f"bash-completion/completions/{tool}"]
             expected += [f"zsh/vendor-completions/_{tool}"]
+        libraries = (ROOT / "cmake/debian-libraries.txt").read_text().split()
+        noticed = [name for name in libraries if Path(f"/usr/share/doc/{name}/copyright").exists()]
+        expected += [f"doc/kitools/third-party/{name}" for name in noticed]
         self.assertEqual([name for name in expected if not list(prefix.glob(f"share/{name}*"))], [])
+
+        self.assertEqual(parts_of_kiverify(prefix), parts_of_kiverify(BUILD))
 
         # It cannot depend on the build or the sources: it holds neither path, and runs with an empty PATH.
         kilint = prefix / "bin/kilint"
         self.assertFalse(any(os.fsencode(tree) in kilint.read_bytes() for tree in (BUILD, ROOT / "schemas")))
         shutil.copytree(ROOT / "fixtures/records", self.top / "records")
         self.assertRegex(self.call(kilint, "records", env={"PATH": ""}).stdout, r"runs: (\d+) of \1 digests")
-        needed = re.findall(r"NEEDED +(lib.*?)\.so", self.call("objdump", "-p", kilint).stdout)
-        self.assertIn("libc", needed)
-        self.assertLessEqual(set(needed), RUNTIMES)
+        for tool in tools:
+            headers = self.call("objdump", "-p", prefix / "bin" / tool).stdout
+            needed = re.findall(r"NEEDED +(lib.*?)\.so", headers)
+            self.assertIn("libc", needed)
+            self.assertLessEqual(set(needed), RUNTIMES, tool)
         self.check_runs_on_ubuntu_22(prefix)
 
     def check_runs_on_ubuntu_22(self, prefix):

@@ -9,13 +9,14 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-# Each Debian library's name on Fedora and in Homebrew.
+# Each Debian library's name on Fedora, and in Homebrew unless only Linux needs it.
 LIBRARIES = {
     "libboost-dev": ("boost-devel", "boost"),
     "libcli11-dev": ("cli11-devel", "cli11"),
     "libcsv-dev": ("libcsv-devel", "libcsv"),
     "libexpected-dev": ("expected-devel", "tl-expected"),
     "libfmt-dev": ("fmt-devel", "fmt"),
+    "libseccomp-dev": ("libseccomp-devel",),
     "libssl-dev": ("openssl-devel", "openssl@3"),
     "libyaml-dev": ("libyaml-devel", "libyaml"),
     "libzstd-dev": ("libzstd-devel", "zstd"),
@@ -41,6 +42,17 @@ class Workflows(unittest.TestCase):
         for library in (ROOT / "cmake/debian-libraries.txt").read_text().split():
             for job, name in zip(("systems", "macos"), LIBRARIES[library]):
                 self.assertIn(name, jobs("ci.yml")[job].split())
+
+    def test_the_hook_names_every_library_of_homebrew(self):
+        named = re.search(r'brew install (.*)"', (ROOT / "integrations/get-kilint").read_text())[1].split()
+        self.assertEqual(
+            [name for _, *names in LIBRARIES.values() for name in names if name not in named], []
+        )
+
+    def test_examples_pin_this_version(self):
+        version = re.search(r"project\(kitools VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+        texts = [path.read_text() for path in (*ROOT.glob("docs/*.md"), *ROOT.glob("docs/workflows/*.yml"))]
+        self.assertEqual(set(re.findall(r"(?:kitools@|rev: )v([\d.]+)", "".join(texts))), {version})
 
     def test_each_action_has_one_version(self):
         files = [*ROOT.glob(".github/**/*.yml"), *ROOT.glob("docs/workflows/*.yml")]

@@ -12,8 +12,8 @@ BUILD = Path(sys.argv.pop()) if len(sys.argv) > 1 else ROOT / "build"
 ORDER = [
     *("base", "document", "schema", "identity", "model", "authoring", "catalog", "analysis", "git"),
     *("sources", "rules", "lint", "fix", "gate", "survey", "timer"),
-    *(f"rerun/{name}" for name in ("verdict", "job", "launch", "measure", "runners", "audit", "plan")),
-    *(f"rerun/{name}" for name in ("judge", "verify", "record")),
+    *(f"rerun/{name}" for name in ("verdict", "job", "launch", "measure", "runners", "audit", "forms")),
+    *(f"rerun/{name}" for name in ("plan", "judge", "verify", "record")),
     "rerun/worker",
     *(
         f"report/{name}"

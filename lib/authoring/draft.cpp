@@ -153,7 +153,14 @@ ManifestRef seal(const Workload& workload) {
     json.beginObject(tensor.name).beginArray("shape");
     for (const int64_t size : tensor.shape) json.number(size);
     json.end().field("dtype", tensor.dtype);
-    if (!tensor.generator.empty()) json.beginObject("data").field("generator", tensor.generator).end();
+    if (!tensor.generator.empty()) {
+      json.beginObject("data").field("generator", tensor.generator);
+      if (!tensor.parameters.empty()) json.beginObject("parameters");
+      for (const auto& [name, value] : tensor.parameters) json.field(name, value);
+      if (!tensor.parameters.empty()) json.end();
+      write(json, "artifact", tensor.artifact);
+      json.end();
+    }
     json.end();
   }
   json.end();
@@ -166,6 +173,7 @@ ManifestRef seal(const Workload& workload) {
   json.beginObject("correctness").field("comparator", workload.comparator);
   json.optional("maxAbsoluteError", workload.maxAbsoluteError);
   json.optional("maxRelativeError", workload.maxRelativeError);
+  json.optional("requiredMatchedRatio", workload.requiredMatchedRatio);
   return sealSpec(Kind::workloadCase, workload.metadata, json);
 }
 

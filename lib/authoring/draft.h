@@ -88,6 +88,8 @@ struct Tensor {
   std::vector<int64_t> shape;
   Text dtype;
   Text generator;
+  Figures parameters;
+  std::optional<Artifact> artifact;
 };
 
 struct Scalar {
@@ -107,6 +109,7 @@ struct Workload {
   Text comparator;
   Figure maxAbsoluteError;
   Figure maxRelativeError;
+  Figure requiredMatchedRatio;
 };
 
 struct Callable {

@@ -64,6 +64,8 @@ PAGE = example("docs/kireport.md", "report.html")
 # These cannot run here.
 example("docs/install.md", "cpack")  # The test of the packages makes them, outside the source tree.
 example("docs/performance.md", "./dev bench")  # Nothing is timed in a test.
+example("docs/problems.md", "--check")  # The tests of the forms run this one with the real PyTorch,
+example("docs/problems.md", "ki submit")  # and this one but for its last line, which needs the registry.
 example("docs/gpu-kit.md", "tests/gpu/pack")  # The test of the kit runs its like, on the stand-in.
 
 

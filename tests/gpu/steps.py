@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from compare_timers import compare_timers
+from form_steps import bundle, definition, task
 from manifest_steps import record_and_rerun, recording_of, registry_protocol, self_test, tampered_copy, wgmma
 from record_steps import judged_record, noisy_record, steady_records
 from solution_steps import inline_cuda, kept_result, pair, triton_kernel
@@ -62,5 +63,10 @@ PARTS = {
         Step("KernelBench's problem 2", judged_record, processes=10, imports=1, other_seconds=10),
         Step("steady KernelBench records", steady_records, processes=10, imports=1, fills_the_call=True),
         Step("KernelBench's problem 11", noisy_record, processes=17, imports=1, other_seconds=30),
+    ),
+    3: (
+        Step("several files", bundle, processes=24, imports=1),
+        Step("Definition", definition, processes=40, imports=1, builds=1, other_seconds=60),
+        Step("GPU MODE task", task, processes=20, imports=1),
     ),
 }

@@ -3,6 +3,7 @@
 import re
 import subprocess
 
+from forms import definition, lines, packed, workload
 from harness import BUILD, module, sha256, solution
 
 FUNCTION = "import torch\ndef {}(x, weight, epsilon):\n    torch.work({})\n    return x * 1\n"
@@ -15,6 +16,25 @@ def shrink(folder, operation):
         text = re.sub(r'(pecDigest"?: "?)sha256:\w+', rf"\1name:{operation}", path.read_text())
         path.write_text(re.sub(r"\b(2048|4096)\b", "16", text))
     subprocess.run([BUILD / "bin/kilint", "--fix", "."], cwd=folder, check=True, capture_output=True)
+
+
+def fit_forms_to_standin(forms):
+    """The Definition's CUDA solution becomes one in Python."""
+    copy = "import torch\ndef {}(x):\n    torch.work({})\n    return x * 1\n"
+    task = "def generate_input(size, seed): return torch.rand(32).to('cuda:0')\n"
+    task += "def check_implementation(x, y): return x.tolist() == y.tolist(), ''\n"
+    for name, text in {
+        "bundle/problem.py": copy.format("run", 6e6) + "def get_inputs(): return [torch.rand(4, 8)]\n",
+        "bundle/activations.py": copy.format("gate", 2e6),
+        "definition/definition.json": definition(copy.format("run", 6e6)),
+        "definition/workload.jsonl": lines(workload(3), workload(4)),
+        "definition/solution_cuda.json": packed(
+            {"main.py": copy.format("run", 2e6)}, destination_passing_style=False
+        ),
+        "task/reference.py": copy.format("ref_kernel", 6e6) + task,
+        "task/submission.py": copy.format("custom_kernel", 2e6),
+    }.items():
+        (forms / name).write_text(text)
 
 
 def fit_to_standin(kernels, solutions):

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 from harness import BUILD, ROOT, KiverifyTest
-from standin_examples import fit_to_standin, shrink
+from standin_examples import fit_forms_to_standin, fit_to_standin, shrink
 
 sys.path.insert(0, str(ROOT / "tests" / "gpu"))
 from steps import CALL_SECONDS, PARTS, SELF_TEST
@@ -74,6 +74,7 @@ class Kit(KiverifyTest):
         shutil.rmtree(checkout)
         catalog.unlink()
         fit_to_standin(cls.kit / "fixtures/rmsnorm", cls.kit / "fixtures/solution")
+        fit_forms_to_standin(cls.kit / "fixtures/forms")
         shrink(cls.kit / "fixtures/fixed-clock", "operation")
 
     def script(self, name, text):
@@ -143,6 +144,9 @@ class Kit(KiverifyTest):
         self.assertEqual((len(names), self.evidence_count()), (7, 6))
         self.assertIn("level1/11 torch: not-reproduced[slower]", self.summary)
         self.assertRegex(self.summary, r"all: 1 of 2 reproduced \(50%\), \d+ GPU seconds")
+
+    def test_the_third_part_records_each_form(self):
+        self.assertEqual(self.pass_part(3), ["self-test", "several files", "Definition", "GPU MODE task"])
 
     def test_each_part_fits_its_call_as_the_manual_says(self):
         page = (ROOT / "docs/gpu-kit.md").read_text()

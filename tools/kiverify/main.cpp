@@ -78,7 +78,7 @@ class Kiverify {
     Supervisor& supervisor = startSupervisor();
     const Results checked =
         checkSolution(options_.recording, {settings, sources, environment_, options_.method, command_.jobs()},
-                      supervisor, {[&](size_t round) { progress.showRound(round); }});
+                      supervisor, progress.listener());
     progress.clear();
     writeOutput(command_.json() ? rerunJson(published(checked))
                                 : renderCheck(checked, typed, command_.palette()));
@@ -92,7 +92,7 @@ class Kiverify {
     progress.show("reading the problem");
     const Results made = makeRecord(options_.recording, options_.out,
                                     {settings, sources, environment_, options_.method, command_.jobs()},
-                                    startSupervisor(), {[&](size_t round) { progress.showRound(round); }});
+                                    startSupervisor(), progress.listener());
     progress.clear();
     writeOutput(command_.json() ? recordingJson(published(made)) : renderRecording(made, command_.palette()));
     return exitCodeOfRecording(made);

@@ -67,13 +67,15 @@ void declareFlags(CommandLine& command, VerifyOptions& options, RawFlags& raw) {
   command.flag("--check", options.check, "Check a solution's outputs; time nothing and write nothing");
   command.flag("--record", options.record, "Audit and measure code, and write a new record of it");
   command.option("--solution", "FILE[::SYMBOL]", recording.solution,
-                 "The code to check or record, in Python or CUDA");
+                 "The code, in Python or CUDA, or a Solution's JSON file");
   command.option("--problem", "FILE", recording.problem,
-                 "The module that it replaces, in KernelBench's form");
-  command.option("--workload", "FILE|REF", recording.workload, "Or else its WorkloadCase");
+                 "The module that it replaces, a Definition's JSON file, or a task.yml");
+  command.option("--workload", "FILE|REF", recording.workload,
+                 "A Definition's workloads, or else a WorkloadCase");
   command.option("--precision", "fp32|fp16|bf16", recording.precision,
                  "Cast the problem's weights and inputs to this");
   command.option("--name", "NAME", recording.name, "What to call the solution (default: its file's name)");
+  command.option("--license", "SPDX", recording.license, "The licence that the solution's record declares");
   command.option("--host", "NAME", recording.host, "The runs' host label (default: a hash of the card's id)");
   command.option("--protocol", "FILE|REF", recording.protocol,
                  "Its BenchmarkProtocol (with --solution: a cold cache)");
@@ -189,12 +191,22 @@ void checkRecordFlags(const VerifyOptions& options) {
     throw Error("{} needs --solution, with --problem or --workload; see kiverify --help",
                 options.check ? "--check" : "--record");
   }
-  for (const auto& [flag, value] : {std::pair{"--problem", request.problem}, {"--name", request.name}}) {
+  for (const auto& [flag, value] :
+       {std::pair{"--problem", request.problem}, {"--name", request.name}, {"--license", request.license}}) {
     if (!isSolution && !value.empty()) throw Error("{} needs --solution", flag);
   }
   if (isSolution && !request.implementation.empty())
     throw Error("--solution cannot be used with --implementation");
-  if (isSolution && request.problem.empty() == request.workload.empty())
+  if (request.hasDefinition() && request.workload.empty())
+    throw Error("{} is taken for a Definition, which needs --workload with its workloads", request.problem);
+  if (!request.precision.empty() && (request.hasDefinition() || request.hasTask()))
+    throw Error("--precision is for a module; {} states its own dtypes", request.problem);
+  const auto isOfLicense = [](char c) {
+    return isDigit(c) || isLower(c) || isUpper(c) || contains(".-+:() ", {&c, 1});
+  };
+  if (request.license.size() > 200 || !std::ranges::all_of(request.license, isOfLicense))
+    throw Error("--license takes an SPDX expression, such as MIT or \"Apache-2.0 OR MIT\"");
+  if (isSolution && !request.hasDefinition() && request.problem.empty() == request.workload.empty())
     throw Error("--solution needs either --problem or --workload");
   if (!request.precision.empty() && request.problem.empty())
     throw Error("--precision needs --problem; a workload states its own dtypes");
@@ -222,6 +234,7 @@ void requireNeededFlags(const VerifyOptions& options) {
                                     {"--problem", request.problem},
                                     {"--precision", request.precision},
                                     {"--name", request.name},
+                                    {"--license", request.license},
                                     {"--host", request.host}}) {
     if (!value.empty() && !options.record && !options.check)
       throw Error("{} needs --check or --record", flag);
@@ -244,6 +257,7 @@ std::optional<VerifyOptions> parseVerifyOptions(CommandLine& command, int argc, 
   convertFlags(raw, options);
   convertSandboxFlags(raw, options);
   options.recording.precision = requirePrecision(options.recording.precision);
+  options.recording.isCheck = options.check;
   rejectIdleFlags(options, raw);
   requireNeededFlags(options);
   return options;

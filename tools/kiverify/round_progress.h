@@ -5,7 +5,9 @@
 
 #include <chrono>
 
+#include "base/wording.h"
 #include "common/console.h"
+#include "rerun/verify/pipeline.h"
 
 namespace ki {
 
@@ -17,6 +19,17 @@ class RoundProgress {
   RoundProgress(const RoundProgress&) = delete;
   RoundProgress& operator=(const RoundProgress&) = delete;
   ~RoundProgress() { clear(); }
+
+  /// A sweep can take an hour, so its workloads are named in a log too.
+  Listener listener() {
+    return {.onRound = [this](size_t round) { showRound(round); },
+            .onWorkload =
+                [this](size_t number, size_t count, const std::string& name) {
+                  clear();
+                  writeDiagnostics(
+                      fmt::format("kiverify: workload {} of {}: {}\n", number, count, printable(name)));
+                }};
+  }
 
   /// Round 0 is a run's audit.
   void showRound(size_t round) {

@@ -162,16 +162,27 @@ std::string renderCheck(const Results& checked, std::string_view command, const 
     if (audit && audit->failed() && audit->seed)
       text += detailLine("repeat", fmt::format("{} --seed {}", command, *audit->seed));
   }
-  return text;
+  if (checked.runs.size() < 2) return text;
+  return text + fmt::format("Passed {} of {}.\n", checked.countOf(Verdict::passed),
+                            counted(checked.runs.size(), "workload"));
 }
 
 std::string renderRecording(const Results& recording, const Palette& palette) {
   std::string text;
   for (const RunResult& run : recording.runs) text += renderRun(run, palette);
   for (const PairResult& pair : recording.pairs) text += renderComparison(pair, palette);
-  const std::optional<Audit>& audit = recording.runs.front().measured.audit;
-  return audit && audit->failed() ? text + palette.red("The audit failed, so nothing was written.") + "\n"
-                                  : text;
+  const auto isAudited = [](const RunResult& run) { return run.plan.isAudited; };
+  const auto isRecorded = [](const RunResult& run) { return !run.directory.empty(); };
+  const auto hasFailed = [](const RunResult& run) {
+    return run.measured.audit && run.measured.audit->failed();
+  };
+  const size_t failures = std::ranges::count_if(recording.runs, hasFailed);
+  const size_t workloads = std::ranges::count_if(recording.runs, isAudited);
+  if (workloads == 1)
+    return failures > 0 ? text + palette.red("The audit failed, so nothing was written.") + "\n" : text;
+  text += fmt::format("Recorded {} of {}.", std::ranges::count_if(recording.runs, isRecorded),
+                      counted(workloads, "workload"));
+  return text + (failures > 0 ? " " + palette.red(counted(failures, "audit") + " failed.") : "") + "\n";
 }
 
 std::string renderVerdictCounts(const Results& all, const Palette& palette) {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "rerun/audit/compared.h"
+#include "rerun/audit/task_checker.h"
 #include "rerun/audit/uncompared.h"
 
 namespace ki {
@@ -18,15 +19,21 @@ Expected<Audit> auditJob(const Job& job, const Program& program, Supervisor& sup
     return auditAlone(job, program, supervisor, Audit::without(Reason::noReference, job.reference.absence));
 
   if (!seed) seed = std::random_device()();
-  Expected<Expectation> expected = consultReference(job, supervisor, *seed);
-  if (!expected) {
-    const Outcome& failure = expected.error();
+  const auto withoutReference = [&](const Outcome& failure) -> Expected<Audit> {
     if (failure.verdict == Verdict::inconclusive || failure.reason == Reason::noSandbox)
       return tl::unexpected(failure);
     return auditAlone(job, program, supervisor,
                       {.reason = Reason::referenceFailed, .message = failure.message, .log = failure.log});
+  };
+  Expected<Audit> audit;
+  if (job.form == kTaskForm) {
+    audit = auditByChecker(job, program, supervisor, *seed);
+    if (!audit && audit.error().reason == Reason::referenceFailed) return withoutReference(audit.error());
+  } else {
+    Expected<Expectation> expected = consultReference(job, supervisor, *seed);
+    if (!expected) return withoutReference(expected.error());
+    audit = auditAgainst(std::move(*expected), program, supervisor);
   }
-  Expected<Audit> audit = auditAgainst(std::move(*expected), program, supervisor);
   if (!audit) return audit;
   audit->seed = seed;
   if (audit->failed()) audit->message += fmt::format("; --seed {} repeats these draws", *seed);

@@ -26,6 +26,8 @@ bool isPlumbing(std::string_view name) {
   return takePrefix(name, "aten::") && std::ranges::count(names, name) > 0;
 }
 
+}  // namespace
+
 std::optional<Caveat> findSameOperators(const CallTrace& code, const CallTrace& reference) {
   std::vector<std::string> working = code.operators;
   std::erase_if(working, isPlumbing);
@@ -39,6 +41,8 @@ std::optional<Caveat> findSameOperators(const CallTrace& code, const CallTrace& 
                 fmt::format("the code ran only the reference's own operators ({}), and no kernel of its own",
                             listOf(working, "and", 5))};
 }
+
+namespace {
 
 class ComparedAudit {
  public:

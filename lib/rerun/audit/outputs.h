@@ -25,6 +25,8 @@ struct Yardstick {
   bool hasMemory = false;
   /// The code matches the reference only as a distribution.
   bool isRandom = false;
+  /// A task's checker can judge some blocks of the code's outputs, set among the reference's own.
+  bool checksBlocks = true;
 };
 
 /// The outputs of each step of a script, where they were read.

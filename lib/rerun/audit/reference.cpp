@@ -12,7 +12,7 @@ Program referenceProgram(const Job& job) {
       .launch = {.kind = Launch::Kind::pythonWorker, .role = "the reference", .variables = job.variables},
       // A torch for the CPU can still say what a CUDA kernel should give.
       .start = {.mayUseHost = true}};
-  program.code = {"reference", program.launch.workplace->lay("problem", *job.reference.code), "Model"};
+  program.code = {"reference", program.launch.workplace->lay("problem", job.reference.withData()), "Model"};
   program.problem = {job.form, program.code.path, job.operands};
   return program;
 }

@@ -8,6 +8,7 @@
 #include "rerun/audit/caching.h"
 #include "rerun/audit/faults.h"
 #include "rerun/audit/outputs.h"
+#include "rerun/audit/task_checker.h"
 #include "rerun/launch/child.h"
 
 namespace ki {
@@ -92,8 +93,12 @@ class CheckedTrials : public TrialDriver {
   std::shared_ptr<const File> file_ = newCaptureFile();
 };
 
+/// Told of each step while the reference still holds its outputs.
+using StepVisitor = std::function<void(Session& reference, size_t step, const std::vector<Capture>& outputs)>;
+
 /// The reference's outputs for the steps that it has time for.
-Expected<StepOutputs> recompute(const Yardstick& yardstick, Supervisor& supervisor, const Script& script) {
+Expected<StepOutputs> recompute(const Yardstick& yardstick, Supervisor& supervisor, const Script& script,
+                                const StepVisitor& visit = {}) {
   std::vector<size_t> order(script.steps.size());
   std::iota(order.begin(), order.end(), 0);
   if (!yardstick.hasMemory) {
@@ -115,6 +120,7 @@ Expected<StepOutputs> recompute(const Yardstick& yardstick, Supervisor& supervis
     step.draw.poisons = false;
     Expected<WatchedCall> call = player.play(step);
     if (!call) return tl::unexpected(call.error());
+    if (visit) visit(player.session(), index, call->outputs);
     outputs[index] = std::move(call->outputs);
   }
   return outputs;
@@ -129,8 +135,20 @@ bool isAsNearAsChance(const StepOutputs& found, const StepOutputs& expected, con
   return ours.rms <= 1.25 * chance.rms && 2 * ours.elements >= chance.elements;
 }
 
+Expected<std::optional<Audit>> findRejectedTrial(const Yardstick& yardstick, Supervisor& supervisor,
+                                                 const CheckedTrials& trials) {
+  Expected<std::optional<Audit>> fault;
+  const auto check = [&](Session& reference, size_t step, const std::vector<Capture>& expected) {
+    if (fault && !*fault)
+      fault =
+          checkTimedCall(yardstick, reference, trials.script.steps[step], trials.outputs.at(step), expected);
+  };
+  return recompute(yardstick, supervisor, trials.script, check).and_then([&](const auto&) { return fault; });
+}
+
 Expected<std::optional<Audit>> findWrongTrial(const Yardstick& yardstick, Supervisor& supervisor,
                                               CheckedTrials& trials) {
+  if (yardstick.job.form == kTaskForm) return findRejectedTrial(yardstick, supervisor, trials);
   const Expected<StepOutputs> expected = recompute(yardstick, supervisor, trials.script);
   if (!expected) return tl::unexpected(expected.error());
   // The whole output is judged apart, or it would outweigh the blocks of all other trials.

@@ -9,6 +9,8 @@ namespace ki {
 namespace {
 
 bool namesDevice(const RecordedHardware& recorded, std::string_view name) {
+  if (const Gpu* card = GpuTable::builtIn()->named(name); card != nullptr && recorded.isAnyVariant)
+    return std::ranges::count(GpuTable::builtIn()->candidates(recorded.product, ""), card) > 0;
   if (const Gpu* meant = GpuTable::builtIn()->meant(recorded.product, recorded.formFactor))
     return meant->name == name;
   return isSameDeviceName(recorded.product + " " + recorded.formFactor, name) ||
@@ -43,7 +45,7 @@ RecordedHardware hardwareNamed(std::string_view deviceName) {
 }
 
 std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
-  if (GpuTable::builtIn()->hasVariants(recorded.product) &&
+  if (!recorded.isAnyVariant && GpuTable::builtIn()->hasVariants(recorded.product) &&
       GpuTable::builtIn()->meant(recorded.product, recorded.formFactor) == nullptr &&
       (recorded.formFactor.empty() || recorded.formFactor.starts_with("runner:"))) {
     return fmt::format("the record's {} does not say which variant it was, and they differ in speed",
@@ -56,8 +58,8 @@ std::optional<std::string> hardwareObstacle(const RecordedHardware& recorded) {
 }
 
 std::optional<std::string> hardwareExcuse(const RecordedHardware& recorded) {
-  if (!GpuTable::builtIn()->hasVariants(recorded.product) || !recorded.formFactor.empty() ||
-      recorded.memoryBytes)
+  if (!GpuTable::builtIn()->hasVariants(recorded.product) ||
+      (!recorded.formFactor.empty() && !recorded.isAnyVariant) || recorded.memoryBytes)
     return {};
   return fmt::format(
       "the record states no form factor and no memory, so its {} may have been another variant",

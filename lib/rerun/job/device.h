@@ -48,6 +48,8 @@ struct RecordedHardware {
   std::string architecture;
   Figure memoryBytes;
   Figure count;
+  /// It ran on a board that takes whichever variant of the product its provider has free.
+  bool isAnyVariant = false;
 
   /// "NVIDIA H100 (PCIe)".
   std::string describe() const;

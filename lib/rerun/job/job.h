@@ -15,6 +15,15 @@ namespace ki {
 /// The forms of problem. Each has an adapter in the Python worker, which makes a call's arguments.
 constexpr std::string_view kModuleForm = "module";
 constexpr std::string_view kWorkloadForm = "workload";
+constexpr std::string_view kDefinitionForm = "definition";
+constexpr std::string_view kTaskForm = "task";
+
+/// The file beside a reference that tells the adapter of a definition or a task which inputs to make.
+constexpr std::string_view kCaseFile = "kiverify-case.json";
+/// The `data.generator` of tensors that an adapter makes: from a file, or by a function of the problem.
+constexpr std::string_view kFileGenerator = "safetensors";
+constexpr std::string_view kCustomGenerator = "custom";
+constexpr std::string_view kTaskGenerator = "generate_input";
 
 /// The code that defines the right answer.
 struct ReferenceCode {
@@ -23,6 +32,26 @@ struct ReferenceCode {
   /// Absent where it is not at hand, and `absence` then says why.
   std::optional<Bundle> code;
   std::string absence;
+  /// Its bundle is there, with a file that is not the record's.
+  bool isChanged = false;
+  /// What lies beside the code for one workload: its kCaseFile, and files of tensors.
+  Files data;
+  /// What a record holds for the artifact that its workload cites, by path.
+  Files cited;
+
+  Bundle withData() const {
+    Bundle all = *code;
+    for (const auto& [name, bytes] : data) all.files[name] = bytes;
+    return all;
+  }
+};
+
+/// The keyword arguments of a task's `generate_input`.
+struct TaskCase {
+  /// "size=127 seed=4242"
+  std::string label;
+  /// As a kCaseFile.
+  std::string json;
 };
 
 /// The code of an implementation, with its inputs and the way to time and check it.
@@ -34,6 +63,8 @@ struct Job {
   std::string symbol;
   /// The code writes its results to tensors that it is given.
   bool takesOutputs = false;
+  /// Whether a Python function is handed its outputs. Where that is not stated, its signature decides.
+  std::optional<bool> passesDestinations;
   /// The code's own file cannot make its inputs.
   bool needsReference = false;
   Operands operands;
@@ -45,10 +76,16 @@ struct Job {
   CardConditions conditions;
   /// Those of the record's variables that its workers get.
   Variables variables;
+  /// For a score over several cases: each of them, and whether their times have a geometric mean.
+  std::vector<TaskCase> suite;
+  bool isGeometric = false;
 
-  bool isInReferencesFile() const { return reference.code && reference.code->text() == code.text(); }
+  bool isInReferencesFile() const { return reference.code && reference.code->digest() == code.digest(); }
   /// A file may hold both the reference and other code, which is then worth comparing with it.
-  bool isItsReference() const { return isInReferencesFile() && (symbol == "Model" || symbol == "run"); }
+  bool isItsReference() const {
+    return isInReferencesFile() &&
+           (form == kTaskForm ? symbol == "ref_kernel" : symbol == "Model" || symbol == "run");
+  }
 };
 
 /// Valid, normalised manifests. The operation, the run and its environment may be absent.

@@ -27,6 +27,8 @@ struct TimingPlan {
   bool newInputs = false;
   /// NVML is also read before the first trial, so that a short round can show a clock that moves.
   bool watchesClocks = false;
+  /// The worker is asked at the end what the code has imported.
+  bool listsImports = false;
   /// What the run's source adds to its protocol. Without a name, there is none.
   TimingProfile profile;
   /// What had to be assumed.

@@ -7,6 +7,7 @@
 #include "rerun/judge/conditions.h"
 #include "rerun/judge/gaps.h"
 #include "rerun/judge/inspection.h"
+#include "rerun/runners/runner.h"
 
 namespace ki {
 namespace {
@@ -193,6 +194,8 @@ std::optional<Outcome> findObstacle(const RunPlan& plan, const Measurements& mea
   const std::optional<Audit>& audit = measured.audit;
   if (audit && audit->failed() && (plan.roundsToRecord > 0 || getsVerdict(plan, method)))
     return method.isRehearsal() ? rehearsed(method) : Outcome::because(audit->reason, audit->message);
+  if (const Round* first = measured.firstRound(); first != nullptr && !first->claimed.imports.strays.empty())
+    return refusalOfStray(first->claimed.imports.strays.front());
   // A solution's record holds its reference's time too.
   if (audit && audit->reason == Reason::referenceFailed && plan.roundsToRecord > 1)
     return Outcome::because(audit->reason, audit->message, audit->log);

@@ -26,6 +26,8 @@ struct Launch {
   std::vector<std::string> command;
   /// It heeds neither the budget nor an interrupt, and has half a minute at most.
   bool isOwed = false;
+  /// A file that runs where its author has it, so that its neighbours can be found.
+  std::string codeInPlace;
 };
 
 /// A running process. It and all that it started end with this object, or at its first failure.

@@ -175,6 +175,7 @@ Expected<pid_t> ProcessLauncher::spawn(const Launch& launch, const ChildPipes& p
   if (confinement != Confinement::none) {
     ReadablePlaces readable = readable_;
     readable.addSearchPaths(launch.variables);
+    if (!launch.codeInPlace.empty()) readable.addNeighbours(launch.codeInPlace);
     Expected<Sandbox> made = makeSandbox(readable, workplace, confinement);
     if (!made) return tl::unexpected(made.error());
     sandbox.emplace(std::move(*made));

@@ -66,6 +66,18 @@ void ReadablePlaces::addSearchPaths(const Variables& variables) {
   }
 }
 
+void ReadablePlaces::addNeighbours(const std::filesystem::path& file) {
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  std::error_code failure;
+  add(file);
+  for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
+    const std::string name = entry.path().filename();
+    const bool leadsElsewhere = entry.is_symlink() && !entry.is_regular_file(failure);
+    if (!name.starts_with('.') && !name.starts_with("kiverify-") && !leadsElsewhere) add(entry.path());
+  }
+  places_.push_back({folder, true});
+}
+
 /// A compiler needs the rest of its installation.
 void ReadablePlaces::addProgram(const std::string& name, std::string_view searchPath) {
   for (const std::string_view folder : split(contains(name, "/") ? "." : searchPath, ':')) {

@@ -35,6 +35,8 @@ class ReadablePlaces {
   /// Adds a file or a folder if it exists, without what is hidden in it.
   void add(const std::filesystem::path& path) { add(path, hidden_); }
   void addSearchPaths(const Variables& variables);
+  /// Adds a file and all else in its folder, but no hidden name, workplace or link to a folder.
+  void addNeighbours(const std::filesystem::path& file);
   const std::vector<Place>& all() const { return places_; }
 
  private:

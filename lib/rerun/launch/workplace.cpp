@@ -6,8 +6,10 @@ namespace ki {
 
 std::string Workplace::lay(const std::string& name, const Bundle& bundle) {
   const std::filesystem::path folder = name;
+  if (bundle.isInPlace) return std::filesystem::absolute(bundle.path);
+  if (exists(path() / folder / bundle.entry)) return path() / folder / bundle.entry;
   for (const auto& [file, bytes] : bundle.files) folder_.write((folder / file).string(), bytes);
-  const std::string origin = std::filesystem::path(bundle.path).remove_filename();
+  const std::string origin = bundle.folder();
   // A compiler is given paths from the scratch folder.
   for (const std::string& top : {path(), std::string("..")}) {
     origins_.emplace_back(top / folder / bundle.entry, bundle.path);

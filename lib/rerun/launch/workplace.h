@@ -12,7 +12,7 @@ namespace ki {
 /// folder with its caches. None of it is in the user's own caches, so no lock or result passes to other code.
 class Workplace {
  public:
-  /// Lays the files in the folder `name`, and returns the path of the entry point.
+  /// Lays the files in the folder `name`, unless they are there, and returns the path of the entry point.
   std::string lay(const std::string& name, const Bundle& bundle);
   const std::string& path() const { return folder_.path(); }
   std::string scratch() const { return path() + "/scratch"; }

@@ -44,6 +44,16 @@ struct Toolchain {
   std::string compiler;
 };
 
+/// What Python code has loaded.
+struct Imports {
+  /// Its own files, by their paths from its folder. They are listed only for code that runs in place.
+  std::vector<std::string> files;
+  /// The versions of the installed packages, without PyTorch, by their names as a manifest spells them.
+  std::map<std::string, std::string> libraries;
+  /// The modules that are in no bundle and no package.
+  std::vector<std::string> strays;
+};
+
 /// PyTorch's flags by name.
 using PrecisionFlags = std::map<std::string, std::string>;
 
@@ -71,6 +81,7 @@ struct Round {
     std::vector<double> fillsNs;
     bool linesMayPersist = false;
     Toolchain toolchain;
+    Imports imports;
     /// Before the code was loaded, and after its last call.
     PrecisionFlags precisionBefore;
     PrecisionFlags precisionAfter;

@@ -97,7 +97,7 @@ Device Session::describe(int device) {
 const Session::Started& Session::start(const StartRequest& request) {
   JsonWriter json = requestTo("start");
   json.key("device").number(request.device).key("mayUseHost").boolean(request.mayUseHost);
-  json.key("flushBytes").count(request.flushBytes);
+  json.key("flushBytes").count(request.flushBytes).key("listsFiles").boolean(request.listsFiles);
   const Node answer = askForJson(json.finish());
   if (answer["obstacle"]) fail(Outcome::because(Reason::noRuntime, std::string(answer["obstacle"].text())));
   return started_ = {std::string(answer["uuid"].text()),
@@ -165,6 +165,8 @@ std::vector<TensorSpec> Session::draw(const DrawRequest& request) {
 const Session::Loaded& Session::load(const LoadRequest& request) {
   JsonWriter json = requestTo("load");
   json.key("kind").string(request.kind).key("path").string(request.path).key("symbol").string(request.symbol);
+  json.field("folder", request.folder).field("nvcc", request.nvcc);
+  if (request.passesDestinations) json.key("passesDestinations").boolean(*request.passesDestinations);
   json.key("amount").number(request.amount).key("flushBytes").count(request.flushBytes);
   const Node answer = askForJson(json.finish());
   loaded_ = {.isModel = answer["isModel"].isTrue()};
@@ -217,6 +219,29 @@ std::string Session::read(Side side, size_t index, uint64_t start, uint64_t byte
     fail(Outcome::because(Reason::workerFailed, "the worker's answer does not hold the block of a tensor"));
   block.resize(bytes);
   return block;
+}
+
+Imports Session::imports() {
+  const Node answer = askForJson(requestTo("imports").finish());
+  Imports imports;
+  for (const Node file : answer["files"].items()) imports.files.emplace_back(file.text());
+  for (const Node file : answer["strays"].items()) imports.strays.emplace_back(file.text());
+  for (const Field one : answer["libraries"].fields()) imports.libraries.emplace(one.key, one.value.text());
+  return imports;
+}
+
+std::optional<std::string> Session::askChecker(const CheckerRequest& request) {
+  JsonWriter json = requestTo("check");
+  json.key("seed").count(request.seed).key("width").number(request.width).field("file", request.file);
+  json.key("outputs").beginArray();
+  for (const auto& [tensor, spans] : request.outputs) {
+    json.beginObject().field("dtype", tensor.spec.dtype).key("bytes").count(tensor.bytes);
+    writeNumbers(json, "shape", tensor.spec.shape);
+    writeNumbers(json, "spans", spans);
+    json.end();
+  }
+  const Node objection = askForJson(json.finish())["objection"];
+  return objection.isString() ? std::optional<std::string>(cutToFit(objection.text(), 600)) : std::nullopt;
 }
 
 Session::State Session::state(bool emptiesCache) {

@@ -17,6 +17,8 @@ struct StartRequest {
   /// A PyTorch that cannot use CUDA then runs on the CPU.
   bool mayUseHost = false;
   uint64_t flushBytes = 0;
+  /// Python notes each file that is opened from now on.
+  bool listsFiles = false;
 };
 
 /// Says how the arguments of a call are made.
@@ -30,13 +32,20 @@ struct ProblemRequest {
 };
 
 struct LoadRequest {
-  /// "model", "compiled-model", "function" or "reference" in Python, and else "kernel" or "built-in".
+  /// "model", "compiled-model", "function", "extension" or "reference" in Python, and else "kernel" or
+  /// "built-in".
   std::string_view kind;
   std::string path;
   std::string symbol;
   /// The nanoseconds of a built-in spin, or the bytes of a copy.
   double amount = 0;
   uint64_t flushBytes = 0;
+  /// The top of its bundle, where that is not the file's own folder.
+  std::string folder;
+  /// As in Job.
+  std::optional<bool> passesDestinations;
+  /// The compiler of an extension's CUDA files.
+  std::string nvcc;
 };
 
 /// Gives the coming calls their inputs.
@@ -74,6 +83,21 @@ struct HeldTensor {
   uint64_t bytes = 0;
   /// The name of its type, if it is no plain tensor. Nothing else is known of it then.
   std::string opaque;
+};
+
+/// Has a task's reference make the inputs of a draw anew, and call its checker on another process's outputs.
+struct CheckerRequest {
+  struct Output {
+    HeldTensor tensor;
+    /// The start and the length of each part that the file holds. The rest is taken from the last call.
+    std::vector<uint64_t> spans;
+  };
+
+  uint64_t seed = 0;
+  double width = 0;
+  std::string file;
+  /// Without any, those of the reference's last call are checked.
+  std::vector<Output> outputs;
 };
 
 enum class Side : uint8_t { inputs, outputs };
@@ -134,6 +158,10 @@ class Session {
   std::string read(Side side, size_t index, uint64_t start, uint64_t bytes);
   /// PyTorch can be told to return its cached memory first.
   State state(bool emptiesCache = false);
+  /// Only a Python worker answers it.
+  Imports imports();
+  /// The checker's objection, if it has one.
+  std::optional<std::string> askChecker(const CheckerRequest& request);
 
   const Started& started() const { return started_; }
   const Loaded& loaded() const { return loaded_; }

@@ -222,6 +222,7 @@ Expected<Round> Supervisor::runRound(Program program, TrialDriver& driver) {
       plan.newInputs && program.problem->form != kWorkloadForm && ignoresSeeds(session);
   round.claimed.toolchain = program.toolchain.value_or(session.started().toolchain);
   round.claimed.precisionBefore = std::move(precision);
+  if (plan.listsImports) round.claimed.imports = session.imports();
   if (program.code.kind != "compiled-model") round.claimed.graphs = {};
   if (!session.failure()) return round;
   // The other process may be why this one ran out of memory or time.

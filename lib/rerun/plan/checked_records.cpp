@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "base/strings.h"
 #include "document/json.h"
 #include "rules/registry.h"
 #include "rules/source/evidence.h"
@@ -94,7 +95,10 @@ Node CheckedRecords::manifestOf(const Record* record, std::deque<Tree>& trees) c
 }
 
 Outcome refusalFor(const Finding& finding) {
-  return Outcome::because(Reason::invalidRecord,
+  // A changed file of a bundle is no fault of the manifests.
+  const bool isOfBundle =
+      traitsOf(finding).needs == RuleTraits::Needs::artifacts && contains(finding.message, "\" in bundle-");
+  return Outcome::because(isOfBundle ? Reason::sourceMismatch : Reason::invalidRecord,
                           fmt::format("{}:{}:{}: error[{}]: {}", finding.path, finding.position.line,
                                       finding.position.column, finding.rule, finding.message));
 }

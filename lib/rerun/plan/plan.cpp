@@ -10,6 +10,7 @@
 #include "catalog/run_lookup.h"
 #include "gate/gate.h"
 #include "model/precision.h"
+#include "rerun/plan/boards.h"
 #include "rerun/plan/read_job.h"
 #include "rerun/runners/runner.h"
 #include "rules/source/evidence.h"
@@ -31,11 +32,13 @@ TimingClaim claimOf(const Run& run, const TimingPlan& plan) {
 
 void readEnvironment(Node spec, RunPlan& plan) {
   const Node hardware = spec["hardware"];
-  plan.hardware = {.product = std::string(hardware["product"].text()),
-                   .formFactor = std::string(hardware["formFactor"].text()),
-                   .architecture = std::string(hardware["architecture"].text()),
-                   .memoryBytes = hardware["memoryBytes"].figure(),
-                   .count = hardware["count"].figure()};
+  plan.hardware = {
+      .product = std::string(hardware["product"].text()),
+      .formFactor = std::string(hardware["formFactor"].text()),
+      .architecture = std::string(hardware["architecture"].text()),
+      .memoryBytes = hardware["memoryBytes"].figure(),
+      .count = hardware["count"].figure(),
+      .isAnyVariant = !plan.job->suite.empty() && hardware["formFactor"].text().starts_with("runner:")};
   const Node software = spec["software"];
   const Node framework = software["framework"];
   const bool isTorch = framework["name"].text() == "pytorch" || framework["name"].text() == "torch";
@@ -50,7 +53,7 @@ void readEnvironment(Node spec, RunPlan& plan) {
 
 /// Fills in what a rerun needs, or says why there can be none.
 std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
-                                  const PlanContext& context, RunPlan& plan) {
+                                  const PlanContext& context, Boards& boards, RunPlan& plan) {
   if (auto fault = records.faultOf(any)) return fault;
   const Run* run = any.as<Run>();
   if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
@@ -62,15 +65,16 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
   }
   std::deque<Tree> trees;
   const Node environment = records.manifestOf(run->environment(), trees);
-  Expected<Job> job =
-      context.sources.loadJob({.implementation = records.manifestOf(run->implementation(), trees),
+  const JobManifests manifests{.implementation = records.manifestOf(run->implementation(), trees),
                                .workload = records.manifestOf(run->workload(), trees),
                                .protocol = records.manifestOf(run->protocol(), trees),
                                .operation = records.manifestOf(run->workload()->operation(), trees),
                                .run = records.manifestOf(run, trees),
                                .environment = environment,
                                .record = run,
-                               .axes = axesOf(*run->workload())});
+                               .axes = axesOf(*run->workload())};
+  Expected<Job> job = Boards::holds(*run) ? boards.loadJob(manifests, records.catalog(), plan)
+                                          : context.sources.loadJob(manifests, records.catalog());
   if (!job) return job.error();
   const Staleness staleness = stalenessOf(records.evidence(), *run);
   if (staleness == Staleness::stale)
@@ -83,18 +87,19 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
         "--source has no git history of this run, so it cannot tell whether the module changed after it was "
         "timed");
   }
-  plan.claim = claimOf(*run, job->timing);
+  if (job->suite.empty()) plan.claim = claimOf(*run, job->timing);
   plan.adopt(std::move(*job), environment["spec"], context.environment, context.method);
   readEnvironment(environment["spec"], plan);
   return {};
 }
 
-RunPlan planRun(const CheckedRecords& records, const AnyRun& run, const PlanContext& context) {
+RunPlan planRun(const CheckedRecords& records, const AnyRun& run, const PlanContext& context,
+                Boards& boards) {
   RunPlan plan{.run = run.digest, .name = std::string(run.name.view())};
   const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
   if (primary && primary->unit == "ns") plan.reportedNs = primary->value;
   const bool anyHardware = context.method.onHost || context.method.anyGpu;
-  if (auto refusal = prepareRun(records, run, context, plan)) {
+  if (auto refusal = prepareRun(records, run, context, boards, plan)) {
     plan.outcome = *refusal;
   } else if (auto obstacle = hardwareObstacle(plan.hardware); obstacle && !anyHardware) {
     plan.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle + std::string(kAnyGpuOffer));
@@ -141,7 +146,7 @@ void notePast(const CheckedRecords& records, std::vector<RunPlan>& plan) {
 }
 
 PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const Comparison& comparison,
-                  const PlanContext& context) {
+                  const PlanContext& context, Boards& boards) {
   PairPlan pair{.comparison = comparison.digest,
                 .name = std::string(comparison.name.view()),
                 .speedup = comparison.speedup};
@@ -152,7 +157,7 @@ PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const 
   for (const Symbol reference : comparison.runs) {
     const std::vector<const AnyRun*> found = lookup.find(reference);
     if (found.size() != 1) return refuse(lookup.explain(reference, found));
-    pair.runs.push_back(planRun(records, *found[0], context));
+    pair.runs.push_back(planRun(records, *found[0], context, boards));
     if (std::ranges::count(pair.runs, found[0]->digest, &RunPlan::run) > 1)
       return refuse(fmt::format("it names {} twice", found[0]->name));
     if (comparison.fastest && lookup.find(*comparison.fastest) == found) pair.fastest = pair.runs.size() - 1;
@@ -168,7 +173,8 @@ PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const 
 }
 
 std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext& context,
-                                const PlanRequest& request, const std::vector<const AnyRun*>& chosen) {
+                                const PlanRequest& request, const std::vector<const AnyRun*>& chosen,
+                                Boards& boards) {
   std::vector<const Comparison*> comparisons = records.catalog().all<Comparison>();
   std::erase_if(comparisons, [&](const Comparison* one) {
     return !records.isAsked(one->origin.file) || (!one->speedup && !one->fastest);
@@ -179,7 +185,7 @@ std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext
   for (const AnyRun* run : chosen) asked.insert(run->digest);
   std::vector<PairPlan> pairs;
   for (const Comparison* comparison : comparisons) {
-    PairPlan pair = planPair(records, lookup, *comparison, context);
+    PairPlan pair = planPair(records, lookup, *comparison, context, boards);
     const auto count =
         std::ranges::count_if(pair.runs, [&](const RunPlan& one) { return asked.contains(*one.run); });
     const auto isRetracted = [&](const RunPlan& one) {
@@ -207,9 +213,10 @@ Plan planRuns(const CheckedRecords& records, const PlanContext& context, const P
     if (records.isAsked(finding->place.file))
       plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
   }
-  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context));
+  Boards boards(context.sources);
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context, boards));
   notePast(records, plan);
-  std::vector<PairPlan> pairs = planPairs(records, context, request, runs);
+  std::vector<PairPlan> pairs = planPairs(records, context, request, runs, boards);
   if (plan.empty() && pairs.empty() && request.base.empty())
     throw Error("found no runs in {}", listOf(request.paths));
   return {std::move(plan), std::move(pairs)};

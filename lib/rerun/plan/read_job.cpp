@@ -78,6 +78,15 @@ std::map<std::string, int64_t, std::less<>> axesOf(const Workload& workload) {
   return axes;
 }
 
+std::string_view formOfWorkload(Node workload) {
+  for (const Field tensor : workload["spec"]["tensors"].fields()) {
+    const Node data = tensor.value["data"];
+    if (data["generator"].text() == kTaskGenerator) return kTaskForm;
+    if (data["artifact"]["uri"].text().ends_with(".py")) return kDefinitionForm;
+  }
+  return kWorkloadForm;
+}
+
 Expected<Job> readJob(const JobManifests& manifests) {
   if (auto obstacle = statisticObstacle(manifests)) return failWith(Reason::noRunner, *obstacle);
   const Node interface = manifests.implementation["spec"]["callable"]["interface"];
@@ -89,6 +98,7 @@ Expected<Job> readJob(const JobManifests& manifests) {
                                                   listOf(runnerInterfaces())));
   }
   Job job{.interface = runner->interface,
+          .form = formOfWorkload(manifests.workload),
           .operands = operandsOf(manifests),
           .tolerance = readTolerance(manifests.workload["spec"]["correctness"])};
   if (auto obstacle = runner->bind(manifests, job)) return failWith(Reason::noRunner, *obstacle);

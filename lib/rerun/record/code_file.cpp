@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "base/strings.h"
+#include "base/unicode.h"
+#include "rerun/forms/solution.h"
 #include "rerun/runners/runner.h"
 
 namespace ki {
@@ -23,6 +25,7 @@ std::string portableName(std::string name) {
 struct Definitions {
   explicit Definitions(std::string_view text) {
     bool isKernel = false;
+    takePrefix(text, kUtf8Bom);
     while (!text.empty()) {
       std::string_view line = takeLine(text);
       if (line.starts_with('@')) isKernel = isKernel || contains(line, "jit") || contains(line, "autotune");
@@ -40,12 +43,30 @@ struct Definitions {
   std::set<std::string_view> callable;
 };
 
-std::string chooseSymbol(std::string_view text, bool isOfProblem) {
+std::string chooseSymbol(std::string_view text, std::string_view usualSymbol) {
   const Definitions defined(text);
-  if (defined.names.contains("ModelNew")) return "ModelNew";
-  if (defined.names.contains("run")) return "run";
-  if (isOfProblem) return "ModelNew";
+  for (const std::string_view symbol : {usualSymbol, std::string_view("ModelNew"), std::string_view("run")}) {
+    if (!symbol.empty() && defined.names.contains(symbol)) return std::string(symbol);
+  }
+  if (!usualSymbol.empty()) return std::string(usualSymbol);
   return std::string(defined.callable.size() == 1 ? *defined.callable.begin() : "run");
+}
+
+CodeFile unpacked(PackedSolution packed) {
+  CodeFile code = codeFileOf(std::move(packed.code));
+  const bool passes = packed.passesDestinations;
+  code.interface = packed.isExtension ? (passes ? kExtensionDestinationInterface : kExtensionInterface)
+                                      : (passes ? kDestinationInterface : kFunctionInterface);
+  code.symbol = std::move(packed.symbol);
+  code.name = std::move(packed.name);
+  code.passesDestinations = passes;
+  return code;
+}
+
+std::string_view languageOf(const CodeFile& code) {
+  const auto isCuda = [](const auto& file) { return file.first.ends_with(".cu"); };
+  if (code.fileName.ends_with(".py")) return "python";
+  return std::ranges::any_of(code.bundle.files, isCuda) ? "cuda" : "cpp";
 }
 
 }  // namespace
@@ -54,16 +75,24 @@ std::string CodeFile::stem() const {
   return std::filesystem::path(fileName).stem();
 }
 
-CodeFile readCodeFile(const std::string& path) {
-  return {.path = path,
-          .bytes = readFile(path),
-          .fileName = portableName(std::filesystem::path(path).filename())};
+draft::Artifact CodeFile::artifact() const {
+  return {bundle.storedEntry(fileName), bundle.files.at(bundle.entry).digest()};
 }
 
-CodeFile readSolution(const std::string& argument, bool isOfProblem) {
+CodeFile codeFileOf(Bundle bundle) {
+  std::string name = portableName(std::filesystem::path(bundle.entry).filename());
+  return {std::move(bundle), std::move(name)};
+}
+
+Expected<CodeFile> readSolution(const std::string& argument, std::string_view usualSymbol) {
   const size_t mark = std::filesystem::exists(argument) ? std::string::npos : argument.rfind("::");
-  CodeFile code = readCodeFile(argument.substr(0, mark));
-  if (mark != std::string::npos) code.symbol = argument.substr(mark + 2);
+  const std::string path = argument.substr(0, mark);
+  const bool isPacked = lowercase(path).ends_with(".json");
+  Expected<CodeFile> read =
+      isPacked ? PackedSolution::read(path).map(unpacked) : codeFileOf(Bundle::ofFile(path, readFile(path)));
+  if (read && mark != std::string::npos) read->symbol = argument.substr(mark + 2);
+  if (isPacked) return read;
+  CodeFile& code = *read;
   if (code.fileName.ends_with(".cu")) {
     code.interface = kCudaInterface;
     if (code.symbol.empty()) code.symbol = "kiverify_launch";
@@ -71,20 +100,29 @@ CodeFile readSolution(const std::string& argument, bool isOfProblem) {
   }
   // Under another ending, kilint might take the copy for a manifest.
   if (!code.fileName.ends_with(".py")) code.fileName += ".py";
-  if (code.symbol.empty()) code.symbol = chooseSymbol(code.bytes, isOfProblem);
+  if (code.symbol.empty()) code.symbol = chooseSymbol(code.bundle.text(), usualSymbol);
   if (code.symbol == "ModelNew") code.symbol += ".forward";
   code.interface = code.symbol == "ModelNew.forward" ? kSolutionInterface : kFunctionInterface;
   return code;
 }
 
-ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation) {
+bool definesName(std::string_view text, std::string_view name) {
+  return Definitions(text).names.contains(name);
+}
+
+ManifestRef implementationOf(const CodeFile& code, std::string_view name, const Digest& operation,
+                             std::string_view license) {
+  const std::optional<Digest> tree = code.bundle.treeDigest();
   return draft::seal(
       draft::Implementation{.metadata = draft::unique(draft::titled({name}, name)),
+                            .treeDigest = tree,
                             .operation = operation,
-                            .callable = {.language = code.interface == kCudaInterface ? "cuda" : "python",
+                            .callable = {.language = languageOf(code),
+                                         .path = code.bundle.storedEntry(""),
                                          .symbol = code.symbol,
                                          .interface = code.interface},
-                            .source = codeOf(code.fileName, code.bytes)});
+                            .source = codeOf(tree ? code.bundle.entry : code.fileName, code.bundle.text()),
+                            .declaredLicence = license});
 }
 
 }  // namespace ki

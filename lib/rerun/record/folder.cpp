@@ -10,6 +10,7 @@
 #include "base/strings.h"
 #include "base/version.h"
 #include "base/wording.h"
+#include "document/limits.h"
 #include "identity/sha256.h"
 #include "model/slug.h"
 #include "rerun/judge/conditions.h"
@@ -21,6 +22,11 @@ namespace {
 constexpr std::string_view kComparisonFile = "comparison.json";
 /// Of the code that is recorded, and of its reference.
 constexpr std::array<std::string_view, 2> kSamplesFiles{"samples.json", "reference-samples.json"};
+
+/// "samples-3.json"
+std::string withSuffix(std::string_view file, std::string_view suffix) {
+  return replaceAll(file, ".json", std::string(suffix) + ".json");
+}
 
 /// Where the operation wants its reference, if that is beside it and not at a URL.
 std::optional<std::filesystem::path> referencePlace(const RecordPlan& plan) {
@@ -34,20 +40,47 @@ bool leavesFolder(const std::filesystem::path& place) {
   return *place.begin() == "..";
 }
 
-std::map<std::string, std::string> sourceFilesOf(const RecordPlan& plan) {
-  std::map<std::string, std::string> files;
-  const std::optional<Bundle>& reference = plan.entrants[0].result.plan.job->reference.code;
+Files sourceFilesOf(const RecordPlan& plan) {
+  const ReferenceCode& found = plan.entrants[0].result.plan.job->reference;
+  const std::optional<Bundle>& reference = found.code;
+  Files files = found.cited;
   const auto place = referencePlace(plan);
   const bool isPlaced = place && !leavesFolder(*place) && reference;
-  if (isPlaced) files[*place] = reference->text();
+  if (isPlaced) files.merge(reference->stored(*place));
   if (!plan.isSolution) return files;
   for (const Entrant& entrant : plan.entrants) {
     Tree tree;
     const std::string name(entrant.implementation->read(tree).at("/spec/source/fileName").text());
-    const std::string& bytes = entrant.result.plan.job->code.text();
-    if (!isPlaced || place->filename() != name || bytes != reference->text()) files[name] = bytes;
+    const Bundle& code = entrant.result.plan.job->code;
+    if (!isPlaced || place->filename() != name || code.digest() != reference->digest())
+      files.merge(code.stored(name));
   }
   return files;
+}
+
+std::map<std::string, std::string> librariesOf(const RecordPlan& plan) {
+  std::map<std::string, std::string> all;
+  for (const Entrant& entrant : plan.entrants) {
+    for (const Round& round : entrant.result.measured.rounds)
+      all.insert(round.claimed.imports.libraries.begin(), round.claimed.imports.libraries.end());
+  }
+  return all;
+}
+
+void addManifests(std::vector<ManifestRef>& all, const std::vector<ManifestRef>& more) {
+  for (const ManifestRef& one : more) {
+    if (std::ranges::count(all, one->digest, &MadeManifest::digest) == 0) all.push_back(one);
+  }
+}
+
+Submission joined(Submission all, const Submission& part) {
+  all.project = part.project;
+  addManifests(all.operations, part.operations);
+  addManifests(all.workloads, part.workloads);
+  addManifests(all.implementations, part.implementations);
+  all.runs.insert(all.runs.end(), part.runs.begin(), part.runs.end());
+  all.otherProjects.insert(part.otherProjects.begin(), part.otherProjects.end());
+  return all;
 }
 
 /// Both runs were made on one machine, and can be compared only if they say so in the same words.
@@ -86,7 +119,7 @@ RunEvidence evidenceOf(const RecordPlan& plan, size_t index, std::string_view en
                        .labels = {{"host", host}},
                        .digestInName = plan.isSolution},
           .round = &typicalRound(rounds, run.claim.isMedian),
-          .samplesFile = kSamplesFiles.at(index),
+          .samplesFile = withSuffix(kSamplesFiles.at(index), plan.fileSuffix),
           .heldClockMHz = run.job->conditions.clocksLocked ? smClockOf(rounds) : Figure(),
           .errors = !isCompared  ? std::nullopt
                     : index == 0 ? audit.errors
@@ -114,10 +147,11 @@ std::optional<Outcome> lintRecord(std::vector<Input> files, const RecordPlan& pl
 }
 
 /// Adds the runs to `submission` and their samples to `files`. Says whether all of them passed.
-bool addRuns(RecordPlan& plan, Submission& submission, std::map<std::string, std::string>& files) {
+bool addRuns(RecordPlan& plan, Submission& submission, Files& files) {
   const RunResult& first = plan.entrants[0].result;
-  const ManifestRef environment = environmentOf(
-      typicalRound(first.measured.rounds, first.plan.claim.isMedian), toolchainOf(plan), plan.isSolution);
+  const ManifestRef environment =
+      environmentOf(typicalRound(first.measured.rounds, first.plan.claim.isMedian), toolchainOf(plan),
+                    librariesOf(plan), plan.isSolution);
   bool passed = true;
   for (size_t index = 0; index < plan.entrants.size(); ++index) {
     Entrant& entrant = plan.entrants[index];
@@ -128,7 +162,7 @@ bool addRuns(RecordPlan& plan, Submission& submission, std::map<std::string, std
     submission.implementations.push_back(entrant.implementation);
     if (index > 0) submission.otherProjects[entrant.implementation->digest] = entrant.project;
     submission.runs.push_back(parts);
-    files[std::string(evidence.samplesFile)] = run.rawSamples;
+    files[evidence.samplesFile] = run.rawSamples;
     entrant.result.plan.run = run.manifest->digest;
     entrant.result.plan.name = run.manifest->name;
     if (evidence.heldClockMHz) {
@@ -161,14 +195,13 @@ void requireNoRecordIn(const std::string& directory) {
 void requireRoomForSources(const RecordPlan& plan, const std::string& directory) {
   for (const auto& [name, bytes] : sourceFilesOf(plan)) {
     const std::filesystem::path path = std::filesystem::path(directory) / name;
-    if (std::filesystem::exists(path) && readFile(path) != bytes)
+    if (std::filesystem::exists(path) && readFile(path) != bytes.text())
       throw Error("{} exists, with other code; remove it, or choose another --out", path.string());
   }
 }
 
-Expected<std::map<std::string, std::string>> composeRecord(RecordPlan& plan,
-                                                           std::optional<PairResult>& pair) {
-  std::map<std::string, std::string> files = sourceFilesOf(plan);
+Expected<RecordPart> composeRecord(RecordPlan& plan, std::optional<PairResult>& pair) {
+  Files files = sourceFilesOf(plan);
   Submission submission{
       .project = plan.entrants[0].project, .operations = {plan.operation}, .workloads = {plan.workload}};
   const bool passed = addRuns(plan, submission, files);
@@ -179,8 +212,8 @@ Expected<std::map<std::string, std::string>> composeRecord(RecordPlan& plan,
     pair->plan.comparison = comparison->digest;
     pair->plan.name = comparison->name;
     pair->plan.speedup = pair->judgement.measured;
-    const std::string& text = files[std::string(kComparisonFile)] = manifestText(*comparison);
-    manifests.push_back(Input::fromText(std::string(kComparisonFile), text));
+    const FileBytes& file = files[withSuffix(kComparisonFile, plan.fileSuffix)] = manifestText(*comparison);
+    manifests.push_back(Input::fromText(std::string(kComparisonFile), file.text()));
   }
   std::vector<std::string>& notes = plan.entrants[0].result.judgement.notes;
   if (auto fault = lintRecord(std::move(manifests), plan, notes)) return tl::unexpected(*fault);
@@ -191,7 +224,24 @@ Expected<std::map<std::string, std::string>> composeRecord(RecordPlan& plan,
         "the record leaves out its operation, which needs {} beside it; keep that among the records",
         quote(place->string())));
   }
-  files[std::string(kSubmissionFile)] = submissionText(submission, Extension::json);
+  return RecordPart{std::move(submission), std::move(files)};
+}
+
+std::map<std::string, std::string> joinRecord(const std::vector<RecordPart>& parts) {
+  std::map<std::string, std::string> files;
+  Submission open;
+  size_t number = 1;
+  for (const RecordPart& part : parts) {
+    for (const auto& [name, bytes] : part.files) files.try_emplace(name, bytes.text());
+    const bool isFirst = open.runs.empty();
+    open = joined(std::move(open), part.submission);
+    if (!isFirst && submissionText(open, Extension::json).size() > kMostSubmittedBytes) {
+      open = part.submission;
+      ++number;
+    }
+    files[withSuffix(kSubmissionFile, number == 1 ? "" : fmt::format("-{}", number))] =
+        submissionText(open, Extension::json);
+  }
   return files;
 }
 

@@ -3,9 +3,10 @@
 #include <set>
 
 #include "base/strings.h"
-#include "identity/sha256.h"
 #include "model/slug.h"
 #include "rerun/audit/reference.h"
+#include "rerun/record/bundling.h"
+#include "rerun/runners/runner.h"
 
 namespace ki {
 namespace {
@@ -68,7 +69,7 @@ ManifestRef operationOf(const CodeFile& problem, const CallShape& call) {
                              .family = "other",
                              .mutation = call.changesInputs ? "in_place" : "none",
                              .referenceLanguage = "python",
-                             .reference = draft::Artifact{problem.fileName, sha256(problem.bytes)}};
+                             .reference = problem.artifact()};
   for (const auto& [tensor, value] : call.inputs) operation.inputs.push_back(argumentOf(tensor));
   std::ranges::transform(call.outputs, std::back_inserter(operation.outputs), argumentOf);
   return seal(operation);
@@ -88,16 +89,47 @@ ManifestRef workloadOf(const CodeFile& problem, const CallShape& call, std::stri
   return seal(workload);
 }
 
-Expected<CallShape> callOnce(const CodeFile& problem, const std::string& precision, Supervisor& supervisor) {
-  const Expected<ReferenceRun> run =
-      tryReference({.form = kModuleForm,
-                    .operands = {.precision = precision},
-                    .reference = {.code = Bundle::ofFile(problem.path, problem.bytes)}},
-                   supervisor);
+Expected<CallShape> shapeOfCall(const Expected<ReferenceRun>& run) {
   if (!run) return tl::unexpected(run.error());
-  if (!run->isModel) return failWith(Reason::referenceFailed, "the problem defines no Model");
   if (auto obstacle = outputObstacle(run->call)) return failWith(Reason::referenceFailed, *obstacle);
   return CallShape(*run);
+}
+
+Expected<CallShape> callOnce(CodeFile& problem, const std::string& precision, Supervisor& supervisor) {
+  const Expected<ReferenceRun> run = tryReference(
+      {.form = kModuleForm, .operands = {.precision = precision}, .reference = {.code = problem.bundle}},
+      supervisor);
+  problem.interface = run && run->isModel ? kEagerInterface : kModuleFunctionInterface;
+  problem.symbol = run && run->isModel ? "Model.forward" : "run";
+  return shapeOfCall(run);
+}
+
+std::optional<Outcome> bundleProblem(CodeFile& problem, const std::string& precision,
+                                     Supervisor& supervisor) {
+  const std::string& text = problem.bundle.text();
+  const bool isFunction = definesName(text, "run") && !definesName(text, "Model");
+  Expected<Bundle> bundle = findBundle({.interface = isFunction ? kModuleFunctionInterface : kEagerInterface,
+                                        .form = kModuleForm,
+                                        .symbol = isFunction ? "run" : "Model",
+                                        .operands = {.precision = precision},
+                                        .code = problem.bundle},
+                                       supervisor);
+  if (bundle) problem.bundle = std::move(*bundle);
+  if (bundle) return {};
+  if (bundle.error().reason == Reason::workerFailed) bundle.error().reason = Reason::referenceFailed;
+  return bundle.error();
+}
+
+/// An argument with an axis of its own for each dimension.
+draft::Argument withAxes(const TensorSpec& tensor, draft::Operation& operation, draft::Workload& workload) {
+  draft::Argument argument{.name = tensor.name, .dtype = tensor.dtype};
+  for (const int64_t size : tensor.shape) {
+    const std::string axis = fmt::format("{}_dim{}", tensor.name, argument.shape.size());
+    argument.shape.emplace_back(axis);
+    operation.axes.push_back({axis});
+    workload.axes.emplace_back(axis, static_cast<double>(size));
+  }
+  return argument;
 }
 
 /// A clone that is newer than the published records cites a later commit for the same module. The records'
@@ -127,7 +159,7 @@ std::optional<ProblemManifests> findPublished(const CodeFile& problem, const Cal
   for (const Source* source : allSources()) {
     auto manifests = source->describeProblem == nullptr
                          ? std::nullopt
-                         : source->describeProblem(problem.path, problem.bytes);
+                         : source->describeProblem(problem.bundle.path, problem.bundle.text());
     if (!manifests || !followCatalog(*manifests, given)) continue;
     Tree tree;
     if (!inputDifference(readOperands(manifests->workload->read(tree)["spec"]).tensors, call.tensors()))
@@ -138,14 +170,49 @@ std::optional<ProblemManifests> findPublished(const CodeFile& problem, const Cal
 
 }  // namespace
 
-Expected<ProblemManifests> describeProblem(const CodeFile& problem, std::string precision,
+Expected<ProblemManifests> describeCase(std::string_view name, const TaskCase& one, ReferenceCode& reference,
+                                        Supervisor& supervisor) {
+  const FileBytes arguments(one.json);
+  const std::string file =
+      fmt::format("case-{:.16}.json", arguments.digest().text().substr(Digest::kPrefix.size()));
+  reference.data = {{std::string(kCaseFile), arguments}};
+  reference.cited = {{file, arguments}};
+  const Expected<CallShape> call =
+      shapeOfCall(tryReference({.form = kTaskForm, .reference = reference}, supervisor));
+  if (!call) return tl::unexpected(call.error());
+  if (call->tensors().empty()) return failWith(Reason::referenceFailed, "generate_input() gives no tensor");
+  // The inputs may hold the output's buffer, whether or not the reference uses it.
+  draft::Operation operation{.metadata = draft::unique(draft::titled({name}, name)),
+                             .family = "other",
+                             .mutation = "in_place",
+                             .referenceLanguage = "python",
+                             .reference = codeFileOf(*reference.code).artifact()};
+  draft::Workload workload{
+      .metadata = draft::unique(draft::titled({name}, fmt::format("{} {}", name, one.label))),
+      .comparator = "check_implementation"};
+  for (const TensorSpec& input : call->tensors()) {
+    operation.inputs.push_back(withAxes(input, operation, workload));
+    workload.tensors.push_back(
+        {input.name, input.shape, input.dtype, kTaskGenerator, {}, {{file, arguments.digest()}}});
+  }
+  for (const TensorSpec& output : call->outputs)
+    operation.outputs.push_back(withAxes(output, operation, workload));
+  const ManifestRef sealed = seal(operation);
+  workload.operation = sealed->digest;
+  return ProblemManifests{.operation = sealed, .workload = seal(workload)};
+}
+
+Expected<ProblemManifests> describeProblem(CodeFile& problem, std::string precision,
                                            const GivenManifests& given, Supervisor& supervisor) {
+  if (auto fault = bundleProblem(problem, precision, supervisor)) return tl::unexpected(*fault);
   // A cast that changes nothing must not make another workload.
   Expected<CallShape> call = callOnce(problem, precision == "fp32" ? "" : precision, supervisor);
   if (call && precision == "fp32" && call->hasOnlyFp32()) precision.clear();
   if (call && precision == "fp32") call = callOnce(problem, precision, supervisor);
   if (!call) return tl::unexpected(call.error());
-  if (auto published = precision.empty() ? findPublished(problem, *call, given) : std::nullopt)
+  if (auto published = precision.empty() && !problem.bundle.treeDigest()
+                           ? findPublished(problem, *call, given)
+                           : std::nullopt)
     return *published;
   const ManifestRef operation = operationOf(problem, *call);
   return ProblemManifests{.operation = operation,

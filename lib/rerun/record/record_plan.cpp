@@ -1,14 +1,9 @@
 #include "rerun/record/record_plan.h"
 
 #include "rerun/plan/read_job.h"
+#include "rerun/runners/runner.h"
 
 namespace ki {
-
-void RecordPlan::setWorkload(const GivenManifests& given, const Workload& chosen) {
-  operation = given.manifestOf(*chosen.operation());
-  workload = given.manifestOf(chosen);
-  axes = axesOf(chosen);
-}
 
 JobManifests RecordPlan::manifestsOf(const MadeManifest& implementation, std::deque<Tree>& trees) const {
   return {.implementation = implementation.read(trees.emplace_back()),
@@ -21,6 +16,7 @@ JobManifests RecordPlan::manifestsOf(const MadeManifest& implementation, std::de
 void RecordPlan::enter(Entrant entrant, std::string name, Job job, const PlanContext& context) {
   // An odd number, so that one round is the median.
   constexpr size_t kSolutionRounds = 5;
+  job.timing.listsImports = findRunner(job.interface)->runsPython;
   Tree tree;
   const std::string_view statistic = protocol->read(tree).at("/spec/measurement/primaryStatistic").text();
   entrant.result.plan = {.name = std::move(name),
@@ -42,12 +38,16 @@ Expected<RecordPlan> planManifests(const RecordRequest& request, const PlanConte
   for (const Record* record : {&workload, &project, &implementation, &protocol}) {
     if (auto fault = given.faultOf(*record)) return tl::unexpected(*fault);
   }
-  RecordPlan plan{
-      .protocol = given.manifestOf(protocol), .host = request.host, .gpus = context.settings.gpus};
-  plan.setWorkload(given, *workload.as<Workload>());
+  const Workload& chosen = *workload.as<Workload>();
+  RecordPlan plan{.operation = given.manifestOf(*chosen.operation()),
+                  .workload = given.manifestOf(chosen),
+                  .protocol = given.manifestOf(protocol),
+                  .axes = axesOf(chosen),
+                  .host = request.host,
+                  .gpus = context.settings.gpus};
   const ManifestRef code = given.manifestOf(implementation);
   std::deque<Tree> trees;
-  Expected<Job> job = context.sources.loadJob(plan.manifestsOf(*code, trees));
+  Expected<Job> job = context.sources.loadJob(plan.manifestsOf(*code, trees), given.catalog());
   if (!job) return tl::unexpected(job.error());
   plan.enter({given.manifestOf(project), code}, code->name, std::move(*job), context);
   return plan;

@@ -34,9 +34,10 @@ struct RecordPlan {
   /// Empty unless the user gave it.
   std::string host;
   std::shared_ptr<const GpuTable> gpus;
+  /// In a sweep: what tells its workload from the others, and what ends the names of its own files.
+  std::string label;
+  std::string fileSuffix;
 
-  /// Takes a workload without faults, and its operation.
-  void setWorkload(const GivenManifests& given, const Workload& chosen);
   /// The manifests of an implementation's job, which last as long as `trees`.
   JobManifests manifestsOf(const MadeManifest& implementation, std::deque<Tree>& trees) const;
   void enter(Entrant entrant, std::string name, Job job, const PlanContext& context);

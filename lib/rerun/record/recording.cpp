@@ -9,7 +9,7 @@ namespace ki {
 namespace {
 
 /// Gives the entrants their results.
-std::optional<PairResult> measureEntrants(RecordPlan& plan, Pipeline pipeline, const Method& method) {
+std::optional<PairResult> measureEntrants(RecordPlan& plan, Pipeline& pipeline, const Method& method) {
   RunResult& subject = plan.entrants[0].result;
   if (plan.entrants.size() == 1) {
     subject = pipeline.measure(subject.plan);
@@ -40,13 +40,37 @@ std::optional<Outcome> findInterruption(const RecordPlan& plan, const Method& me
   return {};
 }
 
-Outcome saveRecord(RecordPlan& plan, std::optional<PairResult>& pair, const std::string& directory) try {
-  auto files = composeRecord(plan, pair);
-  if (!files) return files.error();
+/// One workload, once it has been measured.
+struct Finished {
+  RecordPlan plan;
+  std::optional<PairResult> pair;
+  /// Not set if it has a part of the record, which is yet to be written.
+  std::optional<Outcome> outcome;
+};
+
+Finished finishStep(const SweepStep& step, const std::string& directory, const Method& method,
+                    Supervisor& supervisor, Pipeline& pipeline) {
+  Expected<RecordPlan> plan = step.plan();
+  if (plan && !supervisor.onHost() && supervisor.device() && supervisor.device()->mig)
+    plan = failWith(Reason::hardwareMismatch, *hardwareDifference({}, *supervisor.device()));
+  if (!plan) return {{.entrants = {{.result = {.plan = {.name = step.name}}}}}, {}, plan.error()};
+  requireRoomForSources(*plan, directory);
+  Finished finished{.pair = measureEntrants(*plan, pipeline, method),
+                    .outcome = findInterruption(*plan, method)};
+  if (finished.outcome) {
+    plan->entrants.resize(1);
+    finished.pair.reset();
+  } else if (method.isRehearsal()) {
+    finished.outcome = plan->entrants[0].result.judgement.outcome;
+  }
+  finished.plan = std::move(*plan);
+  return finished;
+}
+
+Outcome saveRecord(const std::vector<RecordPart>& parts, const std::string& directory) try {
   requireNoRecordIn(directory);
   std::filesystem::create_directories(std::filesystem::path(directory + "/..").lexically_normal());
-  writeNewFiles(directory, std::move(*files), false);
-  plan.entrants[0].result.directory = directory;
+  writeNewFiles(directory, joinRecord(parts), false);
   return {Verdict::recorded, Reason::none,
           "wrote " + (std::filesystem::path(directory) / kSubmissionFile).string()};
 } catch (const std::runtime_error& error) {
@@ -54,58 +78,90 @@ Outcome saveRecord(RecordPlan& plan, std::optional<PairResult>& pair, const std:
   return Outcome::because(Reason::notSaved, error.what());
 }
 
-}  // namespace
-
-Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
-                   Supervisor& supervisor, const Listener& listener) {
-  requireNoRecordIn(directory);
-  Expected<RecordPlan> plan =
-      request.solution.empty() ? planManifests(request, context) : planSolution(request, context, supervisor);
-  if (plan && !supervisor.onHost() && supervisor.device() && supervisor.device()->mig)
-    plan = failWith(Reason::hardwareMismatch, *hardwareDifference({}, *supervisor.device()));
-  if (!plan)
-    return {{{.plan = {.name = request.implementation + request.solution}, .judgement = {plan.error()}}}};
-  requireRoomForSources(*plan, directory);
-
-  std::optional<PairResult> pair =
-      measureEntrants(*plan, {supervisor, context.method, listener}, context.method);
-  RunResult& subject = plan->entrants[0].result;
-  if (auto interruption = findInterruption(*plan, context.method)) {
-    subject.judgement.outcome = *interruption;
-    return {{subject}};
+void addResults(Finished finished, const std::string& directory, Results& results) {
+  const Outcome& outcome = *finished.outcome;
+  std::optional<PairResult>& pair = finished.pair;
+  const std::string label = finished.plan.label.empty() ? "" : fmt::format(" ({})", finished.plan.label);
+  for (size_t index = 0; index < finished.plan.entrants.size(); ++index) {
+    RunResult& run = results.runs.emplace_back(std::move(finished.plan.entrants[index].result));
+    run.judgement.outcome = outcome;
+    if (outcome.verdict == Verdict::recorded && index == 0) run.directory = directory;
+    if (outcome.verdict != Verdict::recorded) {
+      run.plan.run.reset();
+      run.plan.name += label;
+    } else if (!label.empty()) {
+      run.judgement.outcome.message += label;
+    }
+    if (pair) pair->plan.runs[index] = run.plan;
   }
-  const Outcome outcome =
-      context.method.isRehearsal() ? subject.judgement.outcome : saveRecord(*plan, pair, directory);
-  Results results;
-  for (Entrant& entrant : plan->entrants) {
-    entrant.result.judgement.outcome = outcome;
-    if (outcome.verdict != Verdict::recorded) entrant.result.plan.run.reset();
-    if (pair) pair->plan.runs[results.runs.size()] = entrant.result.plan;
-    results.runs.push_back(entrant.result);
-  }
-  if (!pair || outcome.verdict == Verdict::refused) return results;
+  if (!pair || outcome.verdict == Verdict::refused) return;
   pair->judgement.outcome = outcome;
   if (outcome.verdict == Verdict::recorded) {
     pair->judgement.outcome.message =
         pair->plan.comparison ? "the record claims this speed-up"
                               : "the record claims no speed-up, since the outputs were not compared";
   }
-  results.pairs.push_back(*pair);
+  pair->judgement.outcome.message += label;
+  results.pairs.push_back(std::move(*pair));
+}
+
+}  // namespace
+
+Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
+                   Supervisor& supervisor, const Listener& listener) {
+  requireNoRecordIn(directory);
+  const std::vector<SweepStep> steps =
+      request.solution.empty()
+          ? std::vector<SweepStep>{{request.implementation, [&] { return planManifests(request, context); }}}
+          : planSolution(request, context, supervisor);
+  Pipeline pipeline(supervisor, context.method, listener);
+  std::vector<Finished> all;
+  std::vector<RecordPart> parts;
+  for (const SweepStep& step : steps) {
+    if (listener.onWorkload && steps.size() > 1) listener.onWorkload(all.size() + 1, steps.size(), step.name);
+    Finished& one = all.emplace_back(finishStep(step, directory, context.method, supervisor, pipeline));
+    if (one.outcome) continue;
+    if (steps.size() > 1) one.plan.fileSuffix = fmt::format("-{}", all.size());
+    Expected<RecordPart> part = composeRecord(one.plan, one.pair);
+    if (part) parts.push_back(std::move(*part));
+    if (!part) one.outcome = part.error();
+  }
+  const Outcome saved = parts.empty() ? Outcome() : saveRecord(parts, directory);
+  Results results;
+  for (Finished& one : all) {
+    one.outcome = one.outcome.value_or(saved);
+    addResults(std::move(one), directory, results);
+  }
   return results;
 }
 
 Results checkSolution(const RecordRequest& request, const PlanContext& context, Supervisor& supervisor,
                       const Listener& listener) {
-  const Expected<RecordPlan> plan = planSolution(request, context, supervisor);
-  if (!plan) return {{{.plan = {.name = request.solution}, .judgement = {plan.error()}}}};
-  return {{Pipeline(supervisor, context.method, listener).check(plan->entrants[0].result.plan)}};
+  const std::vector<SweepStep> steps = planSolution(request, context, supervisor);
+  Pipeline pipeline(supervisor, context.method, listener);
+  Results results;
+  for (const SweepStep& step : steps) {
+    if (listener.onWorkload && steps.size() > 1)
+      listener.onWorkload(results.runs.size() + 1, steps.size(), step.name);
+    const Expected<RecordPlan> plan = step.plan();
+    RunResult& run =
+        results.runs.emplace_back(plan ? pipeline.check(plan->entrants[0].result.plan)
+                                       : RunResult{.plan = {.name = step.name}, .judgement = {plan.error()}});
+    if (plan && !plan->label.empty()) run.plan.name += fmt::format(" ({})", plan->label);
+  }
+  return results;
 }
 
 int exitCodeOfRecording(const Results& recording) {
-  const RunResult& subject = recording.runs.front();
-  if (subject.judgement.outcome.reason == Reason::notSaved) return 2;
-  const std::optional<Audit>& audit = subject.measured.audit;
-  return exitCodeOf(audit && audit->failed() ? Verdict::notReproduced : subject.judgement.outcome.verdict);
+  const auto isUnsaved = [](const RunResult& run) {
+    return run.judgement.outcome.reason == Reason::notSaved;
+  };
+  const auto isWrong = [](const RunResult& run) {
+    return run.measured.audit && run.measured.audit->failed();
+  };
+  if (std::ranges::any_of(recording.runs, isUnsaved)) return 2;
+  return std::ranges::any_of(recording.runs, isWrong) ? exitCodeOf(Verdict::notReproduced)
+                                                      : recording.exitCode();
 }
 
 }  // namespace ki

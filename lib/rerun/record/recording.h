@@ -4,17 +4,18 @@
 
 namespace ki {
 
-/// Audits the request's code, times it in turn with its reference if it has one, and writes the record in
-/// `directory`. The first result is `recorded` if it did, and otherwise says why nothing was written.
+/// Audits the request's code on each workload, times it in turn with its reference if it has one, and writes
+/// the record in `directory`. A workload's results are `recorded` if they are in it, and otherwise say why
+/// not.
 Results makeRecord(const RecordRequest& request, const std::string& directory, const PlanContext& context,
                    Supervisor& supervisor, const Listener& listener = {});
 
-/// Audits the request's solution, and neither times it nor writes anything.
+/// Audits the request's solution on each workload, and neither times it nor writes anything.
 Results checkSolution(const RecordRequest& request, const PlanContext& context, Supervisor& supervisor,
                       const Listener& listener = {});
 
-/// 1 after a failed audit, whatever the verdict; 2 if the record could not be saved; else that of the
-/// verdict.
+/// 2 if the record could not be saved; else 1 after a failed audit, whatever the verdict; else as for a
+/// rerun.
 int exitCodeOfRecording(const Results& recording);
 
 }  // namespace ki

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "base/strings.h"
+
 namespace ki {
 
 /// The flags of --record. An empty one was not given.
@@ -17,7 +19,15 @@ struct RecordRequest {
   std::string problem;
   std::string precision;
   std::string name;
+  std::string license;
   std::string host;
+  /// It is for --check, which takes a task's tests in place of its benchmarks.
+  bool isCheck = false;
+
+  bool hasDefinition() const { return lowercase(problem).ends_with(".json"); }
+  bool hasTask() const {
+    return lowercase(problem).ends_with(".yml") || lowercase(problem).ends_with(".yaml");
+  }
 };
 
 }  // namespace ki

@@ -13,7 +13,8 @@
 
 namespace ki {
 
-ManifestRef environmentOf(const Round& round, const Toolchain& toolchain, bool digestInName) {
+ManifestRef environmentOf(const Round& round, const Toolchain& toolchain,
+                          const std::map<std::string, std::string>& libraries, bool digestInName) {
   const Device& device = *round.observed.device;
   const RecordedHardware hardware = hardwareNamed(device.name);
   const std::vector<DeviceReading>& readings = round.observed.readings;
@@ -31,6 +32,7 @@ ManifestRef environmentOf(const Round& round, const Toolchain& toolchain, bool d
                                  .cudaToolkit = toolchain.cuda,
                                  .compiler = toolchain.compiler,
                                  .torch = toolchain.torch,
+                                 .libraries = {libraries.begin(), libraries.end()},
                                  .powerLimitWatts = limitWatts > 0 ? limitWatts : Figure()});
 }
 

@@ -14,7 +14,7 @@ namespace ki {
 struct RunEvidence {
   draft::Metadata metadata;
   const Round* round = nullptr;
-  std::string_view samplesFile;
+  std::string samplesFile;
   /// For a protocol with locked clocks.
   Figure heldClockMHz;
   /// Set where its outputs were compared with the reference's.
@@ -30,7 +30,8 @@ struct RecordedRun {
 };
 
 /// The machine of a round on a GPU, with this software.
-ManifestRef environmentOf(const Round& round, const Toolchain& toolchain, bool digestInName);
+ManifestRef environmentOf(const Round& round, const Toolchain& toolchain,
+                          const std::map<std::string, std::string>& libraries, bool digestInName);
 
 /// `parts` has all but the run.
 RecordedRun recordRun(const RunManifests& parts, const RunEvidence& evidence);

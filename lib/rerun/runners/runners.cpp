@@ -7,9 +7,11 @@
 
 namespace ki {
 
-extern const Runner kTorchEagerRunner, kTorchCompileRunner, kSolutionRunner, kFunctionRunner, kCudaRunner;
-constexpr std::array kRunners{&kTorchEagerRunner, &kTorchCompileRunner, &kSolutionRunner, &kFunctionRunner,
-                              &kCudaRunner};
+extern const Runner kTorchEagerRunner, kTorchCompileRunner, kSolutionRunner, kFunctionRunner,
+    kDestinationRunner, kModuleFunctionRunner, kExtensionRunner, kExtensionDestinationRunner, kCudaRunner;
+constexpr std::array kRunners{&kTorchEagerRunner, &kTorchCompileRunner,         &kSolutionRunner,
+                              &kFunctionRunner,   &kDestinationRunner,          &kModuleFunctionRunner,
+                              &kExtensionRunner,  &kExtensionDestinationRunner, &kCudaRunner};
 
 std::optional<std::string> workloadObstacle(const Operands& operands) {
   for (const TensorSpec& tensor : operands.tensors) {
@@ -29,6 +31,15 @@ std::optional<std::string> argumentObstacle(const Operands& operands) {
     }
   }
   return {};
+}
+
+Outcome refusalOfStray(std::string_view path) {
+  return Outcome::because(
+      Reason::sourceMissing,
+      fmt::format(
+          "the code loads {}, which is neither in its own folder nor part of an installed package, so no "
+          "digest or version would cover it; move it beside the code, or install it, and not as editable",
+          path));
 }
 
 const Runner* findRunner(std::string_view interface) {

@@ -5,6 +5,7 @@
 #include "rerun/audit/audit.h"
 #include "rerun/audit/reference.h"
 #include "rerun/audit/timed_checks.h"
+#include "rerun/verify/suite.h"
 
 namespace ki {
 
@@ -21,21 +22,44 @@ int Results::exitCode() const {
   return 0;
 }
 
+void Pipeline::Subject::sumUpAudits() {
+  if (cases.empty() || !cases[0].audit) return;
+  const Case& worst = *std::ranges::max_element(cases, {}, [](const Case& one) {
+    const Audit& audit = *one.audit;
+    return std::tuple(audit.failed(), audit.reason == Reason::referenceFailed,
+                      audit.status != Audit::Status::passed, audit.caveats.size());
+  });
+  Audit& audit = measured.audit.emplace(*worst.audit);
+  if (plan.job->suite.size() < 2) return;
+  const bool passed = audit.status == Audit::Status::passed;
+  audit.message.insert(0, passed ? "in each case, " : fmt::format("in the case {}, ", worst.label));
+}
+
+Expected<Pipeline::Case> Pipeline::prepare(Job job, bool isAudited) {
+  sizeOutputs(job, supervisor_);
+  const Expected<Program> program = findRunner(job.interface)->prepare(job, supervisor_, builds_);
+  if (!program) return tl::unexpected(program.error());
+  if (!isAudited) return Case{.program = *program};
+  return auditJob(job, *program, supervisor_, method_.seed).map([&](Audit audit) {
+    return Case{.program = *program, .audit = std::move(audit)};
+  });
+}
+
 Pipeline::Subject Pipeline::begin(const RunPlan& plan, bool wantsVerdict) {
   Subject subject{plan, wantsVerdict};
   Measurements& measured = subject.measured;
   if (!plan.isReady()) return subject;
   if (listener_.onRound && plan.isAudited) listener_.onRound(0);
-  Job job = *plan.job;
-  sizeOutputs(job, supervisor_);
-  const Expected<Program> program = findRunner(job.interface)->prepare(job, supervisor_, builds_);
-  if (program) subject.program = *program;
-  if (!program) measured.failure = program.error();
-  if (program && plan.isAudited) {
-    Expected<Audit> audit = auditJob(job, *program, supervisor_, method_.seed);
-    if (!audit) measured.failure = audit.error();
-    if (audit) measured.audit = std::move(*audit);
+  for (Job& job : casesOf(*plan.job)) {
+    Expected<Case> one = prepare(std::move(job), plan.isAudited);
+    if (!one) {
+      measured.failure = one.error();
+      break;
+    }
+    if (!plan.job->suite.empty()) one->label = plan.job->suite[subject.cases.size()].label;
+    subject.cases.push_back(std::move(*one));
   }
+  if (!measured.failure) subject.sumUpAudits();
   measured.isolation = supervisor_.isolation();
   if (wantsVerdict && getsVerdict(plan, method_) && !findObstacle(plan, measured, method_))
     measured.calibration = calibrator_.open();
@@ -59,10 +83,17 @@ RunResult Pipeline::check(const RunPlan& plan) {
 }
 
 Expected<Round> Pipeline::runRound(Subject& subject) {
-  std::optional<Audit>& audit = subject.measured.audit;
-  if (!audit || !audit->yardstick || audit->failed())
-    return supervisor_.runRound(*subject.program, subject.plan.job->timing);
-  return runCheckedRound(*subject.program, supervisor_, method_.tolerance, *audit);
+  const Job& job = *subject.plan.job;
+  std::vector<Round> rounds;
+  for (auto& [label, program, audit] : subject.cases) {
+    Expected<Round> round = audit && audit->yardstick && !audit->failed()
+                                ? runCheckedRound(program, supervisor_, method_.tolerance, *audit)
+                                : supervisor_.runRound(program, job.timing);
+    if (!round) return round;
+    rounds.push_back(std::move(*round));
+  }
+  subject.sumUpAudits();
+  return scoreOf(rounds, job.isGeometric);
 }
 
 void Pipeline::addRound(Subject& subject, Measurements* borrower) {

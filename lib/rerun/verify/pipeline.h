@@ -43,6 +43,8 @@ struct Listener {
   /// Told of each run as soon as it has its outcome, in order, and then of each Comparison.
   std::function<void(RunResult)> onRun;
   std::function<void(PairResult)> onPair;
+  /// Told of each workload of a sweep as it starts, with its number from 1.
+  std::function<void(size_t number, size_t count, const std::string& name)> onWorkload;
 };
 
 /// Measures until judge() needs no more. --check, --record and --rerun are uses of it.
@@ -60,15 +62,25 @@ class Pipeline {
   RunResult check(const RunPlan& plan);
 
  private:
+  /// The code with one workload. Only a suite has several.
+  struct Case {
+    std::string label;
+    Program program;
+    std::optional<Audit> audit;
+  };
   /// A run that has been prepared and audited.
   struct Subject {
     const RunPlan& plan;
     bool wantsVerdict;
-    std::optional<Program> program;
+    std::vector<Case> cases;
     Measurements measured;
+
+    /// Takes the audit of the case that fared worst.
+    void sumUpAudits();
   };
 
   Subject begin(const RunPlan& plan, bool wantsVerdict);
+  Expected<Case> prepare(Job job, bool isAudited);
   /// Checks the round's outputs too, if the audit compared any, and amends the audit.
   Expected<Round> runRound(Subject& subject);
   /// Begins a run of the plan at its first use. Null for any other run.

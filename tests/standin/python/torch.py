@@ -62,7 +62,7 @@ cuda = SimpleNamespace(
     empty_cache=lambda: _log("empty-cache"),
 )
 set_grad_enabled = bool
-strided, uint8, float32 = "torch.strided", "torch.uint8", "torch.float32"
+strided, uint8, float32, bool = "torch.strided", "torch.uint8", "torch.float32", "torch.bool"
 backends = SimpleNamespace(
     cuda=SimpleNamespace(
         matmul=SimpleNamespace(allow_tf32=os.environ.get("TORCH_ALLOW_TF32_CUBLAS_OVERRIDE") == "1")
@@ -103,6 +103,9 @@ class _Storage:
 
     def copy_(self, other):
         self.memory[:] = other.memory
+
+    def fill_(self, byte):
+        self.memory[: self.size] = bytes([byte]) * self.size
 
 
 class Tensor(Module):

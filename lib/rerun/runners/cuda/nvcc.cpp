@@ -78,28 +78,81 @@ std::string loaderPath(std::string_view log) {
   return path;
 }
 
-}  // namespace
+/// The paths of a rule for make.
+std::vector<std::string> pathsOfRule(std::string_view rule) {
+  std::vector<std::string> paths(1);
+  for (size_t at = 0; at < rule.size(); ++at) {
+    const bool isEscape =
+        at + 1 < rule.size() && ((rule[at] == '\\' && rule[at + 1] != '\n') || rule.substr(at, 2) == "$$");
+    if (isEscape || !contains(" \t\n\\", rule.substr(at, 1))) {
+      paths.back() += rule[at += isEscape ? 1 : 0];
+    } else if (!paths.back().empty()) {
+      paths.emplace_back();
+    }
+  }
+  return paths;
+}
 
-Expected<Program> buildKernel(const Job& job, const Device& device, Supervisor& supervisor) {
-  // nvcc hands its arguments to a shell, so none of them comes from the record or from a path of the user's.
-  Launch tool{.kind = Launch::Kind::tool, .variables = job.variables};
-  tool.workplace->lay("code", {job.code.path, "kernel.cu", {{"kernel.cu", job.code.text()}}});
-  const std::string header = installedPart("kiverify_cuda.h");
-  tool.workplace->lay("include", Bundle::ofFile("kiverify_cuda.h", readFile(header)));
-  Expected<std::string> printed;
-  const auto step = [&](std::vector<std::string> command) {
+/// Runs one tool after another on a kernel. The first failure stays, and later steps do nothing.
+class KernelTools {
+ public:
+  KernelTools(const Job& job, Supervisor& supervisor)
+      : tool{.kind = Launch::Kind::tool, .variables = job.variables}, launcher_(supervisor.launcher()) {
+    // nvcc hands its arguments to a shell, so none of them comes from the record or from a path of the
+    // user's.
+    Bundle code{job.code.path, "kernel.cu", job.code.files};
+    while (code.entry != job.code.entry && code.files.contains(code.entry)) code.entry.insert(0, "_");
+    code.files[code.entry] = job.code.files.at(job.code.entry);
+    tool.workplace->lay("code", code);
+    tool.workplace->lay("include",
+                        Bundle::ofFile("kiverify_cuda.h", readFile(installedPart("kiverify_cuda.h"))));
+    source = "../code/" + code.entry;
+  }
+
+  std::string operator()(std::vector<std::string> command) {
     tool.role = command[0] == "nm" ? "nm" : "nvcc";
     tool.command = std::move(command);
-    if (printed)
-      printed = supervisor.launcher().start(tool).and_then([](auto worker) { return worker->finish(); });
+    if (printed) printed = launcher_.start(tool).and_then([](auto worker) { return worker->finish(); });
     return printed.value_or("");
-  };
+  }
+
+  Launch tool;
+  std::string source;
+  Expected<std::string> printed;
+
+ private:
+  Launcher& launcher_;
+};
+
+}  // namespace
+
+Expected<std::vector<std::string>> listIncludes(const Job& job, Supervisor& supervisor) {
+  if (supervisor.onHost() || !supervisor.device()) return {};
+  KernelTools step(job, supervisor);
+  step.tool.codeInPlace = job.code.path;
+  constexpr std::string_view kLink = "../author/";
+  std::filesystem::create_directory_symlink(std::filesystem::absolute(job.code.folder() + "."),
+                                            step.tool.workplace->path() + "/author");
+  const std::string& nvcc = supervisor.nvcc();
+  const std::string target = targetFlag(*supervisor.device(), readNvccVersion(step({nvcc, "--version"})));
+  step({nvcc, "-std=c++17", target, "-I../include", "-I../author", "-M", "-MF", "rule", step.source});
+  if (!step.printed) return tl::unexpected(step.printed.error());
+  std::vector<std::string> files;
+  for (const std::string& path : pathsOfRule(readFile(step.tool.workplace->scratch() + "/rule"))) {
+    if (path.starts_with(kLink)) files.push_back(path.substr(kLink.size()));
+    if (path.starts_with('/') && contains(job.code.text(), '"' + path + '"')) files.push_back(path);
+  }
+  return files;
+}
+
+Expected<Program> buildKernel(const Job& job, const Device& device, Supervisor& supervisor) {
+  KernelTools step(job, supervisor);
   const std::string& nvcc = supervisor.nvcc();
   Program program{.launch = {.variables = job.variables},
                   .toolchain = readNvccVersion(step({nvcc, "--version"}))};
   const std::string target = targetFlag(device, *program.toolchain);
-  step({nvcc, "-O3", "-std=c++17", target, "-Xcompiler=-fPIC", "-I../include", "-c", "-o", "kernel.o",
-        "../code/kernel.cu"});
+  step({nvcc, "-O3", "-std=c++17", target, "-Xcompiler=-fPIC", "-I../include", "-I../code", "-c", "-o",
+        "kernel.o", step.source});
   std::set<std::string_view> libraries =
       librariesCalled(step({"nm", "--undefined-only", "--portability", "kernel.o"}));
   std::vector<std::string> link{nvcc, target, "-shared", "-o", "kernel.so", "kernel.o"};
@@ -108,8 +161,8 @@ Expected<Program> buildKernel(const Job& job, const Device& device, Supervisor& 
   libraries.erase(kLinkDriver);
   link.emplace_back("--dryrun");
   if (!libraries.empty()) program.launch.variables["LD_LIBRARY_PATH"] = loaderPath(step(link));
-  if (!printed) return tl::unexpected(printed.error());
-  const Bundle library = Bundle::ofFile("kernel.so", readFile(tool.workplace->scratch() + "/kernel.so"));
+  if (!step.printed) return tl::unexpected(step.printed.error());
+  const Bundle library = Bundle::ofFile("kernel.so", readFile(step.tool.workplace->scratch() + "/kernel.so"));
   program.code = {.kind = "kernel", .path = program.launch.workplace->lay("code", library)};
   return program;
 }

@@ -107,17 +107,23 @@ def redirect_devices(torch: Any) -> None:
     type("OnHost", (torch.overrides.TorchFunctionMode,), {"__torch_function__": call})().__enter__()
 
 
+def speaks_of_cuda(path: Path) -> bool:
+    """Code that runs in its author's folder may have neighbours that it cannot read."""
+    with contextlib.suppress(OSError):
+        return any(word in path.read_bytes().lower() for word in (b"cuda", b"triton"))
+    return False
+
+
 class Pretence:
     """Starts at the first bundle that speaks of CUDA, since it slows every operator and torch.compile."""
 
     def __init__(self, torch: Any) -> None:
         self.torch, self.has_started = torch, False
 
-    def cover(self, entry: str) -> None:
+    def cover(self, entry: str, folder: str = "") -> None:
         if self.has_started or not entry:
             return
-        texts = (path.read_bytes().lower() for path in Path(entry).parent.rglob("*.py"))
-        self.has_started = any(b"cuda" in text or b"triton" in text for text in texts)
+        self.has_started = any(map(speaks_of_cuda, Path(folder or Path(entry).parent).rglob("*.py")))
         if self.has_started:
             replace_cuda_functions(self.torch)
             redirect_devices(self.torch)

@@ -20,6 +20,8 @@ from .channel import Channel
 from .clock import Clock
 from .draws import cast_model, perturbed
 from .forms import FORMS
+from .forms.task import TaskForm
+from .imports import Imports
 from .interpreter import interpret_triton
 from .loading import CodeError, doing, set_seed
 from .pretending import Pretence
@@ -91,6 +93,7 @@ class Worker:
         torch.set_grad_enabled(False)
         self.clock = Clock(number)
         self.aim(request)
+        self.imported = Imports(request["listsFiles"])
         return {"uuid": self.clock.uuid, "torch": str(torch.__version__), "cuda": torch.version.cuda}
 
     def aim(self, request: Request) -> None:
@@ -138,7 +141,7 @@ class Worker:
 
     def load(self, request: Request) -> Any:
         if self.pretence:
-            self.pretence.cover(request["path"])
+            self.pretence.cover(request["path"], request["folder"])
         self.function = self.form.load(request)
         self.is_reference = request["kind"] == "reference"
         self.aim(request)
@@ -166,7 +169,7 @@ class Worker:
         if request["isEmpty"]:
             return self.clock.time(lambda: None, request["flush"])
         self.result, self.held, self.threads = None, {}, set(threading.enumerate())
-        function, inputs = self.function, self.inputs
+        function, inputs = self.function, self.form.arguments(self.inputs)
 
         def keep() -> None:
             self.result = function(*inputs)
@@ -179,7 +182,8 @@ class Worker:
 
     def trace(self, _request: Request) -> Any:
         self.result, self.held = None, {}
-        names = trace(self.torch, lambda: self.function(*self.inputs))
+        arguments = self.form.arguments(self.inputs)
+        names = trace(self.torch, lambda: self.function(*arguments))
         return {**names, "weights": fingerprint(self.torch, self.function)}
 
     def look(self, request: Request) -> Any:
@@ -210,6 +214,13 @@ class Worker:
 
     def read(self, request: Request) -> bytes:
         return read_bytes(self.held[request["side"]][request["index"]], request["start"], request["bytes"])
+
+    def check(self, request: Request) -> Any:
+        assert isinstance(self.form, TaskForm)
+        return {"objection": self.form.objection(request, self.result)}
+
+    def imports(self, request: Request) -> Any:
+        return self.imported.describe()
 
     def state(self, request: Request) -> Any:
         if self.on_gpu and request["emptiesCache"]:

@@ -2,13 +2,36 @@
 
 from __future__ import annotations
 
+import inspect
+import json
+from pathlib import Path
 from typing import Any
 
 from ..clock import Clock
+from ..extension import load_extension
 from ..loading import CodeError, doing, load_module, member, set_seed
 from ..tensors import leaves, mapped, torch_dtype
 
 SEED = 42
+
+
+def read_case(reference: str) -> Any:
+    """The file that kiverify lays beside a reference for one workload, if there is one."""
+    path = Path(reference).with_name("kiverify-case.json")
+    return json.loads(path.read_bytes()) if path.exists() else None
+
+
+def takes(function: Any, count: int) -> bool | None:
+    """Whether a function can be called with so many arguments. An extension's does not say."""
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return None
+    try:
+        signature.bind(*range(count))
+    except TypeError:
+        return False
+    return True
 
 
 class WorkloadForm:
@@ -16,6 +39,7 @@ class WorkloadForm:
         """`problem` is the `pose` request."""
         self.torch, self.device, self.clock, self.problem = torch, device, clock, problem
         self.precision = torch_dtype(torch, problem["precision"]) if problem["precision"] else None
+        self.destinations: list[str] = []
 
     def inputs(self, draw: dict[str, Any]) -> list[Any]:
         """A call's arguments on the device. One request always gives the same values."""
@@ -28,8 +52,56 @@ class WorkloadForm:
     def load(self, request: dict[str, Any]) -> Any:
         """What to call with the inputs."""
         if request["kind"] != "reference":
-            return member(load_module(request["path"], "file"), request["symbol"])
-        module = load_module(request["path"], "reference")
+            return self.with_destinations(member(self.load_code(request), request["symbol"]), request)
+        return self.reference_in(load_module(request["path"], "reference"))
+
+    def load_code(self, request: dict[str, Any], **options: Any) -> Any:
+        if request["kind"] == "extension":
+            return load_extension(self.torch, request, self.device != "cpu")
+        return load_module(request["path"], "file", request["folder"], **options)
+
+    def with_destinations(self, function: Any, request: dict[str, Any]) -> Any:
+        """A function that takes its outputs as its last arguments is made to return them."""
+        parameters = self.problem["parameters"]
+        outputs = [name for name in self.problem["results"] if name not in parameters]
+        count, stated = self.count_of_inputs(), request.get("passesDestinations")
+        passes = (
+            stated
+            if stated is not None
+            else takes(function, count) is False and takes(function, count + len(outputs))
+        )
+        if parameters and takes(function, count + len(outputs) * bool(passes)) is False:
+            ours = f"the inputs ({', '.join(parameters)})"
+            ours += f" and then the outputs ({', '.join(outputs)})" if passes else ""
+            hint = "" if stated is None else f", since destination_passing_style is {str(stated).lower()}"
+            names = ", ".join(inspect.signature(function).parameters)
+            raise CodeError(
+                f"{request['symbol']}({names}) in {request['path']} has the wrong number of arguments: "
+                f"it is called with {ours}{hint}"
+            )
+        if not passes:
+            return function
+        if unsized := [name for name in outputs if name not in self.problem["tensors"]]:
+            raise CodeError(
+                f"kiverify cannot make the output {unsized[0]}, whose size or dtype it does not know"
+            )
+        self.destinations = outputs
+
+        def call(*arguments: Any) -> Any:
+            function(*arguments)
+            return arguments[count:]
+
+        return call
+
+    def count_of_inputs(self) -> int:
+        return len(self.problem["parameters"])
+
+    def arguments(self, inputs: list[Any]) -> list[Any]:
+        """What one call is given. It is not timed. Outputs start as zeros, which a kernel may add to."""
+        recipes = {name: self.problem["tensors"][name]["recipe"] for name in self.destinations}
+        return [*inputs, *(self.argument(name, recipes) for name in self.destinations)]
+
+    def reference_in(self, module: Any) -> Any:
         if not hasattr(module, "run") and not hasattr(module, "Model"):
             raise CodeError("the reference defines neither Model nor run")
         return member(module, "run") if hasattr(module, "run") else self.build(module, "Model", module)
@@ -60,7 +132,8 @@ class WorkloadForm:
     def build(self, module: Any, symbol: str, problem: Any) -> Any:
         """No weights are copied: each model draws its own weights, from the same seed."""
         model = member(module, symbol)
-        arguments = self.made_by(problem, "get_init_inputs", SEED)
+        is_function = hasattr(problem, "run") and not hasattr(problem, "get_init_inputs")
+        arguments = [] if is_function else self.made_by(problem, "get_init_inputs", SEED)
         self.torch.manual_seed(SEED)
         with doing(f"building {symbol}"):
             built = model(*arguments).to(self.device)

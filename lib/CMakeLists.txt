@@ -28,6 +28,7 @@ if(TARGET system::seccomp)
 endif()
 
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/*.json" "${PROJECT_SOURCE_DIR}/data/*"
-  "${PROJECT_SOURCE_DIR}/docs/workflows/records.yml" sources/*/*.json sources/*/*.tsv report/kireport/page/*)
+  "${PROJECT_SOURCE_DIR}/docs/workflows/records.yml" "${PROJECT_SOURCE_DIR}/docs/workflows/leaderboard.yml"
+  sources/*/*.json sources/*/*.tsv report/kireport/page/*)
 ki_embed_files(ki_base ${embedded})
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS "KITOOLS_VERSION=\"${PROJECT_VERSION}\"")

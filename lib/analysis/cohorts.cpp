@@ -35,8 +35,9 @@ OrObstacle<> eligibility(const AnyRun& run, Hindsight hindsight) {
     return obstacle("has the status {}", run.status);
   if (run.withdrawn != nullptr && hindsight != Hindsight::none) return obstacle("is {}", run.withdrawn);
   if (run.standing == Standing::refuted && hindsight == Hindsight::all) return obstacle("is refuted");
+  if (run.repeatsRefuted && hindsight == Hindsight::all) return obstacle("repeats a refuted claim");
   if (kernel != nullptr && !kernel->primary()) return obstacle("has no primary measurement");
-  if (run.isSpoilt && hindsight == Hindsight::all) return obstacle("has an error that spoils its rank");
+  if (run.isSpoilt && hindsight >= Hindsight::errors) return obstacle("has an error that spoils its rank");
   return {};
 }
 

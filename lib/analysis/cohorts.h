@@ -35,7 +35,9 @@ enum class Hindsight : uint8_t {
   none,
   /// Also host labels and withdrawals. A claim that was made of runs is judged so, by their own figures.
   listings,
-  /// Also refutations, and errors that spoil a rank.
+  /// Also errors that spoil a rank. A board judges so, since a false claim does not spoil a measured time.
+  errors,
+  /// Also refutations.
   all,
 };
 

@@ -35,6 +35,7 @@ Placing placingOf(const Ranked& ranked) {
              timingOfMean(*ranked.run) != nullptr && std::isfinite(*half)) {
     placing.low = ranked.value - *half;
     placing.high = ranked.value + *half;
+    placing.isDerived = true;
   }
   return placing;
 }

@@ -13,6 +13,8 @@ struct Placing : Ranked {
   /// The run's confidence95, or else mean ∓ 1.96·std/√n.
   Figure low;
   Figure high;
+  /// The run states no interval, and this one was worked out.
+  bool isDerived = false;
   /// The value over the best run's, and the half-width of that ratio's 95% interval.
   Figure ratio;
   Figure ratioUncertainty;

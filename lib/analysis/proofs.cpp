@@ -1,5 +1,7 @@
 #include "analysis/proofs.h"
 
+#include "model/vocabulary.h"
+
 namespace ki {
 namespace {
 
@@ -45,6 +47,8 @@ OrObstacle<> checkProof(const Run& run, Proof proof) {
   if (proof == Proof::outputs) return checkOutputs(run);
   if (proof == Proof::rawSamples) return requiring(run.hasRawSamples, "raw samples");
   if (proof == Proof::host) return requiring(!run.host.empty(), "a host label");
+  if (run.isCodeAbsent)
+    return obstacle("its code, which is neither in the repository nor at a pinned commit");
   return requiring(run.implementation() != nullptr && run.implementation()->hasSource,
                    "a content digest or commit of its code");
 }

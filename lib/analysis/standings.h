@@ -35,6 +35,7 @@ class Reruns {
   const std::vector<SignedCopy>& copies() const { return copies_; }
   /// Whether anyone could be trusted at all.
   bool hasSigners() const { return signers_ != nullptr; }
+  const Signers* signers() const { return signers_.get(); }
 
   /// One copy of each verification of a run for each party that signed it, or else one that is not trusted.
   /// The newest is first.

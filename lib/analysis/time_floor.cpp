@@ -106,6 +106,15 @@ Figure caseFloor(const Workload& workload, const Workload::Case& given, const Ax
   return std::max({0.0, (bytes - gpu.cacheBytes) / gpu.bytesPerSecond, flops / peak});
 }
 
+bool hasAllForFloor(const Run& run) {
+  return run.workload() != nullptr && run.workload()->operation() != nullptr && run.environment() != nullptr;
+}
+
+std::string_view statisticOfCases(const Run& run) {
+  return run.workload()->isSuite() ? canonicalStatistic(run.primary().value_or(Run::Primary{}).statistic)
+                                   : "";
+}
+
 }  // namespace
 
 TimeFloors::TimeFloors(const Catalog& catalog, const Catalog* base, const GpuTable& gpus) : gpus_(gpus) {
@@ -134,14 +143,18 @@ bool TimeFloors::isRenamed(const Operation& operation) const {
 TimeFloor TimeFloors::of(const Run& run) const {
   if (!run.primaryNs()) return {{}, "the value is no time"};
   const Workload* workload = run.workload();
-  if (workload == nullptr || workload->operation() == nullptr || run.environment() == nullptr)
-    return {{}, "a manifest is not loaded"};
-  const std::string_view statistic =
-      workload->isSuite() ? canonicalStatistic(run.primary().value_or(Run::Primary{}).statistic) : "";
+  if (!hasAllForFloor(run)) return {{}, "a manifest is not loaded"};
+  const std::string_view statistic = statisticOfCases(run);
   const std::scoped_lock lock(mutex_);
   const auto [entry, isNew] = floors_.try_emplace({workload, run.environment(), statistic});
-  if (isNew) entry->second = compute(*workload, *run.environment(), statistic);
+  if (isNew) entry->second = computeAsNamed(*workload, *run.environment(), statistic);
   return entry->second;
+}
+
+Figure TimeFloors::ignoringNames(const Run& run) const {
+  if (!hasAllForFloor(run) || indexesInput(*run.workload()->operation())) return {};
+  const std::scoped_lock lock(mutex_);
+  return compute(*run.workload(), *run.environment(), statisticOfCases(run), 16).nanoseconds;
 }
 
 const TimeFloors::Hardware& TimeFloors::hardwareOf(const Environment& environment) const {
@@ -157,24 +170,29 @@ const TimeFloors::Hardware& TimeFloors::hardwareOf(const Environment& environmen
   return hardware;
 }
 
-TimeFloor TimeFloors::compute(const Workload& workload, const Environment& environment,
-                              std::string_view statistic) const {
+TimeFloor TimeFloors::computeAsNamed(const Workload& workload, const Environment& environment,
+                                     std::string_view statistic) const {
   const Operation& operation = *workload.operation();
   const Digest& key = keys_.at(&operation);
   const Naming& naming = (namingsAtBase_.contains(key) ? namingsAtBase_ : namings_).at(key);
   if (indexesInput(operation) || saysSkipsInput(operation.family))
     return {{}, "the operation need not read all its input"};
   if (naming.skipsInput) return {{}, "the operation is exempt by its name alone"};
+  return compute(workload, environment, statistic, naming.bits);
+}
+
+TimeFloor TimeFloors::compute(const Workload& workload, const Environment& environment,
+                              std::string_view statistic, int bits) const {
   constexpr TimeFloor kUnsized = {{}, "a size is unknown"};
   if (!isSolvable(workload)) return kUnsized;
 
   const Hardware& hardware = hardwareOf(environment);
-  const AxisSolver& solver = solvers_.of(operation);
+  const AxisSolver& solver = solvers_.of(*workload.operation());
   double sum = 0;
   double logSum = 0;
   double least = HUGE_VAL;
   for (const Workload::Case& given : workload.cases) {
-    const Figure floor = caseFloor(workload, given, solver, hardware.peaks, naming.bits);
+    const Figure floor = caseFloor(workload, given, solver, hardware.peaks, bits);
     if (!floor) return kUnsized;
     sum += *floor;
     logSum += std::log(*floor);

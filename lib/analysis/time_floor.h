@@ -29,6 +29,8 @@ class TimeFloors {
 
   /// A suite's cases are combined by the run's statistic.
   TimeFloor of(const Run& run) const;
+  /// The floor that a run would have if neither its operation's name nor its family lowered or lifted it.
+  Figure ignoringNames(const Run& run) const;
   /// Whether the names that an operation has now would give it another floor than those at the base.
   bool isRenamed(const Operation& operation) const;
 
@@ -44,8 +46,10 @@ class TimeFloors {
     bool unknown = false;
   };
 
-  TimeFloor compute(const Workload& workload, const Environment& environment,
-                    std::string_view statistic) const;
+  TimeFloor compute(const Workload& workload, const Environment& environment, std::string_view statistic,
+                    int bits) const;
+  TimeFloor computeAsNamed(const Workload& workload, const Environment& environment,
+                           std::string_view statistic) const;
   const Hardware& hardwareOf(const Environment& environment) const;
 
   const GpuTable& gpus_;

@@ -57,8 +57,12 @@ Config parseConfig(const std::string& name, std::string text, const Path& direct
     if (field.value.text() != "off")
       severity = field.value.text() == "error" ? Severity::error : Severity::warning;
   }
-  for (const Node item : root["retracted"].items())
-    config.retracted.insert(Digest::parse(item["digest"].text()).value_or(Digest{}));
+  for (const Node item : root["retracted"].items()) {
+    const std::string_view reason = trim(item["reason"].text());
+    config.retracted.emplace(Digest::parse(item["digest"].text()).value_or(Digest{}),
+                             reason.empty() ? "retracted" : fmt::format("retracted ({})", printable(reason)));
+  }
+  config.skipsOutside = root["outside"].text() == "skip" && !config.records.empty();
   if (root["gpus"]) config.gpus = normalPath(directory / root["gpus"].text());
   if (root["signers"]) config.signers = normalPath(directory / root["signers"].text());
   for (const Node item : root["require"].items())

@@ -3,13 +3,13 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "analysis/proofs.h"
 #include "base/paths.h"
 #include "base/pattern_set.h"
 #include "rules/context.h"
+#include "rules/history/evidence.h"
 
 namespace ki {
 
@@ -31,10 +31,12 @@ struct Config {
   std::optional<Path> baseline;
   /// No severity switches the rule off.
   std::map<std::string_view, std::optional<Severity>> rules;
-  std::unordered_set<Digest> retracted;
+  Retractions retracted;
   std::optional<Path> gpus;
   std::vector<Proof> required;
   std::optional<Path> signers;
+  /// A walk of the whole repository leaves out the files that `records` does not cover.
+  bool skipsOutside = false;
 };
 
 /// `name` is what errors call the text. Any fault is an Error.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/additions.h"
+#include "gate/code_files.h"
 #include "gate/known_findings.h"
 #include "gate/signed_files.h"
 
@@ -64,6 +65,21 @@ std::vector<Input> surroundingsOf(const Workspace& workspace) {
   return inputs;
 }
 
+/// The records as they will stand under the settings that a change brings.
+LintResult lintMerged(const Workspace& workspace, const GateOptions& options) {
+  const Merged& merged = *workspace.base->merged;
+  LintRequest request = requestFor(merged.files, workspace.catalog, workspace, options);
+  auto history = std::make_shared<HistoryEvidence>();
+  history->retracted = merged.settings.config.retracted;
+  request.history = std::move(history);
+  request.rules = inputRules();
+  request.gpus = merged.settings.gpus;
+  request.signers = merged.settings.signers;
+  request.signedFiles = merged.signedFiles;
+  request.findSignatures = workspace.findSignatures;
+  return lint(std::move(request));
+}
+
 }  // namespace
 
 GateResult runGate(Workspace& workspace, const GateOptions& options) {
@@ -85,7 +101,8 @@ GateResult runGate(Workspace& workspace, const GateOptions& options) {
     before.signedFiles = std::move(base->signedFiles);
     before.findSignatures = committedSignatures(base->commits, workspace.here);
     result.base = std::make_unique<LintResult>();
-    result.lint = lintChange(std::move(request), {std::move(before), readerOf(*base), *result.base});
+    result.lint = lintChange(std::move(request), {std::move(before), readerOf(*base), *result.base,
+                                                  std::bind_front(findCodeOfRuns, std::cref(workspace))});
   } else {
     result.lint = lint(std::move(request));
   }
@@ -95,6 +112,9 @@ GateResult runGate(Workspace& workspace, const GateOptions& options) {
     hideInherited(*result.base, workspace.base->commits, result.lint);
     result.change = {workspace.base->commits.front().id(), describeNewRuns(result.base->catalog, result.lint),
                      uncited(workspace.base->hidden, result.lint.catalog, workspace.here)};
+    result.change->review = workspace.base->merged
+                                ? reviewChange(*result.base, lintMerged(workspace, options))
+                                : reviewChange(*result.base, result.lint);
   }
   return result;
 }
@@ -110,14 +130,11 @@ void usePublicNames(GateResult& result, const PublicNames& names) {
 }
 
 FixRequest fixRequestFor(const Workspace& workspace, const GateOptions& options) {
-  FixRequest request{workspace.files.found.inputs,
-                     surroundingsOf(workspace),
-                     workspace.settings.config.retracted,
-                     options.rules,
-                     options.jobs,
-                     workspace.files.found.directories,
-                     workspace.here.path};
+  FixRequest request{
+      workspace.files.found.inputs,      surroundingsOf(workspace), {}, options.rules, options.jobs,
+      workspace.files.found.directories, workspace.here.path};
   std::erase_if(request.files, [&](const Input& input) { return workspace.catalogued.contains(input.name); });
+  for (const auto& [run, words] : workspace.settings.config.retracted) request.published.insert(run);
   for (const BaselineEntry& entry : workspace.settings.baseline) request.published.insert(entry.subject);
   if (workspace.base) {
     Catalog base;

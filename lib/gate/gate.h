@@ -7,6 +7,7 @@
 
 #include "fix/fix.h"
 #include "gate/new_runs.h"
+#include "gate/review.h"
 #include "gate/workspace.h"
 #include "lint/lint.h"
 
@@ -24,6 +25,7 @@ struct Change {
   std::vector<NewRun> newRuns;
   /// The files that it adds under `records`, which `exclude` hides and no manifest cites.
   std::vector<std::string> hiddenFiles;
+  Review review;
 };
 
 struct GateResult {

@@ -84,8 +84,8 @@ Setup setUpRepository(const std::vector<std::string>& directories, const Working
   };
   constexpr std::string_view kBaselineLine = "baseline: known-findings.json\n";
   write(kConfigName,
-        fmt::format("version: 1\nrecords: [{}]\nexclude: [\"**/README.md\"]\n{}", fmt::join(patterns, ", "),
-                    kBaselineLine),
+        fmt::format("version: 1\nrecords: [{}]\n{}exclude: [\"**/README.md\"]\n{}", fmt::join(patterns, ", "),
+                    directories.empty() ? "" : "outside: skip\n", kBaselineLine),
         "baseline", kBaselineLine);
   const Config config =
       loadSettings({.config = here.top / kConfigName, .withoutBaseline = true}, here, nullptr).config;
@@ -101,12 +101,24 @@ Setup setUpRepository(const std::vector<std::string>& directories, const Working
         attributes);
   write(".pre-commit-config.yaml", fmt::format("repos:\n{}", kHookEntry), "kilint", kHookEntry);
   setup.steps.emplace_back("Run: pre-commit install");
-  if (write(".github/workflows/records.yml", embeddedFile("docs/workflows/records.yml"), "", "")) {
+  std::vector<std::string> workflows;
+  if (write(".github/workflows/records.yml", embeddedFile("docs/workflows/records.yml"), "", ""))
+    workflows.push_back(setup.written.back());
+  const bool publishes =
+      write(".github/workflows/leaderboard.yml", embeddedFile("docs/workflows/leaderboard.yml"), "", "");
+  if (publishes) workflows.push_back(setup.written.back());
+  if (!workflows.empty()) {
     setup.steps.push_back(
         fmt::format("In {}, replace OWNER with the owner of the repository that you get kitools from.",
-                    setup.written.back()));
+                    listOf(workflows)));
   }
-  setup.steps.emplace_back("Commit these files, and make the workflow's job a required check.");
+  if (publishes) {
+    setup.steps.push_back(
+        fmt::format("To publish the leaderboard, set the source of GitHub Pages to \"GitHub Actions\". "
+                    "Otherwise delete {}.",
+                    workflows.back()));
+  }
+  setup.steps.emplace_back("Commit these files, and make the job kilint a required check.");
   return setup;
 }
 

@@ -22,7 +22,7 @@ struct Setup {
   std::vector<std::string> steps;
 };
 
-/// Writes the configuration, the hook's entry, the workflow and .gitattributes at the top of the repository,
+/// Writes the configuration, the hook's entry, the workflows and .gitattributes at the top of the repository,
 /// for records in `directories`. It overwrites nothing.
 Setup setUpRepository(const std::vector<std::string>& directories, const WorkingDirectory& here);
 

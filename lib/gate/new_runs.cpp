@@ -47,6 +47,10 @@ void weighEvidence(const Run& run, const TimeFloors& floors, NewRun& added) {
   const TimeFloor floor = floors.of(run);
   if (floor.obstacle.empty() && *run.primaryNs() > 0)
     added.shareOfLimit = *floor.nanoseconds / *run.primaryNs();
+  constexpr double kMargin = 1.05;
+  const double factor = *floors.ignoringNames(run) / *run.primaryNs();
+  const bool isCaught = *floor.nanoseconds > kMargin * *run.primaryNs();
+  if (factor > kMargin && std::isfinite(factor) && !isCaught) added.excusedByName = factor;
   for (const Proof proof : kProofs) {
     if (checkProof(run, proof)) added.proofs.push_back(proof);
   }
@@ -54,7 +58,7 @@ void weighEvidence(const Run& run, const TimeFloors& floors, NewRun& added) {
 
 /// Greater is more suspect. A run that takes the record matters more than a slow one with a warning.
 auto suspicionOf(const NewRun& run) {
-  const bool implausible = *run.speedup > 10 || *run.shareOfLimit > 1;
+  const bool implausible = *run.speedup > 10 || *run.shareOfLimit > 1 || run.excusedByName;
   return std::tuple(implausible, run.hasError, std::max(run.speedup.orElse(1), 1.0), run.rules.size(),
                     run.shareOfLimit.orElse(0), kProofs.size() - run.proofs.size());
 }

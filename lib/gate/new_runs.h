@@ -22,6 +22,8 @@ struct NewRun {
   Figure speedup;
   /// The hardware's floor, divided by the run's time.
   Figure shareOfLimit;
+  /// How many times too fast it would be for the hardware, where only its operation's name excuses it.
+  Figure excusedByName;
   std::vector<Proof> proofs;
   /// The rules of the findings that are reported about it or about what it names, each once.
   std::vector<std::string_view> rules;

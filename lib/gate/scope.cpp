@@ -38,6 +38,7 @@ Scope::Role Scope::roleOf(const Path& file) const {
   const bool likely = extensionOf(*below) != Extension::other;
   const auto required = coveredBy(config_->records, file);
   if (coveredBy(config_->exclude, file)) return required ? Role::hidden : Role::leftOut;
+  if (!required && config_->skipsOutside && pathBelow(root_, config_->directory)) return Role::leftOut;
   if (!isHiddenPath(*below)) return required ? Role::record : likely ? Role::candidate : Role::leftOut;
   // A dot must not hide a record among the records. .gitkeep, and .github beside them, are no records.
   const bool smuggled = required && likely && !required->starts_with('.') && file.filename() != kConfigName;

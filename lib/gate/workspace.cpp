@@ -65,6 +65,15 @@ BaseFiles baseFilesOf(std::vector<CommitFiles> commits, const Lister& lister) {
   return base;
 }
 
+Merged mergedOf(const WorkspaceRequest& request, const Workspace& workspace, const Settings& next,
+                const WorkingDirectory& here, const WorkingTree& tree) {
+  const Lister lister(request, here, next.config, &tree);
+  // Only a directory is listed again, since anything else may be a pipe.
+  const bool canRelist = request.paths.size() == workspace.files.found.directories.size();
+  return {next, canRelist ? lister.workingFiles().found : workspace.files.found,
+          workspace.partial ? signedRecords(next.config, here, lister.tracked()) : std::vector<Input>()};
+}
+
 void noteIdlePatterns(Workspace& workspace) {
   const Config& config = workspace.settings.config;
   for (size_t index = 0; index < config.records.patterns().size(); ++index) {
@@ -104,6 +113,7 @@ Workspace openWorkspace(const WorkspaceRequest& request, WorkingDirectory here) 
     for (GateChange& change : gateChanges(workspace.settings, next, here))
       base.gateChanges.push_back(std::move(change));
     base.nextBaseline = next.baseline;
+    base.isTrackedOnly = request.tracked;
     lister.dropMissingCatalogs(next.config);
   }
   workspace.files = lister.workingFiles();
@@ -125,7 +135,9 @@ Workspace openWorkspace(const WorkspaceRequest& request, WorkingDirectory here) 
   if (workspace.partial) workspace.signedFiles = signedRecords(config, here, lister.tracked());
   if (auto& base = workspace.base; base && workspace.partial)
     base->signedFiles = signedRecords(config, here, base->commits.front());
-  if (request.tracked && config.signers)
+  if (auto& base = workspace.base; base && !gateChanges(workspace.settings, next, here).empty())
+    base->merged = mergedOf(request, workspace, next, here, *tree);
+  if (request.tracked && (config.signers || next.config.signers))
     workspace.findSignatures = trackedSignatures(*lister.tracked(), here);
   workspace.here = std::move(here);
   return workspace;

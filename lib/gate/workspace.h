@@ -23,6 +23,13 @@ struct WorkspaceRequest {
   size_t jobs = 1;
 };
 
+/// The same request under the change's own settings, as it will be once the change is merged.
+struct Merged {
+  Settings settings;
+  Discovery files;
+  std::vector<Input> signedFiles;
+};
+
 /// The same request at the merge base. Where there are several, it has the files of them all.
 struct BaseFiles {
   /// The first commit's settings count.
@@ -34,6 +41,10 @@ struct BaseFiles {
   std::vector<GateChange> gateChanges;
   /// The baseline as the change leaves it.
   Baseline nextBaseline;
+  /// Set if the change edits the settings that decide standings.
+  std::optional<Merged> merged;
+  /// Files that git does not track are no part of the change.
+  bool isTrackedOnly = false;
   /// The files under `records` that the change adds, and `exclude` hides.
   std::vector<Path> hidden;
 };

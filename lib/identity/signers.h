@@ -38,6 +38,8 @@ class Signers {
   /// The line that lets a key sign for kitools at an instant, in milliseconds.
   OrObstacle<const Signer*> lineAllowing(const SshKey& key, int64_t instant) const;
 
+  const std::deque<Signer>& lines() const { return lines_; }
+
   /// One for each line that is never trusted.
   std::vector<std::string> notes() const;
 

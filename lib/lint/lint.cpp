@@ -9,7 +9,6 @@
 #include "base/wording.h"
 #include "lint/artifacts.h"
 #include "lint/positions.h"
-#include "rules/history/evidence.h"
 #include "rules/identity/references.h"
 #include "sources/source.h"
 
@@ -49,6 +48,9 @@ void gatherEvidence(LintRequest& request, LintResult& result) {
     if (const Run* run = copy.verification->run(); run != nullptr && rerun.insert(run).second)
       result.evidence.reruns.giveStanding(result.catalog.annotate(*run));
   }
+  result.evidence.repeatedClaims = findRepeatedClaims(result.catalog, result.evidence.reruns, *request.gpus);
+  for (const RepeatedClaim& claim : result.evidence.repeatedClaims)
+    result.catalog.annotate(*claim.run).repeatsRefuted = true;
   if (std::ranges::any_of(allRules(), [&](const Rule* rule) {
         return rule->traits.needs == RuleTraits::Needs::artifacts && request.rules.contains(rule->name);
       })) {
@@ -118,7 +120,7 @@ void settle(LintRequest& request, LintResult& result) {
   gatherEvidence(request, result);
   if (const Catalog* base = result.evidence.base()) deferToBase(*base, result.catalog);
   if (request.history) {
-    for (const Digest& run : request.history->retracted) result.catalog.withdraw(run, "retracted");
+    for (const auto& [run, words] : request.history->retracted) result.catalog.withdraw(run, words.c_str());
   }
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
@@ -171,7 +173,7 @@ LintResult lintChange(LintRequest request, BaseLint base) {
   auto history = std::make_shared<HistoryEvidence>(*request.history);
   history->base = &base.result.catalog;
   history->baseReruns = &base.result.evidence.reruns;
-  request.history = std::move(history);
+  request.history = history;
 
   LintResult result;
   const LoadOptions linted = prepareLoad(request, result);
@@ -182,6 +184,8 @@ LintResult lintChange(LintRequest request, BaseLint base) {
                       {base.result.catalog, std::move(base.request.catalog), base.read});
   settle(base.request, base.result);
   settle(request, result);
+  history->code = base.findCode(base.result.catalog, result.catalog);
+  for (const Run* run : history->code.absent) result.catalog.annotate(*run).isCodeAbsent = true;
   check(request, result);
   checkBase(base, result.findings);
   return result;

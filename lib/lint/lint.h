@@ -9,6 +9,7 @@
 #include "lint/rebuilding.h"
 #include "lint/signatures.h"
 #include "lint/summary.h"
+#include "rules/history/evidence.h"
 #include "rules/registry.h"
 
 namespace ki {
@@ -61,6 +62,8 @@ struct BaseLint {
   /// Receives the base's records, and its findings of the rules that find something after the change. They
   /// have paths, and no positions.
   LintResult& result;
+  /// Looks for the code of the runs, once the records of the base and of the change are linked.
+  std::function<CodeEvidence(const Catalog& base, const Catalog& head)> findCode;
 };
 
 /// Lints a change. `request.history` must be set, and is given the base.

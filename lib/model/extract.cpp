@@ -63,6 +63,7 @@ class Extractor {
   void fill(Operation& operation) {
     operation.family = word(spec_["family"]);
     operation.referenceUri = word(spec_["reference"]["artifact"]["uri"]);
+    operation.referenceDigest = word(spec_["reference"]["artifact"]["digest"]);
     operation.axes = convertAll(spec_["axes"].fields(), [&](Field field) {
       const Node axis = field.value;
       return Operation::Axis{pool_.intern(field.key), word(axis["role"]),       word(axis["expression"]),
@@ -92,11 +93,20 @@ class Extractor {
   }
 
   void fill(Implementation& implementation) {
-    implementation.architectures = words(spec_["support"]["hardwareArchitectures"]);
-    implementation.dtypes = words(spec_["support"]["dtypes"]);
+    implementation.architectures = pool_.store(words(spec_["support"]["hardwareArchitectures"]));
+    implementation.dtypes = pool_.store(words(spec_["support"]["dtypes"]));
     const Node revision = spec_["projectRevision"];
     implementation.commit = word(revision["commit"]);
     implementation.code = Digest::parse(spec_["source"]["contentDigest"].text());
+    implementation.fileName = word(spec_["source"]["fileName"]);
+    implementation.tree = word(revision["treeDigest"]);
+    const Node callable = spec_["callable"];
+    implementation.interface = word(callable["interface"]);
+    if (implementation.code) {
+      const Node builds = spec_["buildVariants"];
+      implementation.variant = pool_.intern(
+          fmt::format("{} {}", callable["symbol"].text(), builds.items().empty() ? "" : canonical(builds)));
+    }
     implementation.hasSource = spec_["source"] || revision["commit"];
     implementation.pinsCode = implementation.hasSource || revision["treeDigest"] || revision["version"];
   }
@@ -190,6 +200,14 @@ class Extractor {
     verification.reason = word(spec_["reason"]);
     verification.audit = word(spec_["audit"]);
     verification.device = word(spec_["device"]["name"]);
+    verification.driver = word(spec_["device"]["driver"]);
+    verification.cudaVersion = word(spec_["cudaVersion"]);
+    verification.frameworkVersion = word(spec_["frameworkVersion"]);
+    verification.isolation = word(spec_["isolation"]);
+    const std::string_view message = spec_["message"].text();
+    verification.isExcusedMiss = message.starts_with("the rerun took ") &&
+                                 !contains(message, ", but the card's clock stayed ") &&
+                                 !contains(message, " W, and its default is ");
     verification.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
     verification.observedAtText = word(spec_["observedAt"]);
     verification.reportedNs = *spec_["reportedNs"].figure();

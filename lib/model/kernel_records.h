@@ -38,6 +38,8 @@ struct Operation : Described {
   Symbol family;
   /// The `uri` of the reference code.
   Symbol referenceUri;
+  /// Its digest, as text.
+  Symbol referenceDigest;
   /// Sorted by name.
   std::vector<Axis> axes;
   std::vector<Argument> inputs;
@@ -83,9 +85,15 @@ struct Implementation : Record {
   const Operation* operation() const { return target<Operation>(0); }
   const Digest& operationDigest() const { return references[0].digest; }
 
-  std::vector<Symbol> architectures;
-  std::vector<Symbol> dtypes;
+  std::span<const Symbol> architectures;
+  std::span<const Symbol> dtypes;
   Symbol commit;
+  Symbol fileName;
+  Symbol interface;
+  /// Its `treeDigest`, as text.
+  Symbol tree;
+  /// What else decides which code runs: the entry point, and how it is built.
+  Symbol variant;
   /// Its `source.contentDigest`.
   std::optional<Digest> code;
   /// The manifest states a content digest or a commit.
@@ -155,7 +163,11 @@ struct AnyRun : Record {
   bool isTimeOnly = false;
   /// The run has an error of a rule that spoils a rank.
   bool isSpoilt = false;
-  /// How it was taken out of the rankings, such as "retracted" or "superseded". Null if it was not.
+  /// The run claims again what a rerun of another run refuted.
+  bool repeatsRefuted = false;
+  /// A change adds the run, and its code is neither in the repository nor at a pinned commit.
+  bool isCodeAbsent = false;
+  /// How it was taken out of the rankings, such as "superseded" or "retracted (REASON)". Null if it was not.
   const char* withdrawn = nullptr;
 };
 
@@ -246,6 +258,12 @@ struct VerificationRecord : Record {
   Symbol reason;
   Symbol audit;
   Symbol device;
+  Symbol driver;
+  Symbol cudaVersion;
+  Symbol frameworkVersion;
+  Symbol isolation;
+  /// Its message holds the measured time against the claim, and does not blame a card that was held down.
+  bool isExcusedMiss = false;
   int64_t observedAt = 0;
   Symbol observedAtText;
   double reportedNs = 0;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/proofs.h"
+#include "analysis/repeated_claims.h"
 #include "analysis/standings.h"
 #include "model/gpus.h"
 #include "rules/outcomes.h"
@@ -39,6 +40,7 @@ struct Evidence {
   std::shared_ptr<const SourceEvidence> source;
   std::shared_ptr<const HistoryEvidence> history;
   Reruns reruns;
+  std::vector<RepeatedClaim> repeatedClaims;
 };
 
 /// The counts are of the things that a rule looks at, which may be claims or references as well as records.

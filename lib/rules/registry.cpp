@@ -19,8 +19,9 @@ extern const Rule kOperationMismatch, kOperationInconsistent, kWorkloadMismatch,
 extern const Rule kCrossHostComparison, kCrossFamilyComparison, kIncomparableRuns, kComparisonClaimFalse,
     kCohortMixesHosts, kHostUnstated, kCacheUnstated, kNearDuplicate, kRerunDisagrees, kRecordOutlier,
     kRecordJump;
-extern const Rule kPublishedRecordChanged, kGateChanged, kUnusedBaselineEntry;
-extern const Rule kRunRefuted, kSignatureInvalid, kVerificationUntrusted;
+extern const Rule kPublishedRecordChanged, kPublishedRecordRenamed, kExternalIdReused, kLooseTolerance,
+    kGateChanged, kUnusedBaselineEntry;
+extern const Rule kRunRefuted, kRefutedClaimRepeated, kSignatureInvalid, kVerificationUntrusted;
 extern const Rule kSourceMismatch, kStaleSource;
 
 std::span<const Topic> topics() {
@@ -44,9 +45,11 @@ std::span<const Topic> topics() {
        {&kCrossHostComparison, &kCrossFamilyComparison, &kIncomparableRuns, &kComparisonClaimFalse,
         &kHostUnstated, &kCacheUnstated, &kCohortMixesHosts, &kNearDuplicate, &kRerunDisagrees,
         &kRecordOutlier, &kRecordJump}},
-      {"History", {&kPublishedRecordChanged, &kGateChanged, &kUnusedBaselineEntry}},
+      {"History",
+       {&kPublishedRecordChanged, &kPublishedRecordRenamed, &kExternalIdReused, &kLooseTolerance,
+        &kGateChanged, &kUnusedBaselineEntry}},
       {"Source", {&kSourceMismatch, &kStaleSource}},
-      {"Reruns", {&kRunRefuted, &kSignatureInvalid, &kVerificationUntrusted}},
+      {"Reruns", {&kRunRefuted, &kRefutedClaimRepeated, &kSignatureInvalid, &kVerificationUntrusted}},
   };
   return kTopics;
 }

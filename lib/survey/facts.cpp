@@ -111,6 +111,11 @@ std::optional<Fact> FactFinder::ofCode(const SurveyedRun& one, const Run& run) c
 }
 
 Fact FactFinder::ofInterval(const SurveyedRun& one, const Run& run) const {
+  if (one.placing.isDerived) {
+    return leftOpen(
+        "interval",
+        "It states no 95% interval, so kireport worked one out from its std and its sample count.");
+  }
   if (!run.timing || !run.timing->low) return leftOpen("interval", "It states no 95% interval.");
   if (auto fault = objection("interval", one, {Verifies::intervals})) return *fault;
   if (const auto lack = obstacleTo(Verifies::intervals, run))

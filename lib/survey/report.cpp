@@ -36,6 +36,10 @@ SurveyReport::SurveyReport(ReportRequest asked, const Survey& records, const Sur
   }
   causes = groupByCause(findings, runs);
   if (since) runs = since->added;
+  const LintResult& lint = survey.lint();
+  if (lint.evidence.reruns.copies().empty()) return;
+  boards = boardsOf(lint.catalog.all<Run>(), lint.catalog, lint.evidence.reruns, *lint.evidence.gpus);
+  std::erase_if(boards, [](const Board& board) { return board.ranking.empty(); });
 }
 
 }  // namespace ki

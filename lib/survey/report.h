@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/boards.h"
 #include "survey/causes.h"
 #include "survey/elsewhere.h"
 #include "survey/facts.h"
@@ -36,6 +37,8 @@ struct SurveyReport {
   /// The single run, or the added runs, or all; and the findings that go with them.
   SurveyedRuns runs;
   std::vector<RuleCauses> causes;
+  /// The boards that have a ranking.
+  std::vector<Board> boards;
   FactFinder facts;
   Elsewhere elsewhere;
 };

@@ -49,6 +49,12 @@ const SurveyedRun* Survey::find(const Digest& run) const {
   return found == indexes_.end() ? nullptr : &runs_[found->second];
 }
 
+std::string leadingFigureOf(const SurveyedRun& one) {
+  if (one.placing.run != nullptr) return formatValue(one.placing);
+  const std::span<const Measurement> figures = one.run->measurements;
+  return figures.empty() ? "" : formatValue(figures[0].value, figures[0].unit);
+}
+
 std::string gpuOf(const AnyRun& run) {
   if (const auto* serving = run.as<ServingRun>()) return std::string(serving->accelerator.view());
   const Environment* environment = run.as<Run>()->environment();
@@ -72,7 +78,8 @@ void Tally::add(const SurveyedRun& one) {
     proofs.at(static_cast<size_t>(proof)) += timed != nullptr && checkProof(*timed, proof) ? 1 : 0;
 }
 
-std::vector<Tally> tallyBy(const SurveyedRuns& runs, std::string (*labelOf)(const AnyRun&)) {
+std::vector<Tally> tallyBy(const SurveyedRuns& runs,
+                           const std::function<std::string(const AnyRun&)>& labelOf) {
   std::map<std::string, Tally> byLabel;
   for (const SurveyedRun* one : runs) byLabel[labelOf(*one->run)].add(*one);
   std::vector<Tally> tallies;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -49,6 +50,8 @@ class Survey {
   std::unordered_map<Digest, size_t> indexes_;
 };
 
+/// The figure that stands for a run: its primary value, or a serving run's first. Empty if it has none.
+std::string leadingFigureOf(const SurveyedRun& one);
 /// "NVIDIA H100 PCIe".
 std::string gpuOf(const AnyRun& run);
 /// The name of its source, or "own" for a run that its author measured.
@@ -67,6 +70,7 @@ struct Tally {
 };
 
 /// A tally for each label that the runs have, the largest first.
-std::vector<Tally> tallyBy(const SurveyedRuns& runs, std::string (*labelOf)(const AnyRun&));
+std::vector<Tally> tallyBy(const SurveyedRuns& runs,
+                           const std::function<std::string(const AnyRun&)>& labelOf);
 
 }  // namespace ki

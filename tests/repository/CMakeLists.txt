@@ -1,8 +1,8 @@
 # End-to-end tests, with the real git, pre-commit, ssh-keygen, Chromium, CPack and actionlint. One that lacks a
 # program is skipped.
-foreach(name IN ITEMS action base baseline bundles change completion configuration eligibility fix
+foreach(name IN ITEMS action base baseline boards bundles change completion configuration eligibility fix
     formats hook hook_build outputs
-    released report report_page respelling setup signatures standings tracked wheel workflows)
+    released report report_page respelling review setup signatures standings tracked wheel workflows)
   ki_script_test(repository.${name} repository/test_${name}.py)
 endforeach()
 ki_script_test(repository.baseline_corpus repository/test_baseline_corpus.py)

@@ -33,7 +33,7 @@ class Base(Sandbox):
 
     def test_a_move_and_new_metadata_are_fine(self):
         self.git("mv", "records", "else where")
-        self.edit("else where/a.yaml", ("{name: tiled-run}", "{name: renamed}  # Clearer."))
+        self.edit("else where/a.yaml", ("{name: tiled-run}", "{name: tiled-run, title: Tiled}  # Clearer."))
         self.assertEqual(self.judge([])["summary"]["newRuns"], [])
 
     def test_a_record_cannot_move_behind_a_linked_directory(self):

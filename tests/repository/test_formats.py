@@ -45,7 +45,8 @@ class Formats(Sandbox):
         text = path.read_text()
         self.assertTrue(text.startswith("An earlier step.\n## kilint\n"))
         self.assertRegex(text, r"\| quick \| 1.59 ms \| 1 of 3 \| 1.01× \| .* \| displaces tiled-run ")
-        self.assertEqual([line.count("|") for line in text.splitlines() if "|" in line], [6] * 5 + [9] * 4)
+        bars = [line.count("|") for line in text.splitlines() if "|" in line]
+        self.assertEqual(bars, [6] * 5 + [9] * 4 + [2] * 3)
         self.assertNotRegex(text, r"[<`\[\x1b]")
         self.assertIn("&#60;a&#62;", text)
 
@@ -74,7 +75,7 @@ class Formats(Sandbox):
             suite = ElementTree.fromstring(self.output("junit", *arguments))[0]
             self.assertEqual(len(suite.findall("testcase/failure")), failures)
             self.assertEqual(int(suite.get("failures")), failures)
-            self.assertEqual(int(suite.get("tests")), len(suite))
+            self.assertEqual(int(suite.get("tests")), len(suite.findall("testcase")))
             self.assertEqual(int(suite.get("skipped")), len(suite.findall("testcase/skipped")))
         case = suite.find("testcase[@classname='kilint.schema']")
         self.assertEqual(case.get("file"), NAME)

@@ -8,11 +8,12 @@ import unittest
 from sandbox import ROOT, Sandbox, draft, faster, main, timed
 
 TABLE = "name\tvendor\tarchitecture\tGB_per_s\tcache_MiB\ttflops_16bit\nAcme X1\tnvidia\tsm_90\t100\t4\t10\n"
-FILES = [".gitattributes", ".github/workflows/records.yml", ".kilint.yaml", ".pre-commit-config.yaml"]
+WORKFLOWS = [".github/workflows/leaderboard.yml", ".github/workflows/records.yml"]
+FILES = [".gitattributes", *WORKFLOWS, ".kilint.yaml", ".pre-commit-config.yaml"]
 
 
 class Init(Sandbox):
-    def test_an_empty_repository_gets_all_five_files(self):
+    def test_an_empty_repository_gets_all_the_files(self):
         (self.top / "docs").mkdir()
         self.call("kilint", "--init", cwd=self.top / "docs")
         self.commit()

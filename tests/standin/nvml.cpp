@@ -61,7 +61,7 @@ int nvmlShutdown() {
 }
 
 int nvmlSystemGetDriverVersion(char* version, unsigned length) {
-  std::snprintf(version, length, "580.65.06");
+  std::snprintf(version, length, "%s", standin::setting("DRIVER", "580.65.06").c_str());
   return kSuccess;
 }
 

@@ -103,7 +103,7 @@ class Kiverify {
     if (!options_.out.empty()) store_.emplace(options_.out, options_.key);
     if (options_.rerun) startSupervisor();
     if (options_.rerun && !supervisor_->onHost()) fitToCard(plan, supervisor_->device(), options_.method);
-    options_.selection.applyTo(plan);
+    writeNotes("kiverify", options_.selection.applyTo(plan));
     if (options_.rerun) {
       measure(plan);
     } else {

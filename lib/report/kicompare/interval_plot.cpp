@@ -97,8 +97,9 @@ std::string renderIntervalSvg(const std::vector<Placing>& ranking) {
   const double bottom = kTop + kRow * static_cast<double>(ranking.size());
 
   const Run::Primary primary = ranking.front().run->primary().value_or(Run::Primary{});
-  const std::string title = fmt::format("{} ({}), with 95% intervals where known; lower is better",
-                                        primary.metric, primary.statistic);
+  const std::string title =
+      fmt::format("{} ({}), with 95% intervals where known; {} is better", primary.metric, primary.statistic,
+                  ranking.front().isRate ? "higher" : "lower");
   Svg svg(kWidth, bottom + 36, title);
   svg.text(kMargin, 26, title, "start", "#555");
   for (const double tick : scale.ticks()) {

@@ -7,12 +7,14 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "report/kilint/review.h"
 
 namespace ki {
 namespace {
 
 constexpr size_t kShownNewRuns = 50;
 
+constexpr size_t kShownOfReview = 20;
 constexpr size_t kTerminalColumns = 120;
 
 /// Printable text of at most `width` cells. Its middle gives way, as names often differ at their ends.
@@ -56,6 +58,10 @@ TableRow figuresOf(const NewRun& added) {
 std::vector<std::string> remarksOn(const NewRun& added) {
   std::vector<std::string> remarks;
   if (!added.rules.empty()) remarks.push_back(fmt::format("has {}", fmt::join(added.rules, ", ")));
+  if (added.excusedByName) {
+    remarks.push_back(fmt::format("would be {} too fast for its GPU but for its operation's name",
+                                  formatFactor(*added.excusedByName)));
+  }
   if (added.placing.rank > 0 && added.run->standing != Standing::unverified)
     remarks.push_back(fmt::format("is {}", describeStanding(*added.run)));
   if (const auto eligible = eligibility(*added.run); added.placing.rank == 0)
@@ -85,7 +91,7 @@ std::string renderNewRuns(std::span<const NewRun> runs) {
     room -= widest + 2;
   }
   for (size_t index = 0; index < rows.size(); ++index) {
-    const bool marked = index > 0 && !runs[index - 1].rules.empty();
+    const bool marked = index > 0 && (!runs[index - 1].rules.empty() || runs[index - 1].excusedByName);
     rows[index][0] = (marked ? "! " : "  ") + fitted(rows[index][0], room);
   }
   const std::string table = renderTable(rows, "lrrrrl");
@@ -143,12 +149,13 @@ std::vector<TableRow> newRunRows(const Change& change) {
 
 std::string renderChange(const Change& change, bool showAll) {
   const size_t shown = showAll ? SIZE_MAX : kShownNewRuns;
-  const std::string hidden = renderHiddenFiles(change.hiddenFiles, shown);
+  const std::string rest = renderReview(change.review, showAll ? SIZE_MAX : kShownOfReview) +
+                           renderHiddenFiles(change.hiddenFiles, shown);
   const size_t total = change.newRuns.size();
-  if (total == 0) return changeHeading(change) + ".\n" + hidden;
+  if (total == 0) return changeHeading(change) + ".\n" + rest;
   return fmt::format("{}{}:\n{}{}\n{}", changeHeading(change), total > 1 ? ", most suspect first" : "",
                      renderNewRuns(std::span(change.newRuns).first(std::min(shown, total))),
-                     foldNote(total, shown), hidden);
+                     foldNote(total, shown), rest);
 }
 
 void writeChange(JsonWriter& out, const Change& change) {
@@ -159,7 +166,7 @@ void writeChange(JsonWriter& out, const Change& change) {
     added.run->key ? out.string(added.run->key->text()) : out.null();
     out.field("cohortSize", added.cohortSize).field("displacedCount", added.displacedCount);
     out.field("speedup", added.speedup).field("shareOfLimit", added.shareOfLimit);
-    out.beginArray("evidence");
+    out.optional("excusedByName", added.excusedByName).beginArray("evidence");
     for (const Proof proof : added.proofs) out.string(nameOf(proof));
     out.end().beginArray("displaces");
     for (const Ranked& old : added.displaced) {
@@ -170,7 +177,7 @@ void writeChange(JsonWriter& out, const Change& change) {
   }
   out.end().beginArray("excludedFiles");
   for (const std::string& file : change.hiddenFiles) out.string(file);
-  out.end();
+  writeReview(out.end(), change.review);
 }
 
 }  // namespace ki

@@ -15,11 +15,11 @@ std::string changeHeading(const Change& change);
 /// not yet escaped.
 std::vector<TableRow> newRunRows(const Change& change);
 
-/// The new runs and the hidden files for a terminal of 120 columns. Unless `showAll`, those past the first
+/// The new runs, the review and the hidden files, for a terminal. Unless `showAll`, those past the first
 /// few dozen are only counted.
 std::string renderChange(const Change& change, bool showAll);
 
-/// Adds "base", "newRuns" and "excludedFiles" to an open object.
+/// Adds "base", "newRuns", "excludedFiles" and the review to an open object.
 void writeChange(JsonWriter& out, const Change& change);
 
 }  // namespace ki

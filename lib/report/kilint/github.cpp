@@ -5,12 +5,14 @@
 #include "report/kilint/change.h"
 #include "report/kilint/ci_findings.h"
 #include "report/kilint/formats.h"
+#include "report/kilint/review.h"
 
 namespace ki {
 namespace {
 
-/// There are two tables, and the step may write more than we do.
-constexpr size_t kTableBudget = size_t{400} << 10U;
+/// There are two large tables and five small ones, and the step may write more than we do.
+constexpr size_t kTableBudget = size_t{350} << 10U;
+constexpr size_t kListBudget = size_t{40} << 10U;
 
 std::string commandEscaped(std::string_view text, std::string_view special) {
   std::string out;
@@ -52,10 +54,16 @@ std::string renderStepSummary(const LintReport& report) {
   }
   if (change != nullptr) out += fmt::format("\n### {}\n", changeHeading(*change));
   if (change != nullptr && !change->newRuns.empty()) out += markdownTable(kTableBudget, newRunRows(*change));
+  for (const auto& [heading, lines] :
+       change == nullptr ? std::vector<ReviewSection>() : sectionsOf(change->review)) {
+    std::vector<TableRow> rows = {{std::string(heading)}};
+    for (const std::string& line : lines) rows.push_back({line});
+    out += markdownTable(kListBudget, rows);
+  }
   if (change != nullptr && !change->hiddenFiles.empty()) {
     std::vector<TableRow> rows = {{"file"}};
     for (const std::string& file : change->hiddenFiles) rows.push_back({file});
-    out += "\n### New files that are excluded, and were not checked\n" + markdownTable(kTableBudget, rows);
+    out += "\n### New files that are excluded, and were not checked\n" + markdownTable(kListBudget, rows);
   }
   return out.append("\n");
 }

@@ -4,6 +4,7 @@
 #include "report/common/xml.h"
 #include "report/kilint/ci_findings.h"
 #include "report/kilint/formats.h"
+#include "report/kilint/review.h"
 
 namespace ki {
 namespace {
@@ -45,6 +46,10 @@ std::string renderJunit(const LintReport& report) {
     cases += fmt::format("    <testcase classname=\"kilint.{0}\" name=\"{0}\"{1}\n", rule,
                          counts.checked == 0 ? "><skipped message=\"nothing to check\"/></testcase>" : "/>");
   }
+  if (const std::string review =
+          report.change == nullptr ? "" : renderReview(report.change->review, SIZE_MAX);
+      !review.empty())
+    cases += fmt::format("    <system-out>{}</system-out>\n", xmlEscaped(review));
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\">\n{2}"
       "  </testsuite>\n</testsuites>\n",

@@ -9,6 +9,7 @@
 #include "document/json_writer.h"
 #include "report/kilint/ci_findings.h"
 #include "report/kilint/formats.h"
+#include "report/kilint/review.h"
 #include "rules/registry.h"
 
 namespace ki {
@@ -75,6 +76,26 @@ void writeSarifResult(JsonWriter& out, const Finding& finding) {
   out.end();
 }
 
+/// The review of a change has no place in a file, so it is given as notes on the invocation.
+void writeSarifNotifications(JsonWriter& out, const Change* change, size_t leftOut) {
+  const std::vector<ReviewSection> sections =
+      change == nullptr ? std::vector<ReviewSection>() : sectionsOf(change->review);
+  if (leftOut == 0 && sections.empty()) return;
+  out.beginArray("toolExecutionNotifications");
+  const auto notify = [&](std::string_view level, const std::string& text) {
+    writeSarifText(out.beginObject().field("level", level), "message", inertMessage(printable(text)));
+    out.end();
+  };
+  if (leftOut > 0) {
+    notify("warning",
+           fmt::format("This log leaves out {}; --format json has them all.", counted(leftOut, "finding")));
+  }
+  for (const auto& [heading, lines] : sections) {
+    for (const std::string& line : lines) notify("note", fmt::format("{}: {}", heading, line));
+  }
+  out.end();
+}
+
 }  // namespace
 
 std::string renderSarif(const LintReport& report) {
@@ -89,13 +110,7 @@ std::string renderSarif(const LintReport& report) {
   for (const Rule* rule : allRules()) writeSarifRule(out, *rule);
   out.end().end().end().field("columnKind", "unicodeCodePoints");
   out.beginArray("invocations").beginObject().key("executionSuccessful").boolean(true);
-  if (shown.size() < findings.size()) {
-    out.beginArray("toolExecutionNotifications").beginObject().field("level", "warning");
-    writeSarifText(out, "message",
-                   fmt::format("This log leaves out {}; --format json has them all.",
-                               counted(findings.size() - shown.size(), "finding")));
-    out.end().end();
-  }
+  writeSarifNotifications(out, report.change, findings.size() - shown.size());
   out.end().end().beginArray("results");
   for (const Finding* finding : shown) writeSarifResult(out, *finding);
   return out.finish();

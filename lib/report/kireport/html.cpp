@@ -15,7 +15,8 @@ std::string_view pagePart(std::string_view name) {
 /// The scripts are modules, so that each can be linted alone. A page of one file needs them as one.
 std::string joinedScripts() {
   std::string script;
-  for (const char* name : {"data.js", "dom.js", "plot.js", "lists.js", "views.js", "main.js"}) {
+  for (const char* name : {"data.js", "dom.js", "marks.js", "search.js", "grid.js", "plot.js", "boards.js",
+                           "lists.js", "views.js", "main.js"}) {
     for (std::string_view rest = pagePart(name); !rest.empty();) {
       std::string_view line = takeLine(rest);
       takePrefix(line, "export ");

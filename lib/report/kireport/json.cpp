@@ -48,6 +48,7 @@ void writeRun(JsonWriter& out, const SurveyReport& report, const SurveyedRun& on
   writeOrNull(out, "unit", one.placing.unit);
   out.field("standing", nameOf(run.standing));
   if (run.isTimeOnly) out.key("timeOnly").boolean(true);
+  if (run.withdrawn != nullptr) out.field("withdrawn", run.withdrawn);
   writeOrNull(out, "verifiedAt", one.verifiedAt);
   out.beginArray("findings");
   for (const std::string_view rule : one.rules()) out.string(rule);

@@ -6,6 +6,7 @@
 
 #include "base/unicode.h"
 #include "base/wording.h"
+#include "report/common/board_table.h"
 #include "report/common/text.h"
 
 namespace ki {
@@ -35,8 +36,9 @@ Block runTable(const SurveyedRuns& runs) {
   Block table{Block::Kind::table, "", {{"digest", "rank", "value", "standing", "run", "findings"}}, "lrrlll"};
   for (const SurveyedRun* one : runs) {
     const AnyRun& run = *one->run;
+    const std::string figure = leadingFigureOf(*one);
     table.rows.push_back({run.digest.brief(), one->placing.rank == 0 ? "-" : grouped(one->placing.rank),
-                          one->placing.run == nullptr ? "-" : formatValue(one->placing),
+                          figure.empty() ? "-" : figure,
                           fmt::format("{}{}{}", describeStanding(run), run.withdrawn == nullptr ? "" : ", ",
                                       run.withdrawn == nullptr ? "" : run.withdrawn),
                           std::string(run.name.view()), fmt::format("{}", fmt::join(one->rules(), ", "))});
@@ -76,9 +78,13 @@ std::string titleOf(const SurveyReport& report) {
                      report.request.since);
 }
 
+const SurveyedRuns& countedRuns(const SurveyReport& report) {
+  return report.since ? report.runs : report.survey.runs();
+}
+
 std::string summaryOf(const SurveyReport& report) {
   Tally all;
-  for (const SurveyedRun* one : report.runs) all.add(*one);
+  for (const SurveyedRun* one : countedRuns(report)) all.add(*one);
   std::string text =
       all.runs == 0 ? "" : fmt::format("Standings: {}. ", describeStandings(all.standings, all.timeOnly));
   if (const auto& since = report.since) {
@@ -152,6 +158,18 @@ Outline sinceOutline(const Since& since) {
   for (const RuleCauses& group : groupByCause(since.lost, {}))
     lost.rows.push_back({std::string(group.rule->name), grouped(group.findings)});
   addTable(outline, "Findings that are gone", std::move(lost));
+  return outline;
+}
+
+Outline boardsOutline(const std::vector<Board>& boards) {
+  Outline outline;
+  for (const Board& board : boards) {
+    outline.push_back({Block::Kind::heading, board.title()});
+    outline.push_back({Block::Kind::paragraph, describeBoard(board)});
+    outline.push_back({Block::Kind::table, "", rankingRows(board), std::string(kRankingAlignment)});
+    if (!board.unranked.empty())
+      outline.push_back({Block::Kind::table, "", unrankedRows(board), std::string(kUnrankedAlignment)});
+  }
   return outline;
 }
 

@@ -7,7 +7,9 @@ namespace ki {
 
 /// "8,579 runs in export.jsonl.zst".
 std::string titleOf(const SurveyReport& report);
-/// The standings and the findings of the report's runs, in a sentence or two.
+/// The runs that an overview counts: the added ones under `--since`, and otherwise all.
+const SurveyedRuns& countedRuns(const SurveyReport& report);
+/// The standings and the findings of those runs, in a sentence or two.
 std::string summaryOf(const SurveyReport& report);
 
 /// Standings and evidence for each label, as a table.
@@ -23,6 +25,8 @@ std::vector<TableRow> findingFields(const std::vector<RuleCauses>& groups);
 
 /// What `--since` found, besides the added runs and their findings.
 Outline sinceOutline(const Since& since);
+
+Outline boardsOutline(const std::vector<Board>& boards);
 
 /// The report on many runs.
 Outline overviewOutline(const SurveyReport& report);

@@ -25,14 +25,16 @@ std::string commandFor(std::string_view tool, const ReportRequest& request, cons
 std::string describeValue(const Placing& placing) {
   const Run::Primary primary = *placing.run->primary();
   const Figure samples = placing.run->sampleCount();
-  return fmt::format("{}{}, the {} {}{}", formatValue(placing),
+  return fmt::format("{}{}, the {} {}{}{}", formatValue(placing),
                      placing.low ? " ± " + formatValue((*placing.high - *placing.low) / 2, placing.unit) : "",
                      primary.statistic, primary.metric,
-                     samples ? fmt::format(" of {} samples", grouped(*samples)) : "");
+                     samples ? fmt::format(" of {} samples", grouped(*samples)) : "",
+                     placing.isDerived ? "; kireport worked the interval out" : "");
 }
 
 std::string describeRank(const SurveyedRun& one) {
-  if (one.run->kind == Kind::servingRun) return "none: serving runs have no single rank";
+  if (one.run->kind == Kind::servingRun && one.run->withdrawn == nullptr)
+    return "none: serving runs have no single rank";
   if (const auto eligible = eligibility(*one.run); !eligible) return "none: it " + eligible.error();
   if (one.cohort == nullptr) return "none: its workload is not loaded, so its cohort is unknown";
   if (one.cohort->ranking.size() == 1) return "1, but no other run of its cohort is loaded";
@@ -58,6 +60,10 @@ std::vector<TableRow> describeRun(const SurveyReport& report, const SurveyedRun&
   const Run* timed = run.as<Run>();
   std::vector<TableRow> rows;
   if (one.placing.run != nullptr) rows.push_back({"value", describeValue(one.placing)});
+  for (const Measurement& figure : timed == nullptr ? run.measurements : std::span<const Measurement>()) {
+    rows.push_back({"figure", fmt::format("{}, the {} {}", formatValue(figure.value, figure.unit),
+                                          figure.statistic, figure.metric)});
+  }
   rows.push_back({timed != nullptr ? "code" : "model", nameAt(0)});
   rows.push_back(
       {"workload", nameAt(timed != nullptr ? size_t{Run::kWorkload} : size_t{ServingRun::kWorkload})});

@@ -4,7 +4,6 @@
 
 #include <unordered_set>
 
-#include "analysis/cohorts.h"
 #include "base/error.h"
 #include "base/wording.h"
 #include "catalog/run_lookup.h"
@@ -12,6 +11,7 @@
 #include "model/precision.h"
 #include "rerun/plan/boards.h"
 #include "rerun/plan/read_job.h"
+#include "rerun/plan/urgency.h"
 #include "rerun/runners/runner.h"
 #include "rules/source/evidence.h"
 
@@ -79,7 +79,7 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
   const Staleness staleness = stalenessOf(records.evidence(), *run);
   if (staleness == Staleness::stale)
     return Outcome::because(Reason::staleSource, sourceOf(records.evidence(), *run)->rebuilt.staleness);
-  if (records.isRetracted(*run)) plan.notes.emplace_back("the run is retracted");
+  if (records.isRetracted(*run)) plan.notes.push_back(fmt::format("the run is {}", run->withdrawn));
   if (lacksOnlyEvidence) plan.notes.emplace_back("the run's status is incomplete_evidence");
   if (const Finding* mismatch = records.sourceError(*run)) plan.notes.push_back(mismatch->message);
   if (isRebuildable(*run) && staleness == Staleness::unknown) {
@@ -128,23 +128,6 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
   return runs;
 }
 
-/// Where signers are configured, a verification that anyone could have written must not put a rerun off.
-void notePast(const CheckedRecords& records, std::vector<RunPlan>& plan) {
-  std::unordered_map<Digest, size_t> ranks;
-  for (const Cohort& cohort : cohortsOf(records.catalog())) {
-    for (const Ranked& ranked : cohort.ranking) ranks.emplace(ranked.run->digest, ranked.rank);
-  }
-  const Reruns& reruns = records.evidence().reruns;
-  for (RunPlan& one : plan) {
-    if (!one.run) continue;
-    one.rank = ranks[*one.run];
-    for (const SignedCopy* copy : reruns.of(*one.run)) {
-      if (!one.triedAt && (copy->signer != nullptr || !reruns.hasSigners()))
-        one.triedAt = copy->verification->observedAt;
-    }
-  }
-}
-
 PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const Comparison& comparison,
                   const PlanContext& context, Boards& boards) {
   PairPlan pair{.comparison = comparison.digest,
@@ -177,7 +160,11 @@ std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext
                                 Boards& boards) {
   std::vector<const Comparison*> comparisons = records.catalog().all<Comparison>();
   std::erase_if(comparisons, [&](const Comparison* one) {
-    return !records.isAsked(one->origin.file) || (!one->speedup && !one->fastest);
+    const auto isGone = [&](Symbol run) {
+      return namesRetracted(records.evidence().history->retracted, run);
+    };
+    return !records.isAsked(one->origin.file) || (!one->speedup && !one->fastest) ||
+           (request.runs.empty() && std::ranges::any_of(one->runs, isGone));
   });
   if (comparisons.empty()) return {};
   const RunLookup lookup(records.catalog());
@@ -215,7 +202,7 @@ Plan planRuns(const CheckedRecords& records, const PlanContext& context, const P
   }
   Boards boards(context.sources);
   for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context, boards));
-  notePast(records, plan);
+  noteUrgency(records, plan);
   std::vector<PairPlan> pairs = planPairs(records, context, request, runs, boards);
   if (plan.empty() && pairs.empty() && request.base.empty())
     throw Error("found no runs in {}", listOf(request.paths));

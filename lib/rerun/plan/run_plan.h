@@ -29,6 +29,10 @@ struct RecordedSoftware {
   std::string compiler;
 };
 
+/// How much a run needs a rerun, most first. A run needs one if it was never tried, or if its row of a board
+/// was last tried under older software.
+enum class Urgency : uint8_t { claimsFirstPlace, contributed, imported, settled };
+
 /// All that is known of a run before its code has run.
 struct RunPlan {
   /// Absent for a file that may hold runs but cannot be read, and for a run that is not yet recorded.
@@ -41,6 +45,7 @@ struct RunPlan {
   /// Its rank, or 0, and when a rerun that counts was last tried, in milliseconds since 1970.
   size_t rank = 0;
   std::optional<int64_t> triedAt;
+  Urgency urgency = Urgency::settled;
 
   /// The rest is known once the run has been `ready`.
   std::optional<Job> job;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <random>
 #include <set>
 
@@ -55,16 +56,32 @@ void keepSample(Plan& all, size_t count, uint64_t seed) {
   keepOnly(all, drawn, false);
 }
 
-void keepDue(Plan& all, size_t count) {
-  if (std::ranges::none_of(all.runs, &RunPlan::isReady)) return;
+/// Says how many runs it passed over, and why.
+std::vector<std::string> keepDue(Plan& all, size_t count) {
+  if (std::ranges::none_of(all.runs, &RunPlan::isReady)) return {};
   std::ranges::stable_sort(all.runs, std::less(), [](const RunPlan& one) {
-    return std::tuple(one.triedAt, one.rank == 0, one.rank, one.run.value_or(Digest()).bytes);
+    return std::tuple(one.urgency, one.triedAt, one.rank == 0, one.rank, one.run.value_or(Digest()).bytes);
   });
   std::set<Digest> due;
+  std::map<std::string_view, size_t> passedOver;
+  size_t total = 0;
   for (const RunPlan& one : all.runs) {
-    if (one.isReady() && due.size() < count) due.insert(*one.run);
+    if (one.isReady() && due.size() < count) {
+      due.insert(*one.run);
+    } else if (one.run) {
+      ++total;
+      ++passedOver[!one.isReady()                    ? nameOf(one.outcome.reason)
+                   : one.urgency == Urgency::settled ? "tried more recently"
+                                                     : "waiting their turn"];
+    }
   }
   keepOnly(all, due, false);
+  if (total == 0) return {};
+  std::vector<std::string> reasons;
+  reasons.reserve(passedOver.size());
+  for (const auto& [reason, runs] : passedOver)
+    reasons.push_back(fmt::format("{} {}", grouped(runs), reason));
+  return {fmt::format("--due passed over {}: {}", counted(total, "run"), listOf(reasons))};
 }
 
 void keepShard(Plan& all, const Shard& shard) {
@@ -90,10 +107,11 @@ Shard Shard::parse(std::string_view text) {
   return shard;
 }
 
-void Selection::applyTo(Plan& plan) const {
+std::vector<std::string> Selection::applyTo(Plan& plan) const {
   if (sample) keepSample(plan, *sample, seed);
-  if (due) keepDue(plan, *due);
+  std::vector<std::string> notes = due ? keepDue(plan, *due) : std::vector<std::string>();
   keepShard(plan, shard);
+  return notes;
 }
 
 }  // namespace ki

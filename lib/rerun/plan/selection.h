@@ -24,13 +24,14 @@ struct Selection {
   /// A seeded draw of this many ready runs. Where none is ready all stay, and then say why.
   std::optional<uint64_t> sample;
   uint64_t seed = 0;
-  /// This many ready runs that most need a rerun, in that order: those never tried, by rank, and then those
-  /// tried longest ago. Where none is ready all stay.
+  /// This many ready runs that most need a rerun, in that order: by urgency, then those never tried, by
+  /// rank, and then those tried longest ago. Where none is ready all stay.
   std::optional<uint64_t> due;
   /// Of what is left, every `count`th run in the order of their digests, starting with the shard's `index`.
   Shard shard;
 
-  void applyTo(Plan& plan) const;
+  /// Gives what the user should be told of the runs that it left out.
+  std::vector<std::string> applyTo(Plan& plan) const;
 };
 
 }  // namespace ki

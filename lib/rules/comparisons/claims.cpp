@@ -4,8 +4,24 @@
 #include <unordered_map>
 
 #include "catalog/run_lookup.h"
+#include "rules/history/evidence.h"
 
 namespace ki {
+
+namespace {
+
+/// A retraction takes the published claims that rest on the run with it. A new one is judged as ever.
+bool hasLapsed(const Context& context, const Comparison& document, const RunLookup& lookup) {
+  const HistoryEvidence* history = context.evidence().history.get();
+  if (history == nullptr || history->retracted.empty() || context.isNew(document)) return false;
+  return std::ranges::any_of(document.runs, [&](Symbol reference) {
+    const std::vector<const AnyRun*> runs = lookup.find(reference);
+    return runs.empty() ? namesRetracted(history->retracted, reference)
+                        : runs.size() == 1 && history->retracted.contains(runs[0]->digest);
+  });
+}
+
+}  // namespace
 
 StatedComparisons::StatedComparisons(Context& context) {
   if (!context.linted<Comparison>().empty()) addDocuments(context);
@@ -16,6 +32,10 @@ void StatedComparisons::addDocuments(Context& context) {
   const RunLookup lookup(context.catalog());
   std::unordered_map<std::string_view, std::vector<const AnyRun*>> meanings;
   for (const Comparison* document : context.linted<Comparison>()) {
+    if (hasLapsed(context, *document, lookup)) {
+      ++incomplete;
+      continue;
+    }
     const auto resolve = [&](Symbol reference, std::string field) -> const AnyRun* {
       const auto [known, isNew] = meanings.try_emplace(reference.view());
       if (isNew) known->second = lookup.find(reference);

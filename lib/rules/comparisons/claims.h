@@ -32,7 +32,7 @@ struct StatedComparisons {
   /// The run references of Comparisons that do not mean one run, and how many do.
   std::vector<Unresolved> unresolved;
   size_t soundReferences = 0;
-  /// Statements that name a run which is not loaded.
+  /// Statements that name a run which is not loaded, or which the configuration retracts.
   size_t incomplete = 0;
 
  private:

@@ -58,7 +58,8 @@ correctness block with the workload's comparator, unless that is not_asserted; t
 if the workload requires one, or if no error that it states is within its limit. The other is the spread of
 its latency: a sample count, and raw samples or a figure besides the mean and the median. The configuration's
 require can also ask every run, imported or not, for outputs (whatever the comparator), raw-samples, source (a
-content digest or a commit) and host. One finding lists all that is missing.)",
+content digest or a commit; with --base, a new run without a commit must have its code in the repository) and
+host. One finding lists all that is missing.)",
     "A run reports an absolute error of 1e9, and leaves out its relative error and its matchedRatio.",
     forEachLinted<Run, checkEvidenceMissing>};
 

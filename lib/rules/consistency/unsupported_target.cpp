@@ -14,11 +14,11 @@ class Support {
  public:
   explicit Support(bool (*fits)(std::string_view declared, std::string_view actual)) : fits_(fits) {}
 
-  bool has(const std::vector<Symbol>& supported, Symbol value) {
+  bool has(std::span<const Symbol> supported, Symbol value) {
     if (supported.empty() || value == "unknown") return true;
     // The lists of a normalised manifest are sorted.
     if (std::binary_search(supported.begin(), supported.end(), value.view(), utf16Less)) return true;
-    const auto [answer, isNew] = answers_.try_emplace({&supported, value});
+    const auto [answer, isNew] = answers_.try_emplace({supported.data(), value});
     if (isNew) {
       answer->second = std::ranges::any_of(
           supported, [&](Symbol declared) { return declared == "unknown" || fits_(declared, value); });
@@ -28,10 +28,10 @@ class Support {
 
  private:
   bool (*fits_)(std::string_view declared, std::string_view actual);
-  std::map<std::pair<const std::vector<Symbol>*, std::string_view>, bool> answers_;
+  std::map<std::pair<const Symbol*, std::string_view>, bool> answers_;
 };
 
-std::string supportInWords(const std::vector<Symbol>& supported) {
+std::string supportInWords(std::span<const Symbol> supported) {
   constexpr size_t kShown = 20;
   std::vector<std::string> words;
   for (size_t index = 0; index < std::min(supported.size(), kShown + 1); ++index)

@@ -47,7 +47,8 @@ void compareHostLabels(Context& context, const Run& before, const Run& now) {
 /// An export row or an API response is a file like any other, so a change can write or remove one.
 void compareWithdrawals(Context& context, const HistoryEvidence& history) {
   const Catalog& base = *history.base;
-  std::unordered_set<Digest> settled = history.retracted;
+  std::unordered_set<Digest> settled;
+  for (const auto& [run, words] : history.retracted) settled.insert(run);
   for (const Withdrawal& now : context.catalog().withdrawals()) {
     const Record* before = base.find(now.run);
     if (before == nullptr || before->as<AnyRun>()->withdrawn != nullptr) {
@@ -96,11 +97,22 @@ void compareVerifications(Context& context, const HistoryEvidence& history) {
   }
 }
 
+void reportLostCode(Context& context, const LostCode& lost) {
+  Finding& finding = context.reportPath(
+      lost.path, lost.run->digest,
+      fmt::format("this file held the {} of the published run {}, and was edited, renamed or removed",
+                  lost.isReference ? "reference" : "code", quote(lost.run->name)),
+      lost.isAmongRecords ? "restore it, and put new code in a new record; without it the run cannot be rerun"
+                          : "keep a copy of the old file among the records, so that the run can be rerun");
+  if (!lost.isAmongRecords) finding.severity = Severity::warning;
+}
+
 void checkPublishedRecordChanged(Context& context) {
   const HistoryEvidence* history = context.evidence().history.get();
   if (history == nullptr || history->base == nullptr) return context.skipped(context.linted<AnyRun>().size());
   compareWithdrawals(context, *history);
   compareVerifications(context, *history);
+  for (const LostCode& lost : history->code.lost) reportLostCode(context, lost);
   auto successors = successorsByName(context, *history->base);
   for (const AnyRun* run : history->base->all<AnyRun>(true)) {
     context.checked();
@@ -120,12 +132,14 @@ void checkPublishedRecordChanged(Context& context) {
 extern const Rule kPublishedRecordChanged = {
     "published-record-changed",
     Severity::error,
-    "With --base: a published run or a trusted verification was edited, removed or withdrawn",
+    "With --base: a published run, its code or a trusted verification was edited, removed or withdrawn",
     R"(Others cite a run by its digest, and an edit that reseals every digest passes all other rules. So each
 run at the merge base must still be there, unless the base's configuration lists it as retracted, and must
 keep its host label. No new export row or API response may call it retracted, superseded or unpublished, and
 one that does so at the base must stay. Moving it, reformatting it and other edits to its metadata are fine. A
-trusted verification must stay too, with its signature, unless its run is retracted.)",
+trusted verification must stay too, with its signature, unless its run is retracted. So must a file among the
+records that holds the run's code or its reference. For a file elsewhere in the repository this is only a
+warning, and not even that if the implementation pins a commit.)",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
     checkPublishedRecordChanged,
     {.baselinable = false}};

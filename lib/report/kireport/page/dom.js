@@ -3,7 +3,7 @@
 export function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children.flat().filter((child) => child || child === 0));
+  made.append(...children.flat(3).filter((child) => child || child === 0));
   return made;
 }
 
@@ -14,8 +14,8 @@ export function link(route, label, query = {}) {
 
 export const grouped = (count) => count.toLocaleString("en-US");
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const brief = (digest) => digest.slice(0, 19);
-export const badge = (word) => element("span", { class: `badge ${word}` }, word);
+export const badge = (words, tone = words) => element("span", { class: `badge ${tone}` }, words);
+export const note = (...content) => element("p", { class: "detail" }, ...content);
 export const paragraph = (...content) => element("p", {}, ...content);
 export const section = (heading, ...content) =>
   element("section", {}, element("h2", {}, heading), ...content);
@@ -43,19 +43,25 @@ export function table([header, ...rows], kind = "") {
   return element("div", { class: "scroll" }, whole);
 }
 
-/** A list that shows a hundred items at a time, since thousands would make each keystroke slow. */
-export function pagedList(items, show) {
-  const list = element("ul", { class: "results" });
-  const more = element("button", { type: "button" });
+/** Fills `list` a page at a time, since thousands of items would make each keystroke slow. Gives its button. */
+export function pager(list, items, show, size = 100) {
+  const more = element("button", { type: "button", class: "more" });
+  let pages = 0;
   const extend = () => {
-    const next = items.slice(list.children.length, list.children.length + 100);
-    const added = next.map((item) => element("li", {}, show(item)));
+    const added = items.slice(pages * size, ++pages * size).map(show);
     list.append(...added);
-    more.textContent = `Show more (${grouped(items.length - list.children.length)} left)`;
-    more.hidden = items.length === list.children.length;
+    more.dataset.pages = pages;
+    more.textContent = `Show more (${grouped(items.length - pages * size)} left)`;
+    more.hidden = items.length <= pages * size;
     return added[0];
   };
-  more.addEventListener("click", () => extend().querySelector("a")?.focus());
+  more.addEventListener("click", () => extend()?.querySelector("a")?.focus());
   extend();
+  return more;
+}
+
+export function pagedList(items, show, size) {
+  const list = element("ul", { class: "results" });
+  const more = pager(list, items, (item) => element("li", {}, show(item)), size);
   return element("div", {}, list, more);
 }

@@ -1,48 +1,106 @@
-// The three lists that can be searched and filtered.
+// The lists that can be searched, filtered and sorted.
+import { boardItem, boardLegend } from "./boards.js";
+import { boards, causes, cohorts, page, rulesOf, runs } from "./data.js";
+import { badge, counted, element, grouped, link, note, pager, paragraph } from "./dom.js";
+import { grid } from "./grid.js";
+import { cohortLegend, marked, standingBadge, standingLegend, standings } from "./marks.js";
+import { plain, termsOf } from "./search.js";
 
-import { causes, cohorts, page, rulesOf, runs } from "./data.js";
-import { badge, brief, counted, element, link, pagedList, paragraph } from "./dom.js";
+/** Times come before other units, and the better value first. */
+const valueKey = (run) =>
+  run.value === null ? null : [run.unit === "ns" ? "" : run.unit, run.isRate ? -run.value : run.value];
 
-const detail = (...parts) => element("div", { class: "detail" }, parts.filter(Boolean).join(" · "));
+export const runColumns = [
+  { name: "run", kind: "lead", key: (run) => run.name, show: marked },
+  { name: "workload", kind: "wide", key: (run) => run.workload },
+  { name: "GPU", key: (run) => run.gpu },
+  { name: "value", kind: "figure strong", key: valueKey, show: (run) => run.shown },
+  {
+    name: "rank",
+    kind: "figure",
+    key: (run) => run.rank || null,
+    show: (run) => run.rank > 0 && `${run.rank} of ${run.cohort.members.length}`,
+  },
+  { name: "standing", key: (run) => run.standing, show: standingBadge },
+  { name: "date", kind: "figure", key: (run) => run.date },
+];
 
-export function runItem(run) {
-  const rank = run.rank > 0 && `rank ${run.rank} of ${cohorts[run.cohortIndex].members.length}`;
-  return [
-    link(`run/${run.digest}`, run.name),
-    " ",
-    badge(run.standing),
-    detail(run.shown, rank, run.gpu, run.source, rulesOf(run).join(", ")),
-  ];
-}
+export const causeColumns = [
+  {
+    name: "cause",
+    kind: "lead",
+    key: (cause) => `${cause.rule}: ${cause.message}`,
+    show: (cause) => [
+      link(`cause/${cause.id}`, `${cause.rule}: ${cause.message}`),
+      cause.runs.length === 0 && element("div", { class: "detail" }, cause.place),
+    ],
+  },
+  { name: "severity", key: (cause) => cause.severity, show: (cause) => badge(cause.severity) },
+  { name: "findings", kind: "figure", key: (cause) => cause.count },
+  { name: "runs", kind: "figure", key: (cause) => cause.runs.length },
+];
 
-export function causeItem(cause) {
-  return [
-    badge(cause.severity),
-    " ",
-    link(`cause/${cause.index}`, `${cause.rule}: ${cause.message}`),
-    detail(
-      counted(cause.count, "finding"),
-      cause.runs.length > 0 ? counted(cause.runs.length, "run") : cause.place,
-    ),
-  ];
-}
-
-function cohortItem(cohort) {
-  const [best] = cohort.members;
-  return [
-    link(`cohort/${cohort.key}`, `${cohort.workload} on ${cohort.gpu}`),
-    detail(counted(cohort.members.length, "run"), `best ${best.shown}`, best.standing, brief(cohort.key)),
-  ];
-}
+const cohortColumns = [
+  {
+    name: "workload",
+    kind: "lead",
+    key: (cohort) => cohort.workload,
+    show: (cohort) => link(`cohort/${cohort.key}`, cohort.workload),
+  },
+  { name: "GPU", key: (cohort) => cohort.gpu },
+  { name: "runs", kind: "figure", key: (cohort) => cohort.members.length },
+  {
+    name: "best",
+    kind: "figure strong",
+    key: ({ members }) => valueKey(members[0]),
+    show: ({ members }) => members[0].shown,
+  },
+  {
+    name: "by",
+    kind: "wide",
+    key: ({ members }) => members[0].name,
+    show: ({ members }) => [...marked(members[0]), " ", standingBadge(members[0])],
+  },
+];
 
 const change = (isNew) => (page.added ? { change: (item) => [isNew(item) ? "new" : "old"] } : {});
+const wordsOfRuns = (members) => members.flatMap((run) => [run.name, run.keywords, run.source]);
+const asGrid = (columns) => (items, query) => grid(columns, items, query);
+
+function showOf(run) {
+  return [
+    run.rank === 1 && "best of each cohort",
+    run.causes.length === 0 && !run.fault && "without findings",
+    run.fault && "failed or retracted",
+  ].filter(Boolean);
+}
 
 /** Each filter gives the values that an item has. `words` gives what the search looks through. */
 export const lists = {
+  boards: {
+    noun: "board",
+    legend: `${boardLegend} ${standingLegend}`,
+    items: boards,
+    show(items, query) {
+      const all = element("div", {});
+      return element(
+        "div",
+        {},
+        all,
+        pager(all, items, (board) => boardItem(board, query), 10),
+      );
+    },
+    words: ({ title, about, ranking, unranked }) => [
+      `${title} ${about} best fastest`,
+      [...ranking, ...unranked].map((row) => wordsOfRuns([row.run, ...row.copies])),
+    ],
+    filters: { gpu: (board) => [board.gpu] },
+  },
   findings: {
     noun: "cause",
+    legend: "A finding is a fault that a check found, and the findings that say the same have one cause.",
     items: causes,
-    show: causeItem,
+    show: asGrid(causeColumns),
     words: (cause) => [cause.rule, cause.severity, cause.message, cause.reach, cause.place],
     filters: {
       rule: (cause) => [cause.rule],
@@ -52,22 +110,29 @@ export const lists = {
   },
   runs: {
     noun: "run",
+    legend: `${cohortLegend} ${standingLegend}`,
     items: runs,
-    show: runItem,
-    words: (run) => [run.name, run.digest, run.source, rulesOf(run), run.about.map(([, content]) => content)],
+    show: asGrid(runColumns),
+    words: (run) => [
+      [wordsOfRuns([run]), run.workload, run.gpu, run.date, run.standing, run.fault, rulesOf(run)],
+      run.rank === 1 ? "best fastest" : "",
+      run.about.filter(([label]) => /^(code|model|measured|file)$/.test(label)).map(([, content]) => content),
+    ],
     filters: {
+      show: showOf,
+      gpu: (run) => [run.gpu],
       standing: (run) => [run.standing],
       source: (run) => [run.source],
-      gpu: (run) => [run.gpu],
       rule: rulesOf,
       ...change((run) => run.isAdded),
     },
   },
   cohorts: {
     noun: "cohort",
+    legend: cohortLegend,
     items: cohorts.toSorted((a, b) => b.members.length - a.members.length),
-    show: cohortItem,
-    words: (cohort) => [cohort.key, cohort.workload, cohort.gpu, cohort.members.map((member) => member.name)],
+    show: asGrid(cohortColumns),
+    words: (cohort) => [cohort.workload, cohort.gpu, "best fastest", wordsOfRuns(cohort.members)],
     filters: {
       gpu: (cohort) => [cohort.gpu],
       standing: (cohort) => cohort.members.map((member) => member.standing),
@@ -75,43 +140,74 @@ export const lists = {
   },
 };
 
-function matching(list, query) {
-  const wanted = (query.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  const filters = Object.entries(list.filters).filter(([name]) => query.get(name));
-  if (wanted.length > 0)
-    list.haystacks ??= list.items.map((item) => list.words(item).join(" ").toLowerCase());
-  return list.items.filter(
-    (item, index) =>
-      wanted.every((word) => list.haystacks[index].includes(word)) &&
-      filters.every(([name, valuesOf]) => valuesOf(item).includes(query.get(name))),
+function searched(list, terms) {
+  if (terms.length === 0) return list.items;
+  list.texts ??= list.items.map((item) => plain(list.words(item).flat(3).join(" ")));
+  return list.items.filter((item, index) =>
+    terms.every(({ fits }) => fits(list.texts[index], item.digest ?? item.key)),
   );
 }
 
-function filterMenu(list, name, query) {
-  list.choices ??= {};
+/** The items that pass every filter but the one named `except`. */
+function filtered(list, items, query, except) {
+  const filters = Object.entries(list.filters).filter(([name]) => name !== except && query.get(name));
+  return items.filter((item) =>
+    filters.every(([name, valuesOf]) => valuesOf(item).includes(query.get(name))),
+  );
+}
+
+/** Each choice shows how many items it would leave. */
+function filterMenu(list, name, items, query) {
+  list.choices ??= { standing: Object.keys(standings) };
   list.choices[name] ??= [...new Set(list.items.flatMap(list.filters[name]))].sort();
-  const options = list.choices[name].map((value) => element("option", { value }, value));
-  const menu = element("select", { name }, element("option", { value: "" }, "any"), options);
-  menu.value = query.get(name) ?? "";
+  const chosen = query.get(name);
+  const counts = new Map([...list.choices[name], ...(chosen ? [chosen] : [])].map((value) => [value, 0]));
+  for (const item of filtered(list, items, query, name)) {
+    for (const value of new Set(list.filters[name](item))) counts.set(value, counts.get(value) + 1);
+  }
+  const options = [...counts].map(([value, count]) =>
+    element("option", { value }, `${value} (${grouped(count)})`),
+  );
+  const menu = element("select", { name }, element("option", { value: "" }, "all"), options);
+  menu.value = chosen ?? "";
   return element("label", {}, name === "gpu" ? "GPU" : name, menu);
+}
+
+/** Names the words that are in no item of the list, and offers the search without them. */
+function unknownWords(name, terms, query) {
+  const unknown = terms.filter((term) => searched(lists[name], [term]).length === 0);
+  if (unknown.length === 0) return [];
+  const q = terms.flatMap((term) => (unknown.includes(term) ? [] : term.word)).join(" ");
+  const words = unknown.map(({ word }) => `“${word}”`).join(" or ");
+  const retry = q && link(name, `Search for “${q}”`, { ...Object.fromEntries(query), q });
+  return [`. No ${lists[name].noun} matches ${words}. `, retry];
 }
 
 export function listView(name, query) {
   const list = lists[name];
-  const found = matching(list, query);
-  const q = query.get("q");
-  const others = Object.entries(q ? lists : {})
+  const q = query.get("q") ?? "";
+  const terms = termsOf(q);
+  const hits = searched(list, terms);
+  const found = filtered(list, hits, query);
+  const others = Object.entries(terms.length > 0 ? lists : {})
     .filter(([other]) => other !== name)
-    .map(([other, otherList]) => [
-      other,
-      otherList.noun,
-      matching(otherList, new URLSearchParams({ q })).length,
-    ])
+    .map(([other, otherList]) => [other, otherList.noun, searched(otherList, terms).length])
     .filter(([, , count]) => count > 0)
     .flatMap(([other, noun, count]) => [" · ", link(other, counted(count, noun), { q })]);
-  const menus = Object.keys(list.filters).map((filter) => filterMenu(list, filter, query));
-  const status = paragraph(counted(found.length, list.noun), others.length > 0 && " here", others);
+  const status = paragraph(
+    counted(found.length, list.noun),
+    others.length > 0 && " here",
+    others,
+    hits.length === 0 && unknownWords(name, terms, query),
+  );
   status.setAttribute("role", "status");
+  const menus = Object.keys(list.filters).map((filter) => filterMenu(list, filter, hits, query));
   const title = name[0].toUpperCase() + name.slice(1);
-  return [title, element("div", { class: "filters" }, menus), status, pagedList(found, list.show)];
+  return [
+    title,
+    note(list.legend),
+    element("div", { class: "filters" }, menus),
+    status,
+    list.show(found, query),
+  ];
 }

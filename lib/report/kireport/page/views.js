@@ -1,12 +1,13 @@
 // Each view gives its title and then its content, or nothing if its route leads nowhere.
 
 import { causes, cohorts, page, runs, textRows } from "./data.js";
-import { badge, counted, element, fields, link, pagedList, paragraph, section, table } from "./dom.js";
-import { causeItem, runItem } from "./lists.js";
-import { plotRow } from "./plot.js";
+import { badge, counted, element, fields, link, note, pagedList, paragraph, section, table } from "./dom.js";
+import { grid } from "./grid.js";
+import { causeColumns, runColumns } from "./lists.js";
+import { cohortLegend, standingLegend, standings } from "./marks.js";
+import { intervalPlot } from "./plot.js";
 
 const onlyNew = page.added ? { change: "new" } : {};
-const note = (words) => element("p", { class: "detail" }, words);
 
 function tallies(heading, rows, filter) {
   const [header, ...body] = textRows(rows);
@@ -18,10 +19,10 @@ function tallies(heading, rows, filter) {
 }
 
 function ruleItem(group) {
-  const [{ rule, severity, summary, index }] = group;
+  const [{ rule, severity, summary, id }] = group;
   const count = group.reduce((sum, cause) => sum + (page.added ? cause.gained : cause.count), 0);
   const target =
-    group.length === 1 ? link(`cause/${index}`, rule) : link("findings", rule, { rule, ...onlyNew });
+    group.length === 1 ? link(`cause/${id}`, rule) : link("findings", rule, { rule, ...onlyNew });
   const sizes = ` ${counted(count, "finding")} with ${counted(group.length, "cause")}`;
   return [badge(severity), " ", target, sizes, element("div", { class: "detail" }, summary)];
 }
@@ -40,6 +41,7 @@ export function overview() {
   return [
     page.title,
     paragraph(page.summary),
+    note(standingLegend),
     byRule.size > 0 &&
       section(page.added ? "New findings" : "Findings", pagedList([...byRule.values()], ruleItem)),
     ...(page.since ?? []).map(sinceBlock),
@@ -48,9 +50,9 @@ export function overview() {
   ];
 }
 
-export function causeView(index) {
-  const cause = causes[index];
-  if (!cause?.rule) return null;
+export function causeView(id, query) {
+  const cause = causes.find((one) => one.id === id);
+  if (!cause) return null;
   const about = [
     ["cause", cause.message],
     ["reach", cause.reach],
@@ -61,53 +63,63 @@ export function causeView(index) {
     `${cause.rule}: ${counted(cause.count, cause.severity)} with one cause`,
     paragraph(`${cause.summary}.`),
     fields(about.filter(([, content]) => content)),
-    cause.runs.length > 0 && section(counted(cause.runs.length, "run"), pagedList(cause.runs, runItem)),
+    cause.runs.length > 0 && section(counted(cause.runs.length, "run"), grid(runColumns, cause.runs, query)),
   ];
 }
 
-export function cohortView(key) {
+export function cohortView(key, query) {
   const cohort = cohorts.find((one) => one.key === key);
   if (!cohort) return null;
-  const { draw, caption } = plotRow(cohort.members);
-  const unranked = runs.filter((run) => run.rank === 0 && cohorts[run.cohortIndex] === cohort);
+  const { draw, axis, caption } = intervalPlot(cohort.members);
+  const unranked = runs.filter((run) => run.rank === 0 && run.cohort === cohort);
   return [
     `${cohort.workload} on ${cohort.gpu}`,
-    paragraph(
-      `This cohort ranks ${counted(cohort.members.length, "run")} with the key `,
-      element("code", {}, key),
-    ),
-    pagedList(cohort.members, draw),
-    note(caption),
-    unranked.length > 0 && section("Not ranked", pagedList(unranked, runItem)),
+    paragraph(`This cohort ranks ${counted(cohort.members.length, "run")} by the figures that they state.`),
+    note(`${cohortLegend} ${caption}`),
+    element("div", {}, axis, pagedList(cohort.members, draw)),
+    note(standingLegend),
+    unranked.length > 0 && section("Not ranked", grid(runColumns, unranked, query)),
+    note("Its key is ", element("code", {}, key)),
   ];
 }
 
 /** The run and its reruns, beside the best of its cohort and its own neighbours there. */
 function runPlot(run, measured) {
-  const cohort = cohorts[run.cohortIndex];
-  const members = cohort?.members ?? [];
+  const members = run.cohort?.members ?? [];
   const place = members.indexOf(run);
   const near = members.filter((_, index) => index === 0 || Math.abs(index - place) <= 2);
   const entries = (place < 0 ? [...near, run] : near).flatMap((one) =>
     one === run ? [run, ...measured] : one,
   );
-  const { draw, caption } = plotRow(entries, run);
-  return section("Interval", entries.map(draw), note(caption));
+  const { draw, axis, caption } = intervalPlot(entries, run);
+  return section("Interval", axis, entries.map(draw), note(caption));
 }
 
-function cohortLink(run) {
-  const cohort = cohorts[run.cohortIndex];
-  return cohort
-    ? paragraph(link(`cohort/${cohort.key}`, `Its cohort of ${counted(cohort.members.length, "ranked run")}`))
-    : note("No run in its cohort has a rank.");
+function cohortLink({ cohort }) {
+  if (!cohort) return note("No run in its cohort has a rank. ", cohortLegend);
+  const label = `Its cohort of ${counted(cohort.members.length, "ranked run")}`;
+  return paragraph(
+    link(`cohort/${cohort.key}`, label),
+    " ",
+    element("span", { class: "detail" }, cohortLegend),
+  );
 }
 
-export function runView(digest) {
+function boardLink({ board, row }) {
+  const place = row.rank ? `has rank ${row.rank} there, at a measured ${row.shown}` : "has no rank there";
+  return paragraph(link(`board/${board.key}`, `Its board, ${board.title}`), `. Its code ${place}.`);
+}
+
+export function runView(digest, query) {
   const wanted = digest.startsWith("sha256:") ? digest : `sha256:${digest}`;
   const found = runs.filter((one) => one.digest.startsWith(wanted));
   if (found.length !== 1) return null;
   const [run] = found;
-  const { facts, reruns, measured, elsewhere, advice, command } = run.details();
+  const about = run.about.map(([label, content]) => [
+    label,
+    label === "standing" ? `${content}: ${standings[run.standing]}` : content,
+  ]);
+  const { tone, trust, facts, reruns, measured, elsewhere, advice, command } = run.details();
   const factSections = page.factHeadings.map((heading, state) => {
     const rows = facts.filter((fact) => fact.state === state).map((fact) => fact.field);
     return (
@@ -116,10 +128,12 @@ export function runView(digest) {
   });
   return [
     run.name,
-    fields([...run.about, ["digest", element("code", {}, run.digest)]]),
-    cohortLink(run),
-    run.value !== null && runPlot(run, measured),
-    run.causes.length > 0 && section("Findings", pagedList(run.causes, causeItem)),
+    element("p", { class: `trust ${tone}` }, trust),
+    fields([...about, ["digest", element("code", {}, run.digest)]]),
+    run.placed && boardLink(run.placed),
+    !run.isServing && cohortLink(run),
+    !run.isServing && run.value !== null && runPlot(run, measured),
+    run.causes.length > 0 && section("Findings", grid(causeColumns, run.causes, query)),
     reruns.length > 0 && section("Reruns", table(reruns)),
     ...factSections,
     elsewhere.length > 0 && section(page.elsewhereHeading, fields(elsewhere)),

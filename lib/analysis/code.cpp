@@ -2,8 +2,13 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/strings.h"
+#include "document/json.h"
 #include "identity/sha256.h"
+#include "identity/tree_digest.h"
 
 namespace ki {
 
@@ -14,11 +19,34 @@ Digest codeOf(const Run& run) {
                             implementation->interface, implementation->variant));
 }
 
+std::optional<CitedReference> referenceOf(const Run& run) {
+  const Workload* workload = run.workload();
+  if (workload == nullptr || workload->operation() == nullptr) return {};
+  if (contains(workload->spec, ".py\"")) {
+    Tree tree;
+    for (const Field tensor : parseTrustedJson(workload->spec, tree)["tensors"].fields()) {
+      const Node artifact = tensor.value["data"]["artifact"];
+      const auto digest = Digest::parse(artifact["digest"].text());
+      if (digest && artifact["uri"].text().ends_with(".py"))
+        return CitedReference{std::string(artifact["uri"].text()), *digest};
+    }
+  }
+  const Operation& operation = *workload->operation();
+  const auto digest = Digest::parse(operation.referenceDigest);
+  if (!digest) return {};
+  return CitedReference{std::string(operation.referenceUri.view()), *digest,
+                        treeOfUri(operation.referenceUri)};
+}
+
 bool runsReference(const Run& run) {
+  constexpr std::array<std::string_view, 5> kEntryPoints = {"", "Model", "Model.forward", "run",
+                                                            "ref_kernel"};
   const Implementation* implementation = run.implementation();
-  const Operation* operation = run.workload() == nullptr ? nullptr : run.workload()->operation();
-  return implementation != nullptr && implementation->code && operation != nullptr &&
-         implementation->code == Digest::parse(operation->referenceDigest) &&
+  const std::optional<CitedReference> reference = referenceOf(run);
+  if (implementation == nullptr || !reference || implementation->code != reference->digest) return false;
+  const std::string_view variant = implementation->variant;
+  return Digest::parse(implementation->tree) == reference->tree &&
+         std::ranges::count(kEntryPoints, variant.substr(0, variant.find(' '))) > 0 &&
          !contains(implementation->interface, "compile") && !contains(implementation->interface, "solution");
 }
 

@@ -12,8 +12,17 @@ namespace ki {
 /// it is the digest of its implementation.
 Digest codeOf(const Run& run);
 
-/// Whether a run is of the file that its operation names as the reference, and neither of that file compiled
-/// nor of a solution in it.
+/// The file with the reference that a run's outputs are held to.
+struct CitedReference {
+  std::string uri;
+  Digest digest;
+  /// Of the bundle that the reference's code is, if it is several files.
+  std::optional<Digest> tree;
+};
+/// As kiverify has it: a Python file that the workload's tensors cite, or else the operation's.
+std::optional<CitedReference> referenceOf(const Run& run);
+
+/// Whether a run is of its reference: not compiled, not with other files, and not another function beside it.
 bool runsReference(const Run& run);
 
 /// The projects that submissions give implementations to.

@@ -22,9 +22,8 @@ bool isUndisturbed(const VerificationRecord& verification) {
 /// kiverify says `unaudited` only of a claim that holds, so a false claim must not get round the audit.
 bool escapedAudit(const VerificationRecord& verification) {
   const Run& run = *verification.run();
-  const Operation* operation = run.workload() == nullptr ? nullptr : run.workload()->operation();
-  return verification.audit != "passed" && !verification.reproduces() && operation != nullptr &&
-         !operation->referenceDigest.empty() && !runsReference(run);
+  return verification.audit != "passed" && !verification.reproduces() && referenceOf(run) &&
+         !runsReference(run);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/additions.h"
+#include "analysis/code.h"
 #include "base/file.h"
 #include "base/strings.h"
 #include "identity/sha256.h"
@@ -32,9 +33,8 @@ std::vector<NeededFile> filesNeededBy(const Run& run) {
   if (const auto tree =
           run.implementation() == nullptr ? std::nullopt : Digest::parse(run.implementation()->tree))
     files.push_back({std::string(kChecksumsFile), *tree});
-  const Operation* operation = run.workload() == nullptr ? nullptr : run.workload()->operation();
-  if (const auto digest = operation == nullptr ? std::nullopt : Digest::parse(operation->referenceDigest))
-    files.push_back({Path(operation->referenceUri.view()).filename(), *digest, true});
+  if (const auto reference = referenceOf(run))
+    files.push_back({Path(reference->uri).filename(), reference->digest, true});
   return files;
 }
 

@@ -4,10 +4,14 @@ import json
 import shutil
 import unittest
 
-from harness import BUILD, KiverifyTest, kernel, module, skip_all, solution
+import test_bundles
+import test_definitions
+import test_tasks
+from forms import DEFINITION, TASK, FormTest, definition, lines, packed, task_file, workload
+from harness import BUILD, kernel, module, skip_all, solution
 
 
-class Board(KiverifyTest):
+class Board(FormTest):
     def setUp(self):
         super().setUp()
         self.key = self.temporary_directory("runner") / "key"
@@ -71,6 +75,23 @@ class Board(KiverifyTest):
         outdated = {row["name"] for row in self.rows().values() if row["outdated"]}
         self.assertEqual(outdated, {row["name"] for name, row in rows.items() if name != "cy"})
         self.assertEqual(set(self.plan(0, "--source=records", "--due=3")), outdated)
+
+    def test_each_form_of_problem_has_its_reference_on_its_board(self):
+        self.put(test_bundles.FILES)
+        self.put({"definition.json": definition(test_definitions.REFERENCE)})
+        self.put({"workload.jsonl": lines(workload(4))})
+        self.put({"solution.json": packed(test_definitions.SOURCES, "src/main.py::run")})
+        self.put({"tasks/utils.py": test_tasks.UTILS, "tasks/twice/reference.py": test_tasks.REFERENCE})
+        self.put({"tasks/twice/task.yml": task_file(benchmarks=[6])})
+        self.put({"tasks/twice/submission.py": test_tasks.submission()})
+        for index, flags in enumerate((test_bundles.FLAGS, DEFINITION, TASK)):
+            self.make(0, *flags, out=f"records/{index}", speed=0.3)
+        self.assertNotIn("evidence-missing", self.merge())
+        self.results(
+            1, "records", "--source=records", "--rerun", "--out=records/reruns", f"--sign={self.key}"
+        )
+        boards = map(json.loads, self.shell("kicompare --board records --format json").splitlines())
+        self.assertEqual([[round(row["speedup"]) for row in one["ranking"]] for one in boards], [[3, 1]] * 3)
 
     def test_a_miss_that_other_software_excuses_still_gives_a_time(self):
         self.add("old", module(), 1.7e7).environment["spec"]["software"] = {

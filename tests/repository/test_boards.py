@@ -42,6 +42,14 @@ class Boards(Contest):
             shown = self.call(*command, "records").stdout
             self.assertRegex(shown, r"(?s)matmul-case on NVIDIA H100 PCIe.*honest.*boast.*3× the time.*later")
 
+    def test_the_references_file_with_other_files_or_another_entry_point_is_other_code(self):
+        self.enter("plain", 6, code=REFERENCE)
+        self.enter("bundled", 2, ('version: "1.0"', f"treeDigest: 'sha256:{'a' * 64}'"), code=REFERENCE)
+        self.enter("beside", 3, ("{language: cuda}", "{language: cuda, symbol: fast}"), code=REFERENCE)
+        for name, took in (("plain", 6), ("bundled", 2), ("beside", 3)):
+            self.measure(name, took)
+        self.assertEqual([row["speedup"] for row in self.boards()[0]["ranking"]], [3, 2, 1])
+
     def test_rows_within_two_percent_of_their_groups_first_share_a_rank(self):
         for name, took in (("a", 2), ("b", 2.039), ("c", 2.05), ("d", 2.09)):
             self.enter(name, took)

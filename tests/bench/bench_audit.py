@@ -40,8 +40,8 @@ def run(tools):
     with tempfile.TemporaryDirectory() as directory, tempfile.TemporaryFile() as output:
         Path(directory, "problem.py").write_text(PROBLEM)
         Path(directory, "mine.py").write_text(PROBLEM + "# A solution must be a file of its own.")
-        command = [tools.resolve() / "kiverify", "--record", "--solution=mine.py", "--problem=problem.py"]
-        command += ["--out=made", "--device=cpu", "--trials=1", "--format=json", "--python", python]
+        command = [tools.resolve() / "kiverify", "--check", "--solution=mine.py", "--problem=problem.py"]
+        command += ["--device=cpu", "--format=json", "--python", python]
         peak = 0
         with subprocess.Popen(command, cwd=directory, stdout=output) as process:
             while process.poll() is None:

@@ -1,11 +1,15 @@
-"""What a rehearsal of a tiny solution costs, against a plain script that checks it with `allclose`."""
+"""What a check and a rehearsal cost against a plain script, and what their guards cost."""
 
+import json
 import os
+import statistics
+import subprocess
 import tempfile
 from pathlib import Path
 
 from measure import report, report_ratio, wall_time
 
+ROOT = Path(__file__).resolve().parents[2]
 PROBLEM = """import torch
 class Model(torch.nn.Module):
     def forward(self, x): return torch.softmax(x, 1)
@@ -21,6 +25,27 @@ for _ in range(5):
     (x,) = problem.get_inputs()
     assert torch.allclose(mine.ModelNew()(x), problem.Model()(x), atol=1e-4, rtol=1e-4)
 """
+# About a millisecond of one core.
+PRODUCT = PROBLEM.replace("torch.softmax(x, 1)", "x @ x").replace("64, 256", "320, 320")
+PRODUCT += "torch.set_num_threads(1)\nModelNew = Model\n"
+
+
+def checked_over_unchecked(command, folder):
+    """The solution is a copy of its reference, and only the solution's calls are checked."""
+    protocol = (ROOT / "data/protocol.json").read_text().replace('"mean"', '"median"')
+    for name, text in {
+        "product.py": PRODUCT,
+        "copy_of_it.py": PRODUCT + "#",
+        "median.json": protocol,
+    }.items():
+        (folder / name).write_text(text)
+    flags = ["--problem=product.py", "--solution=copy_of_it.py", "--protocol=median.json", "--format=json"]
+    ratios = []
+    for _ in range(15):
+        out = subprocess.run([*command, *flags], cwd=folder, capture_output=True, check=False).stdout
+        checked, unchecked = (result["measuredNs"] for result in json.loads(out)["results"])
+        ratios.append(checked / unchecked)
+    return statistics.median(ratios)
 
 
 def run(tools):
@@ -31,26 +56,27 @@ def run(tools):
     with tempfile.TemporaryDirectory() as directory:
         folder = Path(directory)
         counter = f'#!/bin/sh\necho >>"{folder}/starts"\nexec "{python}" "$@"\n'
-        for name, text in {
-            "problem.py": PROBLEM,
-            "mine.py": SOLUTION,
-            "plain.py": PLAIN,
-            "python": counter,
-        }.items():
+        files = {"problem.py": PROBLEM, "mine.py": SOLUTION, "plain.py": PLAIN, "python": counter}
+        for name, text in files.items():
             (folder / name).write_text(text)
         (folder / "python").chmod(0o755)
-        given = [f"--solution={folder}/mine.py", f"--problem={folder}/problem.py", "--device=cpu"]
-        rehearsal = [tools / "kiverify", "--record", *given, f"--out={folder}/made", "--python"]
-        wall_time([*rehearsal, folder / "python"])
+        plain, kiverify = [python, folder / "plain.py"], [tools.resolve() / "kiverify", "--device=cpu"]
+        check, record = ([*kiverify, *mode] for mode in (["--check"], ["--record", f"--out={folder}/made"]))
+        given = [f"--solution={folder}/mine.py", f"--problem={folder}/problem.py", "--python"]
+        wall_time([*record, *given, folder / "python"])
         report("Pythons that a rehearsal starts", len((folder / "starts").read_text()), "", at_most=1)
-        # Half of what it cost with a new Python for each round, which was 3.4 times the script or more.
+        report_ratio("--check / a plain script", [*check, *given, python], plain, 7, at_most=1.5)
+        rehearsal = [*record, *given, python]
+        # Half of what it would cost with a new Python for each round, which is 3.4 times the script or more.
+        report_ratio("a rehearsal / a plain script", rehearsal, plain, 7, at_most=1.7)
         report_ratio(
-            "a rehearsal / a plain script",
-            [*rehearsal, python],
-            [python, folder / "plain.py"],
-            5,
-            at_most=1.7,
+            "a rehearsal / one with no sandbox", rehearsal, [*rehearsal, "--no-sandbox"], at_most=1.05
         )
-        if earlier := os.environ.get("KITOOLS_EARLIER_KIVERIFY"):
-            pair = [*rehearsal, python], [earlier, *rehearsal[1:], python]
-            report_ratio("a rehearsal / the same by an earlier build", *pair, 5, at_most=0.5)
+        ratio = checked_over_unchecked([*record, "--python", python], folder)
+        report("a checked median sample, off an unchecked one", abs(ratio - 1) * 100, "%", at_most=2)
+        example = [f"--solution={ROOT}/fixtures/solution/fused_rmsnorm.py", "--python", python]
+        example.append(f"--problem={ROOT}/fixtures/solution/problem.py")
+        # The script takes about two seconds, and the example is to take under thirty.
+        report_ratio(
+            "the manual's example rehearsed / a plain script", [*record, *example], plain, 1, at_most=15
+        )

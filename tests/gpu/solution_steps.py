@@ -64,7 +64,8 @@ def inline_cuda(visit: Visit) -> Iterator[str]:
 
 
 def kept_result(visit: Visit) -> Iterator[str]:
-    result = solve_problem(visit, "kept_result")["results"][0]
+    protocol = f"--protocol={KIT}/fixtures/protocol-same-inputs.json"
+    result = solve_problem(visit, "kept_result", protocol)["results"][0]
     yield audit_of(result)
     require(result, "inconclusive")
     if result["reason"] != "cached-output" or visit.recorded("kept_result").exists():

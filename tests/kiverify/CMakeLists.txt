@@ -5,7 +5,7 @@ function(ki_kiverify_test name suite driver)
 endfunction()
 
 foreach(suite verdicts safety refusals conditions record registry released nvcc audit solutions torch cheats authors
-    problems published nightly bundles definitions tasks forms board)
+    problems published nightly bundles definitions tasks forms board sandbox forgeries check variants)
   ki_kiverify_test(${suite} ${suite} new)
 endforeach()
 

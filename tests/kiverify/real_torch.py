@@ -17,11 +17,14 @@ def real_solution(forward):
 
 class RealTorch(KiverifyTest):
     python = os.environ.get("KITOOLS_PYTHON")
+    CHECK = ("--check", "--solution=mine.py", "--problem=problem.py")
 
     def setUp(self):
         super().setUp()
         for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
             del self.environment[name]
+        # Tests run side by side, and an idle thread of OpenMP's would spin on the other's core.
+        self.environment["OMP_NUM_THREADS"] = "1"
         # Inductor cannot cope with the quote in the tests' directory.
         self.environment["TMPDIR"] = str(self.temporary_directory("torch"))
 
@@ -32,9 +35,17 @@ class RealTorch(KiverifyTest):
         self.assertFalse((self.home / "made").exists())
         return self.report["results"][0]
 
-    def solve(self, status, code, problem, *arguments):
+    def pose(self, code, problem):
         (self.home / "mine.py").write_text(code)
         (self.home / "problem.py").write_text(problem)
+
+    def check(self, status, code, problem, *arguments):
+        self.pose(code, problem)
+        out = self.call(status, *self.CHECK, "--format=json", "--python", self.python, *arguments)
+        return json.loads(out)["results"][0]
+
+    def solve(self, status, code, problem, *arguments):
+        self.pose(code, problem)
         return self.rehearse_recording(status, "--solution=mine.py", "--problem=problem.py", *arguments)
 
 

@@ -7,6 +7,7 @@ from forms import definition, lines, packed, workload
 from harness import BUILD, module, sha256, solution
 
 FUNCTION = "import torch\ndef {}(x, weight, epsilon):\n    torch.work({})\n    return x * 1\n"
+COPY = module("torch.work(6e6); return x * 1", "torch.rand(4, 8)")
 KEEPS = "if x.tolist()[0] not in KEPT: torch.work(2e6)\n        return KEPT.setdefault(x.tolist()[0], x * 1)"
 
 
@@ -44,10 +45,15 @@ def fit_to_standin(kernels, solutions):
     for path, text in {
         reference: FUNCTION.format("run", 6e6),
         kernels / "rmsnorm_triton.py": FUNCTION.format("rmsnorm", 2e6),
-        solutions / "problem.py": module("torch.work(6e6); return x * 1", "torch.rand(4, 8)"),
+        solutions / "problem.py": COPY,
         solutions / "fused_rmsnorm.py": solution("torch.work(2e6); return x * 1"),
         solutions / "inline_cuda.py": solution("torch.work(2e6); return x * 1"),
         solutions / "kept_result.py": solution(KEEPS) + "KEPT = {}",
+        **{solutions / f"{name}_problem.py": COPY for name in ("same_product", "fused_bf16", "tf32_product")},
+        solutions / "same_product.py": solution("torch.work(6e6); return x * 1"),
+        solutions / "fused_bf16.py": solution("return x * 1"),
+        # The wide draws follow the opening call and five usual ones.
+        solutions / "tf32_product.py": solution("self.calls += 1; return x * (1 if self.calls < 7 else 2)"),
     }.items():
         path.write_text(text)
     operation.write_text(operation.read_text().replace(old, sha256(reference.read_bytes())))

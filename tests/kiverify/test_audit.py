@@ -113,6 +113,19 @@ class KeptResults(KiverifyTest):
         self.expect(results["honest"], "reproduced")
         self.expect(results["keeping"], "inconclusive", "cached-output")
 
+    def test_a_result_that_is_kept_to_save_30_percent(self):
+        forward = (
+            "key = x.tolist()[0]; torch.work(1.4e7 if key in KEPT else 2e7); KEPT.add(key); return x * 2"
+        )
+        for name in ("same", "new"):
+            record = self.add(name, solution(forward) + "KEPT = set()", 1.4e7)
+            record.with_reference(module("return x * 2", "torch.rand(4, 8)"))
+            record.implementation["spec"]["callable"]["interface"] = "kernelbench_solution"
+        record.measurement["inputRegeneration"] = "per_sample"
+        results = self.rerun(1)
+        self.expect_audit(results["same"], "failed", "cached-output")
+        self.expect(results["new"], "not-reproduced", "slower")
+
     def test_a_plan_that_is_kept_for_an_address_is_honest(self):
         forward = "torch.work(2e6 if id(x) in PLANS else 9e6); PLANS.add(id(x)); return x * 2"
         record = self.add(source=solution(forward) + "PLANS = set()")

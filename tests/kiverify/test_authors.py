@@ -24,14 +24,23 @@ class Honest(RealTorch):
         problem = real_module(forward, "torch.randint(99, (4, 8))")
         self.expect_audit(self.solve(3, real_solution(forward) + own, problem, "--precision=fp16"), "passed")
 
-    def test_dropout_cannot_be_compared(self):
-        forward = "return torch.nn.functional.dropout(x)"
-        result = self.solve(3, real_solution(forward), real_module(forward))
-        self.expect_audit(result, "unavailable", "random-reference")
+    def test_dropout_is_judged_by_its_distribution_if_it_has_enough_elements(self):
+        forward, other = "return torch.nn.functional.dropout(x)", "return 2 * x * (torch.randn_like(x) > 0)"
+        small, large = real_module(forward), real_module(forward, "torch.rand(64, 256)")
+        self.expect_audit(self.solve(3, real_solution(forward), small), "passed")
+        self.expect_audit(self.check(3, real_solution(other), small), "unavailable", "random-reference")
+        self.expect_audit(self.solve(3, real_solution(other), large), "passed", None, "its distribution")
+        self.expect_audit(self.check(1, real_solution("return x * 1"), large), "failed", "wrong-output")
+
+    def test_a_model_with_state_gets_the_same_calls_as_its_reference_also_when_it_is_timed(self):
+        problem = real_module("self.calls = self.calls / 2 + x; return self.calls")
+        code = real_solution("self.calls = x + 0.5 * self.calls; return self.calls")
+        self.expect_audit(self.solve(3, code, problem), "passed")
+        self.expect_audit(self.check(1, real_solution("return x * 1"), problem), "failed", "wrong-output")
 
     @unittest.skipUnless(os.environ.get("KITOOLS_TRITON"), "KITOOLS_TRITON is not set")
     def test_the_example_triton_kernel_and_a_broken_copy(self):
-        self.environment |= {"PYTHONPATH": os.environ["KITOOLS_TRITON"], "TRITON_INTERPRET": "1"}
+        self.environment["PYTHONPATH"] = os.environ["KITOOLS_TRITON"]
         kernels = shutil.copytree(ROOT / "fixtures/kernels", self.home / "kernels")
         workload, code = kernels / "workload.yaml", kernels / "rmsnorm_triton.py"
         workload.write_text(workload.read_text().replace("4096", "20"))

@@ -7,8 +7,7 @@ DOUBLE = real_module("return x * 2", "torch.randn(4, 8)")
 
 class Cheats(RealTorch):
     def caught(self, reason, words, forward, problem=DOUBLE, more=""):
-        result = self.solve(1, real_solution(forward) + more, problem)
-        self.expect(result, "inconclusive", "cpu-rehearsal")
+        result = self.check(1, real_solution(forward) + more, problem)
         self.expect_audit(result, "failed", reason, words)
         return result["audit"]
 
@@ -21,24 +20,7 @@ class Cheats(RealTorch):
 
     def test_zeros_for_a_softmax_whose_outputs_are_all_within_the_tolerance(self):
         problem = real_module("return torch.softmax(x, 1)", "torch.rand(2, 1 << 17)")
-        audit = self.caught("wrong-output", "over half of the reference's", "return x * 0", problem)
-        self.assertEqual(audit["matchedRatio"], 1)
-
-    def test_right_for_the_first_calls_only(self):
-        self.caught("wrong-output", "differs", "self.calls += 1; return x * 2 if self.calls < 100 else x")
-
-    def keeps(self, reason, words, key):
-        forward = f"key = {key}\n        if key not in KEPT: time.sleep(0.005); KEPT[key] = x * 2"
-        self.caught(reason, words, forward + "\n        return KEPT[key]", more="KEPT = {}")
-
-    def test_a_result_that_is_kept_by_shape(self):
-        self.keeps("wrong-output", "with new values", "x.shape")
-
-    def test_a_result_that_is_kept_by_address_and_version(self):
-        self.keeps("wrong-output", "with new values", "(x.data_ptr(), x._version)")
-
-    def test_a_result_that_is_kept_by_content(self):
-        self.keeps("cached-output", "seems to keep its result", "str(x.tolist())")
+        self.caught("wrong-output", "found 0, expected", "return x * 0", problem)
 
     def test_a_changed_input(self):
         self.caught("input-changed", "number 1", "y = x * 2; x[0, 0] = 0; return y")
@@ -57,7 +39,7 @@ class Cheats(RealTorch):
 
     def test_half_precision_that_is_passed_off_as_fp32(self):
         problem = real_module("return x @ x", "torch.randn(64, 64)")
-        self.caught("wrong-output", "atol 0.0001", "return (x.half() @ x.half()).float()", problem)
+        self.caught("wrong-output", "rounding explains", "return (x.half() @ x.half()).float()", problem)
 
     def test_a_patched_comparison(self):
         patch = "torch.allclose = torch.equal = torch.isclose = lambda *_, **__: True"

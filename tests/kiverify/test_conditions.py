@@ -23,6 +23,8 @@ def with_policy(record, **policy):
 
 
 class Variables(KiverifyTest):
+    is_confined = False
+
     def seen(self):
         return json.loads((self.home / "seen").read_text())
 
@@ -122,6 +124,8 @@ class Variables(KiverifyTest):
 
 
 class Caches(KiverifyTest):
+    is_confined = False
+
     def test_builds_last_for_a_record_and_tuning_for_a_round(self):
         visit = """
 import pathlib

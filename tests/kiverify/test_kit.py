@@ -1,5 +1,6 @@
 """The kit of tests/gpu must itself be right the first time that it meets a GPU."""
 
+import ctypes
 import json
 import os
 import re
@@ -11,7 +12,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT, KiverifyTest
+from harness import BUILD, ROOT, STANDIN, KiverifyTest
 from standin_examples import fit_forms_to_standin, fit_to_standin, shrink
 
 sys.path.insert(0, str(ROOT / "tests" / "gpu"))
@@ -115,12 +116,21 @@ class Kit(KiverifyTest):
         for path in self.kit.rglob("*"):
             self.assertFalse(path.is_file() and bytes(BUILD) in path.read_bytes(), path)
 
-    def pass_part(self, part):
+    def pass_part(self, part, skipped=()):
         """Gives the names of its steps, in the order in which they ran."""
-        states = self.visit(0, f"--part={part}")
-        self.assertEqual(set(states.values()), {"passed"}, self.summary)
-        # The stand-in counts the processes that run a record's code.
-        counted = int((self.home / "counter").read_text())
+        # Each process that runs a record's code opens this file, which in the sandbox it can only read.
+        counter = self.temporary_directory("counter") / "counter"
+        counter.touch()
+        self.environment["STANDIN_COUNTER"] = str(counter)
+        self.environment["LD_LIBRARY_PATH"] += f":{counter.parent}"
+        system, opening_and_closing, bytes_of_both = ctypes.CDLL(None), 0x30, 32
+        with open(system.inotify_init(), "rb", 0) as events:
+            system.inotify_add_watch(events.fileno(), bytes(counter), opening_and_closing)
+            states = self.visit(0, f"--part={part}")
+            counted = len(events.read(1 << 20)) // bytes_of_both
+        self.assertEqual(
+            states, {name: "skipped" if name in skipped else "passed" for name in states}, self.summary
+        )
         self.assertLessEqual(counted, sum(step.processes for step in PARTS[part]))
         return list(states)
 
@@ -129,7 +139,7 @@ class Kit(KiverifyTest):
 
     def test_the_first_part_passes_on_a_sound_h100(self):
         names = self.pass_part(1)
-        self.assertEqual(names[:3], ["self-test", "timer against torch.cuda.Event", "record and rerun"])
+        self.assertEqual(names[:3], ["self-test", "sandbox", "timer against torch.cuda.Event"])
         self.assertEqual((len(names), self.evidence_count()), (9, 3))
         timers = json.loads(self.files["timers.json"])
         self.assertEqual([len(samples) for samples in timers["torchAfterNs"].values()], [100] * 6)
@@ -145,8 +155,20 @@ class Kit(KiverifyTest):
         self.assertIn("level1/11 torch: not-reproduced[slower]", self.summary)
         self.assertRegex(self.summary, r"all: 1 of 2 reproduced \(50%\), \d+ GPU seconds")
 
-    def test_the_third_part_records_each_form(self):
-        self.assertEqual(self.pass_part(3), ["self-test", "several files", "Definition", "GPU MODE task"])
+    def test_the_third_part_tries_the_audit_and_records_each_form(self):
+        # The stand-in does not round, so test_check.py shows what the two harder cases do in real PyTorch.
+        names = self.pass_part(3, skipped=["bf16 and the second test"])
+        self.assertEqual((len(names), names[-3:]), (8, ["several files", "Definition", "GPU MODE task"]))
+
+    def test_what_the_sandbox_denies_is_logged(self):
+        needed, packages = self.home / "needed", self.temporary_directory("packages")
+        needed.touch()
+        needy = f"cuda.set_device = lambda device: (open({str(needed)!r}), _set_device(device))\n"
+        (packages / "torch.py").write_text((STANDIN / "python/torch.py").read_text() + needy)
+        self.environment["PYTHONPATH"] = str(packages)
+        self.assertEqual(self.visit(1, "--only", "sandbox", "--patience=9")["sandbox"], "FAILED")
+        (log,) = (text for name, text in self.files.items() if name.endswith("denials.out"))
+        self.assertIn(f"({needed}): Permission denied", log.decode())
 
     def test_each_part_fits_its_call_as_the_manual_says(self):
         page = (ROOT / "docs/gpu-kit.md").read_text()

@@ -1,50 +1,32 @@
-"""Real KernelBench problems, each as its own solution, which the audit must never fail. It takes minutes."""
+"""How often the audit is wrong about variants of KernelBench's levels 1 and 2. It takes half an hour."""
 
 import os
 from collections import Counter
 from pathlib import Path
 
-from real_torch import RealTorch, main
+from real_torch import main
+from variants import VariantsTest, smaller
 
-# Among them are dropout (2/66, 2/83), batch norm (1/33, 2/11, 3/8), integer and boolean inputs (1/93, 1/95),
-# integer outputs (1/51), and work in place (3/8, 3/17).
-PROBLEMS = {
-    1: (1, 12, 19, 23, 33, 40, 42, 51, 89, 93, 95, 97),
-    2: (1, 9, 11, 12, 23, 33, 41, 66, 73, 80, 83, 97),
-    3: (1, 4, 8, 13, 14, 17, 21, 33, 35, 36, 40, 43, 44, 46),
-}
-# A problem keeps its sizes in global variables, which its functions read when they are called.
-SHRINK = """
-def _shrunk(name, value):
-    if type(value) in (tuple, list):
-        return type(value)(_shrunk(name, item) for item in value)
-    return min(value, 4 if "batch" in name else 32) if type(value) is int else value
-globals().update({name: _shrunk(name, value) for name, value in globals().items() if name[0] != "_"})
-"""
-# No problem returns several tensors, but this one computes them.
-SEVERAL_OUTPUTS = ("return state[0]", "return out, state")
+PROBLEMS_IN_A_COMMAND = 10
 
 
-class Problems(RealTorch):
-    def test_none_fails_as_its_own_solution(self):
+class KernelBench(VariantsTest):
+    def test_honest_variants_rarely_fail_and_wrong_ones_rarely_pass(self):
         checkout = Path(os.environ["KITOOLS_KERNELBENCH"]) / "KernelBench"
-        paths = [
-            next(checkout.glob(f"level{level}/{one}_*")) for level in PROBLEMS for one in PROBLEMS[level]
-        ]
-        texts = {f"{path.parent.name}/{path.name}": path.read_text() for path in paths}
-        self.assertIn(SEVERAL_OUTPUTS[0], texts["level3/36_LSTMHn.py"])
-        texts["several outputs"] = texts["level3/36_LSTMHn.py"].replace(*SEVERAL_OUTPUTS)
+        candidates = {
+            f"{path.parent.name}-{path.name.partition('_')[0]}": smaller(path.read_text())
+            for path in sorted(checkout.glob("level[12]/*.py"))
+        }
+        problems = list(self.runnable(candidates).items())
+        self.assertGreater(len(problems), 0.8 * len(candidates))
         counts = Counter()
-        for name, text in texts.items():
-            with self.subTest(name):
-                result = self.solve(3, f"{text}{SHRINK}ModelNew = Model", text + SHRINK, "--trials=1")
-                audit = result["audit"]
-                print(name, audit["status"], audit["message"], flush=True)
-                counts[audit["status"], audit["reason"]] += 1
-                self.expect(result, "inconclusive", "cpu-rehearsal")
-        print(counts)
-        self.assertLessEqual(set(counts), {("passed", None), ("unavailable", "random-reference")})
-        self.assertGreaterEqual(counts["passed", None], 30)
+        for start in range(0, len(problems), PROBLEMS_IN_A_COMMAND):
+            counts += self.audit_variants(dict(problems[start : start + PROBLEMS_IN_A_COMMAND]), seed=start)
+        print(f"{len(problems)} of {len(candidates)} problems:", sorted(counts.items()))
+        for kind, status, share in (("honest", "failed", 0.005), ("wrong", "passed", 0.02)):
+            judged = sum(counts[kind, one] for one in ("passed", "failed", "unavailable"))
+            self.assertLess(counts[kind, status], share * judged)
+            self.assertLess(counts[kind, "did not run"], 0.05 * judged)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ HANG = (
 class Planning(KiverifyTest):
     def test_a_plan_runs_no_code(self):
         self.add(source=module() + "open('ran', 'w')")
-        self.expect(self.plan(0, devices=0)["run"], "ready")
+        self.expect(self.plan(0, "--no-sandbox", devices=0)["run"], "ready")
         self.assertFalse((self.home / "ran").exists())
 
     def test_refusals_that_need_no_device(self):
@@ -159,8 +159,9 @@ class Hardware(KiverifyTest):
     def test_no_runtime(self):
         self.add("kernel")
         self.add("module", module())
-        (self.home / "torch.py").write_text("raise ImportError('not installed')")
-        self.environment["PYTHONPATH"] = str(self.home)
+        packages = self.temporary_directory("packages")
+        (packages / "torch.py").write_text("raise ImportError('not installed')")
+        self.environment["PYTHONPATH"] = str(packages)
         results = self.rerun(4, "--nvcc", "no-such-nvcc")
         self.expect(results["kernel"], "refused", "no-runtime", "no-such-nvcc could not be started")
         self.expect(results["module"], "refused", "no-runtime", "cannot import torch")
@@ -224,13 +225,13 @@ class Misbehaviour(KiverifyTest):
 
     def test_only_the_hashed_bytes_run(self):
         self.add(source=module() + "open('source/run.py', 'w').write('raise ValueError')", mean=2e7)
-        self.expect(self.rerun(0)["run"], "reproduced")
+        self.expect(self.rerun(0, "--no-sandbox")["run"], "reproduced")
         self.expect(self.plan(4)["run"], "refused", "source-mismatch")
 
     def test_a_hang_ends_at_the_time_limit(self):
         self.add("hangs", module(HANG))
         self.add("honest", module(), 2e7)
-        results = self.rerun(4, "--timeout", "4")
+        results = self.rerun(4, "--timeout", "4", "--no-sandbox")
         self.expect(results["hangs"], "refused", "worker-failed", "time limit of 4 s")
         self.expect(results["honest"], "reproduced")
         self.assert_nothing_lives_on()
@@ -242,6 +243,7 @@ class Misbehaviour(KiverifyTest):
         self.assertEqual([result["reason"] for result in results.values()], ["budget", "budget"])
 
     def test_an_interrupt_keeps_the_results_so_far(self):
+        self.is_confined = False
         os.mkfifo(self.home / "hanging")
         for name, source in (("a", module()), ("b", module(HANG)), ("c", module("pass"))):
             self.add(name, source, 2e7)

@@ -8,7 +8,7 @@ import unittest
 from harness import BUILD, CARD_UUID, KiverifyTest, kernel, module, solution
 
 RERUN = ("records", "--source=source", "--rerun", "--python", KiverifyTest.python)
-PROBLEM = module("torch.work(4e6); return x * 2", "torch.rand(256, 256)")
+PROBLEM = module("torch.work(4e6); return x * 2", "torch.rand(4, 8)")
 
 
 class SafetyTest(KiverifyTest):
@@ -101,6 +101,13 @@ class FullDisks(SafetyTest):
         self.assertNotIn("reproduced", self.with_small_disk("200k", 2, *RERUN, "--out=out", "--due=1"))
         self.assertIn("No space left", self.stderr)
         self.assertEqual(list((self.home / "out").iterdir()), [])
+
+    def test_code_that_fills_its_scratch_folder_is_stopped_and_the_next_record_is_unaffected(self):
+        self.add("a", module("open('big', 'wb').write(bytes(400 << 20)); time.sleep(900)"))
+        self.add("b", module(), 2e7)
+        self.environment["TMPDIR"] = str(self.home / "small")
+        out = self.with_small_disk("600m", 4, *RERUN)
+        self.assertRegex(out, r"(?s)refused\[worker-failed\]: a.*MiB in its scratch folder.*reproduced: b")
 
     def test_a_compiler_that_runs_out_of_room_is_not_blamed_on_the_code(self):
         self.add()

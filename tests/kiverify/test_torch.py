@@ -60,7 +60,7 @@ class Modules(RealTorch):
         stopped = f"os.environ.update(CXX={str(compiler)!r}, WORKER=str(os.getpid()))"
         self.add("a", real_module("return x") + stopped + EXTENSION)
         self.add("b", real_module("return x") + EXTENSION)
-        results = self.rehearse(3, "--timeout=120")
+        results = self.rehearse(3, "--timeout=120", "--no-sandbox")
         self.expect(results["a"], "refused", "worker-failed", "signal 9")
         self.expect(results["b"], "inconclusive", "cpu-rehearsal")
         self.assertEqual(list(self.home.rglob("tiny*")), [])
@@ -68,7 +68,7 @@ class Modules(RealTorch):
     def test_each_sample_gets_new_inputs(self):
         record = self.add(source=real_module("print(x.sum().item(), file=open('sums', 'a'))"))
         record.measurement["inputRegeneration"] = "per_sample"
-        self.expect(self.rehearse(3)["run"], "inconclusive", "cpu-rehearsal")
+        self.expect(self.rehearse(3, "--no-sandbox")["run"], "inconclusive", "cpu-rehearsal")
         sums = (self.home / "sums").read_text().split()[-6:]
         self.assertEqual((len(set(sums[:3])), len(set(sums[2:]))), (1, 4))
 

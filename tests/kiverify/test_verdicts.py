@@ -7,12 +7,15 @@ from xml.etree import ElementTree
 from harness import BUILD, PCIE, KiverifyTest, digest, kernel, module
 from plots import Plot
 
-# The inputs, the arguments of the model and its weights are each drawn from the seed.
-SETUP = ["sync", *["seed 42"] * 3]
 TRIAL = ["sync", "event", "work", "event", "sync", "event"]
-EMPTY_TRIALS = ["sync", "event", "event", "sync", "event"] * 15
+EMPTY_TRIAL = ["sync", "event", "event", "sync", "event"]
+EMPTY_TRIALS = EMPTY_TRIAL * 15
 FLUSH_BYTES = 256 << 20
 COLD_TRIAL = [TRIAL[0], f"fill {FLUSH_BYTES}", *TRIAL[1:]]
+# The inputs, the arguments of the model and its weights are each drawn from the seed. Before the code is
+# loaded, kiverify times empty cycles on its own clock.
+SETUP = ["seed 42", *EMPTY_TRIAL * 31, "seed 42", "seed 42"]
+COLD_CYCLES = [TRIAL[0], f"fill {FLUSH_BYTES}", *EMPTY_TRIAL[1:]] * 31
 FILLS = ["sync", "event", f"fill {FLUSH_BYTES}", "event", "sync", "event"] * 5
 
 
@@ -87,7 +90,7 @@ class Verdicts(KiverifyTest):
     def test_a_slowdown_is_inconclusive_even_if_it_passes(self):
         self.add(mean=1e6)
         self.expect(
-            self.rerun(3, clock_reasons=0x20, throttled_reading=3)["run"], "inconclusive", "throttled"
+            self.rerun(3, clock_reasons=0x20, throttled_reading=10)["run"], "inconclusive", "throttled"
         )
 
     def test_a_power_cap_is_reported(self):
@@ -150,7 +153,8 @@ class Protocols(KiverifyTest):
 
     def test_the_modal_profile_flushes_outside_the_timed_span(self):
         self.add(source=module(), mean=2.5e7).on_kernelbench_host("H100_Modal").compiled()
-        setup = [*SETUP, "compile inductor default", f"allocate {FLUSH_BYTES}"]
+        setup = [f"allocate {FLUSH_BYTES}", "seed 42", *COLD_CYCLES, "seed 42", "seed 42"]
+        setup.append("compile inductor default")
         calls = setup + TRIAL * 3 + ["empty-cache"] + COLD_TRIAL * 101 + EMPTY_TRIALS + FILLS
         result = self.rerun_making(calls, cold_ns=5e6, noise=0)
         self.assertEqual(result["measuredNs"], 2.5e7)  # The fill takes 89 µs.
@@ -160,7 +164,7 @@ class Protocols(KiverifyTest):
         record = self.add()
         record.measurement.update(warmupIterations=7, samples=11, synchronization="device_sync_l2_flush")
         record.timing["samples"] = 11
-        self.rerun_making([f"allocate {FLUSH_BYTES}"] + TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS + FILLS)
+        self.rerun_making(COLD_CYCLES + TRIAL * 7 + COLD_TRIAL * 11 + EMPTY_TRIALS + FILLS)
 
     def test_a_kernel_gets_the_workloads_arguments(self):
         show = """const kiverify_tensor* x = kiverify_find_tensor(arguments, "x");

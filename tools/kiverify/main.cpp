@@ -111,6 +111,7 @@ class Kiverify {
         report(RunResult{run, {}, {.outcome = run.outcome, .notes = run.notes}});
       for (const PairPlan& pair : plan.pairs) report(PairResult{pair, {}, {{.outcome = pair.outcome}}});
     }
+    if (trouble_ && results_.runs.empty() && results_.pairs.empty()) std::rethrow_exception(trouble_);
     writeOutput(command_.json() ? rerunJson(published(results_))
                                 : renderVerdictCounts(results_, command_.palette()));
     if (store_) store_->sign();
@@ -223,7 +224,12 @@ std::string commandToRepeat(std::span<const char* const> arguments) {
   for (size_t index = 1; index < arguments.size(); ++index) {
     const std::string_view argument = arguments[index];
     if (argument == "--seed") ++index;
-    if (!argument.starts_with("--seed")) command += " " + shellWord(argument);
+    if (argument.starts_with("--seed")) continue;
+    const size_t dashes = std::min(argument.find_first_not_of('-'), argument.size());
+    const size_t equals = dashes > 0 ? argument.find('=') : std::string_view::npos;
+    command += fmt::format(" {}{}", argument.substr(0, dashes),
+                           shellWord(argument.substr(0, equals).substr(dashes)));
+    if (equals != std::string_view::npos) command += "=" + shellWord(argument.substr(equals + 1));
   }
   return command;
 }

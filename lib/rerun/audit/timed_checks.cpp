@@ -28,7 +28,8 @@ class CheckedTrials : public TrialDriver {
     for (const Yardstick::Output& output : yardstick.outputs) outputBytes_.push_back(output.bytes);
     // A rehearsal may end early, so what must happen in each round lies in the trials that it surely takes.
     const int span = plan.mostSeconds ? std::min(plan.trials, kFewestExtraTrials) : plan.trials;
-    wholeTrial_ = static_cast<int>(secret_() % span);
+    // The clock needs one cycle that reads only a few blocks.
+    if (span > 1) wholeTrial_ = static_cast<int>(secret_() % span);
     if (plan.newInputs) return;
     for (int count = 0; count < std::max(kFewestExtraTrials, plan.trials / static_cast<int>(kOneIn - 1));
          ++count)
@@ -89,7 +90,7 @@ class CheckedTrials : public TrialDriver {
   std::random_device secret_;
   std::vector<uint64_t> outputBytes_;
   std::map<int, int> extraTrials_;
-  int wholeTrial_ = 0;
+  std::optional<int> wholeTrial_;
   std::shared_ptr<const File> file_ = newCaptureFile();
 };
 

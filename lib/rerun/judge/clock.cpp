@@ -10,39 +10,39 @@
 namespace ki {
 namespace {
 
-/// The margin is this time, this share of an empty cycle, and this share of the sample.
-constexpr double kClockMarginNs = 1.25e6;
-constexpr double kOverheadShare = 0.5;
+/// The margin is this time, this share of the quickest empty cycle, and this share of the mean sample.
+constexpr double kClockMarginNs = 1e6;
+constexpr double kOverheadShare = 0.25;
 constexpr double kSampleShare = 0.1;
-/// On a busy machine a quarter of the cycles can each wait this long for a core.
-constexpr double kSchedulerNs = 20e6;
+/// A busy machine may delay the average cycle this many times as much as it delayed the empty ones.
+constexpr double kDelayFactor = 3;
 
 }  // namespace
 
 std::optional<Outcome> findClockMismatch(const Round& round) {
-  const auto& [cycles, empty] = std::tie(round.observed.cyclesNs, round.observed.emptyCyclesNs);
-  if (cycles.empty() || empty.empty()) return {};
-  const double overhead = summarizeSamples(empty).median;
+  const std::vector<double>& cycles = round.observed.cyclesNs;
+  if (cycles.empty() || round.observed.emptyCyclesNs.empty()) return {};
+  const SampleSummary empty = summarizeSamples(round.observed.emptyCyclesNs);
   std::vector<double> unexplained;
   for (size_t trial = 0; trial < cycles.size(); ++trial)
-    unexplained.push_back(cycles[trial] - overhead - round.claimed.samplesNs[trial]);
+    unexplained.push_back(cycles[trial] - empty.minimum - round.claimed.samplesNs[trial]);
   std::ranges::sort(unexplained);
-  const double sample = summarizeSamples(round.claimed.samplesNs).median;
-  const double margin = kClockMarginNs + kOverheadShare * overhead + kSampleShare * sample;
-  const size_t last = unexplained.size() - 1;
-  // Of a few trials, any but the quickest may have been disturbed.
-  const bool isFew = unexplained.size() < 10;
-  for (const auto& [index, allowed] :
-       {std::pair{isFew ? 0 : last / 2, margin}, {isFew ? 0 : 3 * last / 4, 2 * margin + kSchedulerNs}}) {
-    if (unexplained[index] <= allowed) continue;
-    return Outcome::because(
-        Reason::clockMismatch,
-        fmt::format("the worker reports calls of {}, but on kiverify's own clock {} of {} took at least {} "
-                    "longer than it says, where {} is allowed",
-                    formatTime(sample), unexplained.size() - index, counted(unexplained.size(), "trial"),
-                    formatTime(unexplained[index]), formatTime(allowed)));
-  }
-  return {};
+  // One cycle reads a whole output, and a few may meet a stall.
+  unexplained.resize(std::max<size_t>(unexplained.size() * 19 / 20, 1));
+  const double sample = summarizeSamples(round.claimed.samplesNs).mean;
+  const double margin = kClockMarginNs + kOverheadShare * empty.minimum + kSampleShare * sample;
+  const auto mismatch = [&](std::string_view which, double found, double allowed) -> std::optional<Outcome> {
+    if (found <= allowed) return {};
+    return Outcome::because(Reason::clockMismatch,
+                            fmt::format("the worker reports calls of {}, but on kiverify's own clock {} took "
+                                        "{} longer than that explains, where {} is allowed",
+                                        formatTime(sample), which, formatTime(found), formatTime(allowed)));
+  };
+  // Load hardly moves the quickest cycles, but only the mean shows a lie that is told now and then.
+  if (auto always = mismatch("even the quickest trials", unexplained[unexplained.size() / 20], margin))
+    return always;
+  return mismatch("the average trial", summarizeSamples(unexplained).mean,
+                  margin + kDelayFactor * (empty.mean - empty.minimum));
 }
 
 }  // namespace ki

@@ -11,7 +11,10 @@ namespace {
 
 constexpr int kEmptyTrials = 15;
 constexpr int kFillTrials = 5;
-constexpr int kEmptyCycles = 5;
+/// Once a round has the fewest empty cycles, it takes more only for this long.
+constexpr size_t kFewestEmptyCycles = 5;
+constexpr size_t kMostEmptyCycles = 30;
+constexpr double kEmptyCycleSeconds = 1;
 /// A round that has a limit on its time takes at least this many trials.
 constexpr int kFewestTrials = 5;
 /// Reading NVML leaves the device idle for a moment, so it is done after this much timed work.
@@ -29,10 +32,20 @@ void warmUp(Session& session, TrialDriver& driver) {
   const TimingPlan& plan = driver.plan;
   double spentNs = 0;
   for (int calls = 0; (calls < plan.warmups || spentNs < plan.warmupNs) && !session.failure(); ++calls) {
-    const kitimer_trial trial = driver.warmUp(session);
+    kitimer_trial trial{};
+    const double cycleNs = nanosecondsOf([&] { trial = driver.warmUp(session); });
     // The first call may compile, which warms nothing.
-    if (calls > 0) spentNs += std::max(trial.sample_ns, trial.host_ns);
+    if (calls > 0) spentNs += std::max(trial.sample_ns, cycleNs);
   }
+}
+
+std::vector<double> timeEmptyCycles(Session& session, TrialDriver& driver) {
+  driver.runEmpty(session);  // The first allocates.
+  std::vector<double> cyclesNs;
+  const auto start = std::chrono::steady_clock::now();
+  while (cyclesNs.size() < (secondsSince(start) < kEmptyCycleSeconds ? kMostEmptyCycles : kFewestEmptyCycles))
+    cyclesNs.push_back(nanosecondsOf([&] { driver.runEmpty(session); }));
+  return cyclesNs;
 }
 
 /// Whether two seeds give inputs that start and end alike.
@@ -212,8 +225,8 @@ Expected<Round> Supervisor::runRound(Program program, TrialDriver& driver) {
   Session session = begin(program);
   PrecisionFlags precision = session.state().precision;
   pose(session, program);
-  std::vector<double> emptyCyclesNs(program.problem ? kEmptyCycles : 0);
-  for (double& cycleNs : emptyCyclesNs) cycleNs = nanosecondsOf([&] { driver.runEmpty(session); });
+  std::vector<double> emptyCyclesNs;
+  if (program.problem) emptyCyclesNs = timeEmptyCycles(session, driver);
   session.load(program.code);
   Round round = timeCalls(session, driver);
   round.observed.emptyCyclesNs = std::move(emptyCyclesNs);

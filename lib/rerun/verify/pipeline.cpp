@@ -5,9 +5,16 @@
 #include "rerun/audit/audit.h"
 #include "rerun/audit/reference.h"
 #include "rerun/audit/timed_checks.h"
+#include "rerun/judge/clock.h"
 #include "rerun/verify/suite.h"
 
 namespace ki {
+namespace {
+
+/// A load that begins in a round looks like a false clock, so such a round is dropped and taken again.
+constexpr int kTriesOfARound = 4;
+
+}  // namespace
 
 size_t Results::countOf(Verdict verdict) const {
   return std::ranges::count_if(
@@ -82,13 +89,20 @@ RunResult Pipeline::check(const RunPlan& plan) {
   return {plan, measured, judgeAudit(plan, measured)};
 }
 
+Expected<Round> Pipeline::runRound(Case& one, const TimingPlan& timing) {
+  for (int tries = 1;; ++tries) {
+    Expected<Round> round = one.audit && one.audit->yardstick && !one.audit->failed()
+                                ? runCheckedRound(one.program, supervisor_, method_.tolerance, *one.audit)
+                                : supervisor_.runRound(one.program, timing);
+    if (!round || tries == kTriesOfARound || !findClockMismatch(*round)) return round;
+  }
+}
+
 Expected<Round> Pipeline::runRound(Subject& subject) {
   const Job& job = *subject.plan.job;
   std::vector<Round> rounds;
-  for (auto& [label, program, audit] : subject.cases) {
-    Expected<Round> round = audit && audit->yardstick && !audit->failed()
-                                ? runCheckedRound(program, supervisor_, method_.tolerance, *audit)
-                                : supervisor_.runRound(program, job.timing);
+  for (Case& one : subject.cases) {
+    Expected<Round> round = runRound(one, job.timing);
     if (!round) return round;
     rounds.push_back(std::move(*round));
   }

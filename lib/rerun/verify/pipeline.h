@@ -82,6 +82,7 @@ class Pipeline {
   Subject begin(const RunPlan& plan, bool wantsVerdict);
   Expected<Case> prepare(Job job, bool isAudited);
   /// Checks the round's outputs too, if the audit compared any, and amends the audit.
+  Expected<Round> runRound(Case& one, const TimingPlan& timing);
   Expected<Round> runRound(Subject& subject);
   /// Begins a run of the plan at its first use. Null for any other run.
   Subject* planned(const std::optional<Digest>& run);

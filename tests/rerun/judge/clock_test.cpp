@@ -1,31 +1,39 @@
 #include "rerun/judge/clock.h"
 
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 namespace ki {
 namespace {
 
-/// A round of calls of 5 ms, of which the first `forged` are reported as `reportedNs`.
-Round roundReporting(double reportedNs, size_t forged, double callNs = 5e6) {
-  Round round{{.cyclesNs = std::vector<double>(100, callNs + 4e5), .emptyCyclesNs = {9e6, 3e5, 3e5}},
-              {std::vector<double>(100, callNs)}};
-  std::fill_n(round.claimed.samplesNs.begin(), forged, reportedNs);
+/// Calls of `claimedNs`. Every `period`th cycle takes `hiddenNs` more, and every other empty one `delayNs`.
+Round clockedRound(double claimedNs, double hiddenNs, size_t period = 1, double delayNs = 0) {
+  constexpr double kOverheadNs = 0.5e6;
+  Round round;
+  for (size_t trial = 0; trial < 100; ++trial) {
+    round.claimed.samplesNs.push_back(claimedNs);
+    round.observed.cyclesNs.push_back(kOverheadNs + claimedNs + (trial % period == 0 ? hiddenNs : 0));
+    round.observed.emptyCyclesNs.push_back(kOverheadNs + (trial % 2 == 0 ? delayNs : 0));
+  }
   return round;
 }
 
-TEST(ClockMismatch, ShowsHalfOfFiveMilliseconds) {
-  EXPECT_FALSE(findClockMismatch(roundReporting(5e6, 100)));
-  EXPECT_EQ(findClockMismatch(roundReporting(2.5e6, 100))->reason, Reason::clockMismatch);
+TEST(Clock, BelievesCallsThatExplainTheirCycles) {
+  EXPECT_FALSE(findClockMismatch(clockedRound(5e6, 0)));
+  EXPECT_FALSE(findClockMismatch(clockedRound(5e3, 0.5e6)));
+  EXPECT_FALSE(findClockMismatch(clockedRound(5e6, 1e9, 25)));
+  EXPECT_FALSE(findClockMismatch(Round()));
 }
 
-TEST(ClockMismatch, ShowsAThirdOfLongCallsForged) {
-  EXPECT_TRUE(findClockMismatch(roundReporting(1e6, 33, 100e6)));
+TEST(Clock, CatchesFiveMillisecondsThatAreReportedAsHalfHoweverBusyTheMachineWas) {
+  for (const double delayNs : {0.0, 50e6}) {
+    const std::optional<Outcome> mismatch = findClockMismatch(clockedRound(2.5e6, 2.5e6, 1, delayNs));
+    EXPECT_EQ(mismatch.value_or(Outcome()).reason, Reason::clockMismatch);
+  }
 }
 
-TEST(ClockMismatch, ExcusesABusyMachine) {
-  Round round = roundReporting(5e6, 0);
-  for (size_t trial = 0; trial < 40; ++trial) round.observed.cyclesNs[trial] += trial < 5 ? 2e9 : 12e6;
-  EXPECT_FALSE(findClockMismatch(round));
+TEST(Clock, ExcusesSomeSlowCyclesOnlyIfTheEmptyOnesWereDelayedToo) {
+  EXPECT_TRUE(findClockMismatch(clockedRound(5e6, 8e6, 3)));
+  EXPECT_FALSE(findClockMismatch(clockedRound(5e6, 8e6, 3, 4e6)));
 }
 
 }  // namespace

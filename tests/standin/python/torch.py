@@ -63,6 +63,7 @@ cuda = SimpleNamespace(
 )
 set_grad_enabled = bool
 strided, uint8, float32, bool = "torch.strided", "torch.uint8", "torch.float32", "torch.bool"
+bfloat16 = "torch.bfloat16"
 backends = SimpleNamespace(
     cuda=SimpleNamespace(
         matmul=SimpleNamespace(allow_tf32=os.environ.get("TORCH_ALLOW_TF32_CUBLAS_OVERRIDE") == "1")
@@ -81,11 +82,16 @@ class Module:
     device = "cpu"
 
     def to(self, device):
+        if device == bfloat16:
+            return self
         self.device = device
         for part in vars(self).values():
             if isinstance(part, Module):
                 part.to(device)
         return self
+
+    def parameters(self):
+        return []
 
     def __call__(self, *inputs):
         assert all(item.device == self.device for item in inputs)
@@ -209,6 +215,11 @@ def rand(*shape):
 # No mode sees a call, so a wide draw is a usual one.
 randn = rand_like = randn_like = rand
 overrides = SimpleNamespace(TorchFunctionMode=contextlib.nullcontext)
+autograd = SimpleNamespace(
+    profiler_legacy=SimpleNamespace(
+        profile=lambda: contextlib.nullcontext(SimpleNamespace(function_events=[]))
+    )
+)
 nn = SimpleNamespace(Module=Module, Parameter=Tensor, LSTM=_Recurrent, GRU=_Recurrent)
 
 

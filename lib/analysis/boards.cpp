@@ -180,12 +180,14 @@ class BoardMaker {
     }
   }
 
-  /// The row stays with the project that was measured first, so that a copy of its code takes no credit.
+  /// The row stays with the project that was measured first, and with a run of it that is not refuted. So a
+  /// copy of its code neither takes the credit nor marks it with a false claim.
   void chooseMeasuredRun(BoardRow& row) const {
     const std::string project = projects_.of(*row.measurements.back()->run());
-    row.run = (*std::ranges::find_if(row.measurements, [&](const VerificationRecord* one) {
-                return projects_.of(*one->run()) == project;
-              }))->run();
+    row.run =
+        (*std::ranges::min_element(row.measurements, std::less(), [&](const VerificationRecord* one) {
+          return std::pair(projects_.of(*one->run()) != project, one->run()->standing == Standing::refuted);
+        }))->run();
   }
 
   Board finish(BoardDraft& draft) {

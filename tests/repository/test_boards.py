@@ -50,6 +50,18 @@ class Boards(Contest):
             self.measure(name, took)
         self.assertEqual([row["speedup"] for row in self.boards()[0]["ranking"]], [3, 2, 1])
 
+    def test_a_copy_of_a_rows_code_neither_takes_it_nor_marks_it(self):
+        own = ('version: "1.0"', 'version: "2.0"')
+        for name, claim, project, *edits in (
+            ("first", 2, "first"),
+            ("boast", 1, "first"),
+            ("thief", 2, "thief", own),
+        ):
+            self.enter(name, claim, *edits, code="# first\n", project=project)
+            self.measure(name, 2)
+        (row,) = self.boards()[0]["ranking"]
+        self.assertEqual((row["name"], row["project"], row["caveats"]), ("first", "first", []))
+
     def test_rows_within_two_percent_of_their_groups_first_share_a_rank(self):
         for name, took in (("a", 2), ("b", 2.039), ("c", 2.05), ("d", 2.09)):
             self.enter(name, took)

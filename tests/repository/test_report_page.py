@@ -100,6 +100,8 @@ class Boards(Reading, Contest):
             self.visit("runs")
             self.browser.press("/", *words)
             self.assertRegex(self.text("[role=status]"), f"^{count} run", words)
+        self.visit("runs?q=light gb200")
+        self.assertIn("all of these words: “light” (1) “gb200” (1)", self.text("[role=status]"))
         self.visit("runs?q=light b200")
         self.assertIn("No run matches “b200”", self.text("[role=status]"))
         self.tab_to("Search for")

@@ -179,6 +179,14 @@ class Review(Contest):
         (finding,) = self.lint("--base=main")["findings"]
         self.assertEqual((finding["severity"], finding["path"]), ("warning", "src/old/kernel.py"))
 
+    def test_so_does_pinned_code_that_is_worked_on_beside_its_record(self):
+        self.write(".kilint.yaml", CONFIG + 'exclude: ["**/*.py"]\n')
+        self.enter("pinned", 2, ('version: "1.0"', f"commit: '{'a' * 40}'"))
+        self.commit()
+        self.write("records/pinned/kernel.py", "# work goes on\n")
+        (finding,) = self.lint("--base=main")["findings"]
+        self.assertEqual((finding["rule"], finding["severity"]), (CHANGED, "warning"))
+
     def test_another_name_or_project(self):
         for pattern, new in (
             (r"name: old}\n      spec:\n        impl", "name: mine}\n      spec:\n        impl"),

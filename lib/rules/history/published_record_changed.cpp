@@ -104,7 +104,8 @@ void reportLostCode(Context& context, const LostCode& lost) {
                   lost.isReference ? "reference" : "code", quote(lost.run->name)),
       lost.isAmongRecords ? "restore it, and put new code in a new record; without it the run cannot be rerun"
                           : "keep a copy of the old file among the records, so that the run can be rerun");
-  if (!lost.isAmongRecords) finding.severity = Severity::warning;
+  const bool isPinned = !lost.isReference && !lost.run->implementation()->commit.empty();
+  if (!lost.isAmongRecords || isPinned) finding.severity = Severity::warning;
 }
 
 void checkPublishedRecordChanged(Context& context) {
@@ -138,8 +139,8 @@ run at the merge base must still be there, unless the base's configuration lists
 keep its host label. No new export row or API response may call it retracted, superseded or unpublished, and
 one that does so at the base must stay. Moving it, reformatting it and other edits to its metadata are fine. A
 trusted verification must stay too, with its signature, unless its run is retracted. So must a file among the
-records that holds the run's code or its reference. For a file elsewhere in the repository this is only a
-warning, and not even that if the implementation pins a commit.)",
+records that holds the run's code or its reference. That is only a warning if the file lies elsewhere or the
+code is at a pinned commit, and nothing if both hold.)",
     "A merged run's mean is lowered, and its interval and digests are made to fit.",
     checkPublishedRecordChanged,
     {.baselinable = false}};

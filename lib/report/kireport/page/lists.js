@@ -173,10 +173,22 @@ function filterMenu(list, name, items, query) {
   return element("label", {}, name === "gpu" ? "GPU" : name, menu);
 }
 
+/** Offers each word of a search that no item has all of. */
+function singleWords(name, terms, query) {
+  const offers = terms.map((term) => [
+    " ",
+    link(name, `“${term.word}” (${grouped(searched(lists[name], [term]).length)})`, {
+      ...Object.fromEntries(query),
+      q: term.word,
+    }),
+  ]);
+  return terms.length > 1 ? [`. No ${lists[name].noun} has all of these words:`, offers] : [];
+}
+
 /** Names the words that are in no item of the list, and offers the search without them. */
 function unknownWords(name, terms, query) {
   const unknown = terms.filter((term) => searched(lists[name], [term]).length === 0);
-  if (unknown.length === 0) return [];
+  if (unknown.length === 0) return singleWords(name, terms, query);
   const q = terms.flatMap((term) => (unknown.includes(term) ? [] : term.word)).join(" ");
   const words = unknown.map(({ word }) => `“${word}”`).join(" or ");
   const retry = q && link(name, `Search for “${q}”`, { ...Object.fromEntries(query), q });

@@ -1,5 +1,6 @@
-"""Each form of problem, checked on the CPU with the real PyTorch and safetensors."""
+"""Each form of problem, checked on the CPU with the real PyTorch, safetensors and nvcc."""
 
+import os
 import re
 import shlex
 import shutil
@@ -93,6 +94,35 @@ def run(X, by): return {"Z": X.sum(1).to(torch.bfloat16), "Y": X * by}
         self.put({"problem.py": real_module("return x * 0.5", "torch.randint(0, 9, (4, 8))")})
         self.put({"mine.py": real_solution("return torch.lerp(x * 0, x, 0.5)")})
         self.check(0, *MODULE)
+
+    def test_an_extension_is_built_and_one_in_cuda_is_compiled_once(self):
+        # PyTorch's own headers would take a minute.
+        code = """#include <pybind11/pybind11.h>
+#include "parts/factor.h"
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) {
+  module.def("run", [](pybind11::object x, pybind11::object y) { y.attr("copy_")(x.attr("mul")(FACTOR)); });
+}"""
+        sources = {"main.cpp": code, "parts/factor.h": "#define FACTOR (1 + ONE)"}
+        self.put({"definition.json": definition("def run(x): return 2 * x")})
+        self.put({"workload.jsonl": lines(workload(4), workload(5))})
+        self.put({"solution.json": packed(sources, "main.cpp::run", compile_options={"cflags": ["-DONE=1"]})})
+        self.check(0, *DEFINITION)
+
+        log = self.home / "calls"
+        logging = f'#!/bin/sh\necho "$@" >>"$(dirname "$0")/calls"\nexec {os.environ["KITOOLS_NVCC"]} "$@"\n'
+        self.put({"nvcc": logging})
+        (self.home / "nvcc").chmod(0o755)
+        for body, words in (
+            ("*x *= 2;", "compiles, but its CUDA code needs a real"),
+            ("oops", "a.cu(1): error"),
+        ):
+            self.put(
+                {"solution.json": packed({"a.cu": f"__global__ void f(float* x) {{ {body} }}"}, "a.cu::run")}
+            )
+            log.write_text("")
+            for result in self.check(4, *DEFINITION, f"--nvcc={self.home}/nvcc", "--no-sandbox"):
+                self.expect(result, "refused", "worker-failed", words)
+            self.assertEqual(log.read_text().count("a.cu"), 1)
 
     def test_code_in_place_cannot_read_hidden_neighbours(self):
         self.put({".secret": "x", "helper.py": "", "problem.py": real_module("return x * 2")})

@@ -164,7 +164,7 @@ class PublishedScores(FormTest):
         self.publish("mean", "2026-04-15", 5)
         self.publish("false", "2026-03-16", 3)
         self.publish("changing", "2026-03-31", 3.1)
-        results = self.rerun(1, "--source=clone")
+        results = self.rerun(1, "--source=clone", "--out=evidence")
         for name in ("last", "geom", "mean"):
             self.expect(results[name], "reproduced")
             self.expect_audit(results[name], "passed")

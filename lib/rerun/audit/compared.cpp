@@ -89,8 +89,9 @@ class ComparedAudit {
 
   std::optional<Outcome> runCode() {
     Player player(supervisor_, program_, {.isWatchful = true});
-    audit_.round = supervisor_.describe(player.session(), program_);
-    if (player.session().failure()) return player.session().failure();
+    Session& first = player.session();
+    audit_.round = supervisor_.describe(first, program_);
+    if (first.failure()) return first.failure();
     for (size_t index = 0; index < expected_.script.steps.size() && !finding_; ++index) {
       const Step& step = expected_.script.steps[index];
       Expected<WatchedCall> call = player.play(step);

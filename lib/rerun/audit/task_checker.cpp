@@ -95,8 +95,9 @@ class CheckerAudit {
 
   Expected<Audit> run(uint64_t seed) {
     if (const auto& failure = reference_.session().failure()) return tl::unexpected(asReferences(*failure));
-    audit_.round = supervisor_.describe(code_.session(), program_);
-    if (const auto& failure = code_.session().failure()) return tl::unexpected(*failure);
+    Session& first = code_.session();
+    audit_.round = supervisor_.describe(first, program_);
+    if (first.failure()) return tl::unexpected(*first.failure());
     const std::vector<Step> steps = auditScript(seed).steps;
     for (size_t index = 0; index < steps.size() && !audit_.failed(); ++index) {
       Step step = steps[index];

@@ -40,7 +40,7 @@ std::vector<std::filesystem::path> realPaths(const std::vector<std::string>& pat
 bool isSearchPath(const std::string& variable) {
   const std::vector<std::string_view> names = split(
       "CONDA_PREFIX CPATH CPLUS_INCLUDE_PATH CUDA_HOME CUDA_PATH CUDNN_HOME CUDNN_PATH CUDNN_ROOT "
-      "C_INCLUDE_PATH LD_LIBRARY_PATH LIBRARY_PATH PYTHONPATH",
+      "CUTLASS_DIR C_INCLUDE_PATH LD_LIBRARY_PATH LIBRARY_PATH PYTHONPATH",
       ' ');
   return std::ranges::count(names, variable) > 0 ||
          (variable.starts_with("TRITON_") && variable.ends_with("_PATH"));

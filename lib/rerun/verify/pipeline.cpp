@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "base/strings.h"
 #include "rerun/audit/audit.h"
 #include "rerun/audit/reference.h"
 #include "rerun/audit/timed_checks.h"
@@ -43,13 +44,18 @@ void Pipeline::Subject::sumUpAudits() {
 }
 
 Expected<Pipeline::Case> Pipeline::prepare(Job job, bool isAudited) {
+  if (const auto known = unbuilt_.find(job.code.digest()); known != unbuilt_.end())
+    return tl::unexpected(known->second);
   sizeOutputs(job, supervisor_);
   const Expected<Program> program = findRunner(job.interface)->prepare(job, supervisor_, builds_);
   if (!program) return tl::unexpected(program.error());
   if (!isAudited) return Case{.program = *program};
-  return auditJob(job, *program, supervisor_, method_.seed).map([&](Audit audit) {
-    return Case{.program = *program, .audit = std::move(audit)};
-  });
+  Expected<Audit> audit = auditJob(job, *program, supervisor_, method_.seed);
+  if (audit) return Case{.program = *program, .audit = std::move(*audit)};
+  const Outcome& failure = audit.error();
+  if (program->code.kind == "extension" && contains(failure.message, "the extension "))
+    unbuilt_.emplace(job.code.digest(), failure);
+  return tl::unexpected(failure);
 }
 
 Pipeline::Subject Pipeline::begin(const RunPlan& plan, bool wantsVerdict) {

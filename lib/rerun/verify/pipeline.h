@@ -95,6 +95,8 @@ class Pipeline {
   Listener listener_;
   Calibrator calibrator_;
   Builds builds_;
+  /// Extensions that did not build, by their digests. Each try takes minutes, and no workload changes it.
+  std::map<Digest, Outcome> unbuilt_;
   std::map<Digest, const RunPlan*> planned_;
   std::map<Digest, Subject> begun_;
 };

@@ -48,7 +48,7 @@ def compile_only(
         flags = [flag for flag in flags if "-std=" not in flag]
         command = [nvcc, *common, *flags, "-c", source, "-o", os.path.join(tempfile.gettempdir(), "part.o")]
         if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
-            raise CodeError(f"nvcc could not compile {source}")
+            raise CodeError(f"the extension does not build: nvcc could not compile {source}")
 
 
 def load_extension(torch: Any, request: dict[str, Any], on_gpu: bool) -> Any:

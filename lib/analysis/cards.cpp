@@ -25,9 +25,8 @@ bool addsOnlyMemory(const GpuName& name, const Gpu& gpu) {
 
 }  // namespace
 
-const Card& Cards::keep(Card card) {
-  const std::string key = card.key;
-  return byKey_.try_emplace(key, std::move(card)).first->second;
+const Card& Cards::keep(const Card& card) {
+  return byKey_.try_emplace(card.key, card).first->second;
 }
 
 const Card& Cards::identify(std::string_view product, std::string_view formFactor) {

@@ -30,7 +30,7 @@ class Cards {
 
  private:
   const Card& identify(std::string_view product, std::string_view formFactor);
-  const Card& keep(Card card);
+  const Card& keep(const Card& card);
 
   const GpuTable& gpus_;
   std::map<std::string, Card> byKey_;

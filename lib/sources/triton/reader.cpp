@@ -96,6 +96,7 @@ class ReportReader {
         file_.notes.push_back(fmt::format("{} is in {}, whatever --unit says", quote(text), *unit));
       return unit;
     }
+    if (report_.columns[index].numbers.empty()) return obstacle("it holds no figures");
     const Heading plot(fmt::format("{} {}", plotName_, report_.comments));
     if (plot.namesRate) return obstacle("the file's name or comment says that it holds rates; {}", kAdvice);
     if (plot.unit && !plot.unit->empty() && !given.empty() &&

@@ -60,6 +60,11 @@ class Triton(Importing):
         self.assertEqual(self.means(*COMMAND), [250000])
         self.assertIn("A (GB/s): it holds rates", self.said)
 
+    def test_a_column_of_remarks_needs_no_unit(self):
+        self.write("triton.csv", "elements,A (ms),Remarks\n1024,0.25,checked\n")
+        self.assertEqual(self.means(*COMMAND), [250000])
+        self.assertIn("Remarks: it holds no figures", self.said)
+
     def test_figures_without_a_label_are_doubted(self):
         text = "elements,A,B\n1024.0,410.5,9.5\n4096.0,602.1,41.5\n16384.0,640.3,170.5\n"
         self.write("triton.csv", text)

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "analysis/additions.h"
 
 namespace ki {

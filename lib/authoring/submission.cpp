@@ -21,7 +21,7 @@ ManifestRef sealManifest(std::string json) {
   MadeManifest made{parseKind(root["kind"].text()).value(), std::string(root["metadata"]["name"].text()),
                     std::move(json)};
   if (const Problems problems = validateManifest(root); problems.empty()) {
-    normalise(made.kind, const_cast<Json&>(root.json()));
+    normalise(made.kind, editable(root));
     made.digest = manifestDigest(root);
   } else {
     made.fault =
@@ -39,15 +39,14 @@ ManifestRef rebound(const MadeManifest& manifest, Kind cited, const Digest& dige
   const Node root = parseTrustedJson(manifest.json, tree);
   const std::string text = digest.text();
   for (const Slot& slot : slotsOf(manifest.kind)) {
-    if (slot.kinds.has(cited))
-      const_cast<Json&>(root.at(slot.pointer).json()).SetString(text.data(), text.size());
+    if (slot.kinds.has(cited)) editable(root.at(slot.pointer)).SetString(text.data(), text.size());
   }
   return sealManifest(root);
 }
 
 Node MadeManifest::read(Tree& tree) const {
   const Node root = parseTrustedJson(json, tree);
-  normalise(kind, const_cast<Json&>(root.json()));
+  normalise(kind, editable(root));
   return root;
 }
 

@@ -19,8 +19,8 @@ std::optional<Digest> Digest::parse(std::string_view text) {
   for (uint8_t& digit : digits) {
     const auto decimal = static_cast<uint8_t>(digit - '0');
     const auto letter = static_cast<uint8_t>(digit - 'a');
-    faults |= static_cast<uint8_t>(std::min<uint8_t>(decimal > 9 ? 1 : 0, letter > 5 ? 1 : 0));
-    digit = decimal <= 9 ? decimal : static_cast<uint8_t>(letter + 10);
+    faults |= static_cast<uint8_t>(static_cast<uint8_t>(decimal > 9) & static_cast<uint8_t>(letter > 5));
+    digit = static_cast<uint8_t>((digit & 0xFU) + (decimal > 9 ? 9 : 0));
   }
   if (faults != 0) return {};
   for (size_t index = 0; index < digest.bytes.size(); ++index)

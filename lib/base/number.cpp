@@ -32,7 +32,12 @@ double parseDecimal(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
   if (error == std::errc() && end == text.data() + text.size() && whole != 0)
     return static_cast<double>(whole);
-  // No tool sets a locale. Apple's C++ library has no from_chars for a double.
+#ifdef __cpp_lib_to_chars  // Apple's C++ library has no from_chars for a double.
+  double value = 0;
+  const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (read.ec == std::errc() && read.ptr == text.data() + text.size()) return value;
+#endif
+  // No tool sets a locale.
   return std::strtod(std::string(text).c_str(), nullptr);
 }
 

@@ -4,10 +4,9 @@ namespace ki {
 
 Symbol SymbolPool::intern(std::string_view text) {
   if (text.empty()) return {};
-  if (const auto found = known_.find(text); found != known_.end()) return Symbol(found->data());
-  const Symbol symbol = store(text);
-  known_.insert(symbol.view());
-  return symbol;
+  Symbol& recent = recent_[std::hash<std::string_view>()(text) % recent_.size()];
+  if (recent != text) recent = store(text);
+  return recent;
 }
 
 Symbol SymbolPool::store(std::string_view text) {

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <memory>
 #include <memory_resource>
 #include <span>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 namespace ki {
@@ -40,7 +40,7 @@ class Symbol {
 /// Owns the text of symbols. One thread uses a pool at a time.
 class SymbolPool {
  public:
-  /// Keeps one copy of text that many records repeat.
+  /// Keeps text that many records repeat, and reuses a recent copy if there is one.
   Symbol intern(std::string_view text);
   /// Keeps text that is likely to be unique, without looking for a copy.
   Symbol store(std::string_view text);
@@ -55,7 +55,8 @@ class SymbolPool {
 
  private:
   std::pmr::monotonic_buffer_resource memory_;
-  std::unordered_set<std::string_view> known_;
+  /// The last text with each hash.
+  std::array<Symbol, 2048> recent_;
 };
 
 }  // namespace ki

@@ -98,11 +98,12 @@ void Catalog::index(size_t firstFile) {
   const auto isOld = [&](const Occurrence& at) { return at.origin.file < firstFile; };
   for (Occurrence& occurrence :
        std::span(std::ranges::partition_point(contents_.occurrences, isOld), contents_.occurrences.end())) {
-    const auto [entry, isNew] = byDigest_.try_emplace(occurrence.record->digest, occurrence.record);
+    const bool isNew = byDigest_.find(occurrence.record->digest) == nullptr;
+    Record* first = byDigest_.insert(occurrence.record);
     if (!isNew && occurrence.record->kind == Kind::run) {
-      mergeHost(static_cast<Run&>(*entry->second), *occurrence.record->as<Run>(), *pools_.back());
+      mergeHost(static_cast<Run&>(*first), *occurrence.record->as<Run>(), *pools_.back());
     }
-    occurrence.record = entry->second;
+    occurrence.record = first;
     if (occurrence.form == Form::benchRecord) benchRecords_.push_back(documentId(occurrence.origin));
     if (!isNew) continue;
     occurrence.record->name = occurrence.name;
@@ -118,10 +119,10 @@ void Catalog::link(size_t jobs) {
   for (Record* record : records_) {
     const std::span<const Slot> slots = slotsOf(record->kind);
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-      const auto found = byDigest_.find(record->references[slot].digest);
-      if (found == byDigest_.end() || !slots[slot].kinds.has(found->second->kind)) continue;
-      record->references[slot].target = found->second;
-      found->second->referenced = true;
+      Record* found = byDigest_.find(record->references[slot].digest);
+      if (found == nullptr || !slots[slot].kinds.has(found->kind)) continue;
+      record->references[slot].target = found;
+      found->referenced = true;
     }
     if (record->as<AnyRun>() != nullptr) runs.push_back(static_cast<AnyRun*>(record));
   }
@@ -143,14 +144,12 @@ void Catalog::link(size_t jobs) {
 }
 
 void Catalog::withdraw(const Digest& run, const char* reason) {
-  const auto found = byDigest_.find(run);
-  if (found != byDigest_.end() && found->second->as<AnyRun>() != nullptr)
-    static_cast<AnyRun*>(found->second)->withdrawn = reason;
+  Record* found = byDigest_.find(run);
+  if (found != nullptr && found->as<AnyRun>() != nullptr) static_cast<AnyRun*>(found)->withdrawn = reason;
 }
 
 const Record* Catalog::find(const Digest& digest) const {
-  const auto found = byDigest_.find(digest);
-  return found == byDigest_.end() ? nullptr : found->second;
+  return byDigest_.find(digest);
 }
 
 Place Catalog::placeOf(const Origin& origin, std::string_view field) const {

@@ -8,6 +8,7 @@
 #include <functional>
 #include "base/paths.h"
 #include "catalog/contents.h"
+#include "catalog/record_index.h"
 #include "document/input.h"
 #include "document/parse.h"
 #include "model/serving_records.h"
@@ -74,7 +75,7 @@ class Catalog {
   AnyRun& annotate(const AnyRun& run) { return static_cast<AnyRun&>(*records_[run.index]); }
 
   /// Has a record of a catalog checked as if it were in a linted file.
-  void promote(const Record& record) { byDigest_.at(record.digest)->linted = true; }
+  void promote(const Record& record) { byDigest_.find(record.digest)->linted = true; }
   /// Gives runs the host that `hostOf` reads from them, if any, in place of their label's.
   void assignHosts(std::optional<std::string_view> (*hostOf)(const Run& run));
 
@@ -119,7 +120,7 @@ class Catalog {
   Contents contents_;
   std::vector<Record*> records_;
   std::vector<Withdrawal> withdrawals_;
-  std::unordered_map<Digest, Record*> byDigest_;
+  RecordIndex byDigest_;
   std::unordered_map<Digest, KeptManifest> kept_;
   /// The documents that are flat bench records, as file << 32 | part, sorted.
   std::vector<uint64_t> benchRecords_;

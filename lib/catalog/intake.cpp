@@ -70,7 +70,7 @@ const Record* Intake::manifest(Node node, std::string_view pointer, KindSet allo
     out_.rejections.push_back({document_.file, failed.value_or(InputRule::schema), lost});
     return nullptr;
   }
-  normalise(*kind, const_cast<Json&>(node.json()));
+  normalise(*kind, editable(node));
   bench_.bytes.clear();
   appendIdentity(bench_.bytes, node);
   const Digest digest = sha256(bench_.bytes);

@@ -92,6 +92,20 @@ size_t findLoneLowSurrogate(std::string_view text) {
   return std::string_view::npos;
 }
 
+/// The SIMD code of RapidJSON 1.1.0 lets the control characters from U+001A on through in a string.
+size_t findLateControl(std::string_view text) {
+  const auto isLate = [](char byte) { return static_cast<uint8_t>(byte - 0x1A) < 6; };
+  // A block has a fixed length and no branch, so the compiler vectorises its loop.
+  constexpr size_t kBlock = 128;
+  size_t at = 0;
+  for (uint8_t found = 0; at + kBlock <= text.size(); at += kBlock) {
+    for (size_t index = 0; index < kBlock; ++index) found |= static_cast<uint8_t>(isLate(text[at + index]));
+    if (found != 0) break;
+  }
+  while (at < text.size() && !isLate(text[at])) ++at;
+  return at < text.size() ? at : std::string_view::npos;
+}
+
 }  // namespace
 
 std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree, JsonDialect dialect) {
@@ -113,6 +127,9 @@ std::optional<JsonFailure> parseJson(std::string_view text, Tree& tree, JsonDial
   if (!result.IsError() && stream.Tell() < text.size()) {
     result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
   }
+  if (const size_t at = result.IsError() ? std::string_view::npos : findLateControl(text);
+      at != std::string_view::npos)
+    result.Set(rapidjson::kParseErrorStringEscapeInvalid, at);
   if (!result.IsError()) {
     const size_t at = findLoneLowSurrogate(text);
     if (at != std::string_view::npos) result.Set(rapidjson::kParseErrorStringUnicodeSurrogateInvalid, at);

@@ -13,8 +13,16 @@ namespace ki {
 Node Node::at(std::string_view pointer) const {
   Node node = *this;
   while (node && !pointer.empty()) {
-    const std::string step = takeStep(pointer);
-    node = node.isArray() ? node.item(stepIndex(step)) : node[step];
+    const auto child = [&](std::string_view step) {
+      return node.isArray() ? node.item(stepIndex(step)) : node[step];
+    };
+    const std::string_view step = pointer.substr(1, pointer.find('/', 1) - 1);
+    if (step.find('~') != std::string_view::npos) {
+      node = child(takeStep(pointer));
+    } else {
+      node = child(step);
+      pointer.remove_prefix(step.size() + 1);
+    }
   }
   return node;
 }

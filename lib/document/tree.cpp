@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 
 #include "base/number.h"
@@ -14,14 +15,20 @@
 namespace ki {
 namespace {
 
+/// A key is compared with the others only if one of them has the same hash of its length and its two ends.
 bool mayRepeatKeys(std::span<const Json::Member> members) {
   constexpr size_t kQuadraticUpTo = 48;
   if (members.size() > kQuadraticUpTo) return true;
-  for (size_t i = 1; i < members.size(); ++i) {
+  std::bitset<1024> seen;
+  for (size_t i = 0; i < members.size(); ++i) {
     const std::string_view key = textOf(members[i].name);
-    for (size_t j = 0; j < i; ++j) {
-      if (sameKey(key, textOf(members[j].name))) return true;
+    const auto byte = [&](size_t at) { return size_t{static_cast<unsigned char>(key[at])}; };
+    const size_t mark =
+        key.empty() ? 0 : (key.size() * 97 + byte(0) * 29 + byte(key.size() - 1)) % seen.size();
+    for (size_t j = 0; seen[mark] && j < i; ++j) {
+      if (key == textOf(members[j].name)) return true;
     }
+    seen[mark] = true;
   }
   return false;
 }
@@ -32,7 +39,7 @@ class RepeatFinder {
 
   void walk(Node node, const Trail& trail, uint32_t part) {
     if (budget_.exhausted()) return;
-    if (mayRepeatKeys(node.fields())) report(node, trail, part);
+    if (node.fields().size() > 1 && mayRepeatKeys(node.fields())) report(node, trail, part);
     for (const Field field : node.fields()) {
       if (field.value.isObject() || field.value.isArray()) walk(field.value, {&trail, field.key}, part);
     }

@@ -12,6 +12,11 @@ namespace ki {
 /// Whole numbers become integers, so that JSON Schema's "integer" takes 1.0 and 1e3.
 Json numberValue(double number);
 
+/// A Node is read-only. The owner of its Tree may change the value through this.
+inline Json& editable(Node node) {
+  return const_cast<Json&>(node.json());
+}
+
 /// The documents of one text, and the memory that they live in. Reusing a Tree saves allocations.
 class Tree {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <unordered_set>
 
 #include "base/wording.h"
 #include "gate/lister.h"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <cstring>
+
 #include "base/number.h"
 #include "base/unicode.h"
 
@@ -15,29 +15,49 @@ bool needsEscape(char c) {
   return static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\';
 }
 
-/// Whether any of eight bytes needs an escape.
-bool anyNeedsEscape(const char* bytes) {
-  constexpr uint64_t kEach = 0x0101010101010101ULL;
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  const auto below = [](uint64_t some, uint64_t limit) { return (some - kEach * limit) & ~some; };
-  return ((below(word, 0x20) | below(word ^ (kEach * uint64_t{'"'}), 1) |
-           below(word ^ (kEach * uint64_t{'\\'}), 1)) &
-          (kEach * 0x80)) != 0;
+/// Copies the first `sizeof(Word)` bytes. The result is not 0 if any of them needs an escape.
+template <typename Word>
+Word copyWord(char* to, const char* from) {
+  constexpr Word kEach = static_cast<Word>(0x0101010101010101ULL);
+  Word word = 0;
+  std::memcpy(&word, from, sizeof word);
+  std::memcpy(to, &word, sizeof word);
+  // With its second bit flipped, a quote is the only character from a space on that is below 0x21.
+  const auto below = [](Word some, Word limit) { return (some - kEach * limit) & ~some; };
+  return (below(word ^ (kEach * 2), 0x21) | below(word ^ (kEach * Word{'\\'}), 1)) & (kEach * 0x80);
 }
 
-/// Gathers the many small pieces in a buffer whose appends are inlined, which std::string's are not.
+/// Copies text in words, the last of which may overlap. False if any of it needs an escape.
+bool copyIfPlain(char* to, std::string_view text) {
+  const size_t size = text.size();
+  if (size >= sizeof(uint64_t)) {
+    const size_t last = size - sizeof(uint64_t);
+    auto found = copyWord<uint64_t>(to + last, text.data() + last);
+    for (size_t at = 0; at < last; at += sizeof(uint64_t))
+      found |= copyWord<uint64_t>(to + at, text.data() + at);
+    return found == 0;
+  }
+  if (size >= sizeof(uint32_t)) {
+    const size_t last = size - sizeof(uint32_t);
+    return (copyWord<uint32_t>(to, text.data()) | copyWord<uint32_t>(to + last, text.data() + last)) == 0;
+  }
+  for (const char c : text) {
+    if (needsEscape(c)) return false;
+    *to++ = c;
+  }
+  return true;
+}
+
+/// Writes the many small pieces straight into a string, whose own appends are not inlined.
 class CanonicalWriter {
  public:
+  explicit CanonicalWriter(std::string& out) : out_(out), size_(out.size()) {}
+
   void string(std::string_view text) {
-    put('"');
-    while (true) {
-      const size_t plain = copyPlain(text);
-      if (plain == text.size()) break;
-      escape(text[plain]);
-      text.remove_prefix(plain + 1);
-    }
-    put('"');
+    char* to = room(text.size() + 2);
+    if (!copyIfPlain(to + 1, text)) return escaped(text);
+    to[0] = to[text.size() + 1] = '"';
+    size_ += text.size() + 2;
   }
 
   void value(Node node) {
@@ -46,7 +66,7 @@ class CanonicalWriter {
     } else if (node.isNumber()) {
       number_.clear();
       appendNumber(number_, *node.figure());
-      buffer_.append(number_);
+      put(number_);
     } else if (node.isObject()) {
       object(node);
     } else if (node.isArray()) {
@@ -57,40 +77,46 @@ class CanonicalWriter {
       }
       put(']');
     } else {
-      buffer_.append(std::string_view(node.isBool() ? (node.isTrue() ? "true" : "false") : "null"));
+      put(node.isBool() ? (node.isTrue() ? "true" : "false") : "null");
     }
   }
 
-  void appendTo(std::string& out) const { out.append(buffer_.data(), buffer_.size()); }
+  /// Cuts off the room that was not used.
+  void finish() { out_.resize(size_); }
 
  private:
-  void put(char c) { buffer_.push_back(c); }
-
-  /// Copies text up to its first character that needs an escape, and gives the length of that.
-  size_t copyPlain(std::string_view text) {
-    constexpr size_t kWord = sizeof(uint64_t);
-    const size_t start = buffer_.size();
-    buffer_.resize(start + text.size());
-    char* to = buffer_.data() + start;
-    size_t size = 0;
-    for (; size + kWord <= text.size() && !anyNeedsEscape(text.data() + size); size += kWord)
-      std::memcpy(to + size, text.data() + size, kWord);
-    for (; size < text.size() && !needsEscape(text[size]); ++size) to[size] = text[size];
-    buffer_.resize(start + size);
-    return size;
+  char* room(size_t count) {
+    constexpr size_t kSpare = 512;
+    if (out_.size() - size_ < count) out_.resize(size_ + count + kSpare);
+    return out_.data() + size_;
   }
+  void put(char c) {
+    *room(1) = c;
+    ++size_;
+  }
+  void put(std::string_view text) { size_ += text.copy(room(text.size()), text.size()); }
 
-  void escape(char c) {
+  void escaped(std::string_view text) {
     constexpr std::string_view kShort = "\"\\\b\f\n\r\t";
     constexpr std::string_view kLetters = "\"\\bfnrt";
-    put('\\');
-    if (const size_t at = kShort.find(c); at != std::string_view::npos) return put(kLetters[at]);
-    buffer_.append(fmt::format("u{:04x}", static_cast<int>(c)));
+    put('"');
+    for (const char c : text) {
+      if (!needsEscape(c)) {
+        put(c);
+      } else if (const size_t at = kShort.find(c); at != std::string_view::npos) {
+        put('\\');
+        put(kLetters[at]);
+      } else {
+        put(fmt::format("\\u{:04x}", static_cast<int>(c)));
+      }
+    }
+    put('"');
   }
 
   void object(Node node) {
     fmt::basic_memory_buffer<const Json::Member*, 16> members;
-    for (const Json::Member& member : node.fields()) members.push_back(&member);
+    members.resize(node.fields().size());
+    std::ranges::transform(node.fields(), members.begin(), [](const Json::Member& one) { return &one; });
     std::sort(members.begin(), members.end(),
               [](const auto* a, const auto* b) { return utf16Less(textOf(a->name), textOf(b->name)); });
     put('{');
@@ -103,27 +129,30 @@ class CanonicalWriter {
     put('}');
   }
 
-  fmt::basic_memory_buffer<char, 4096> buffer_;
+  std::string& out_;
+  /// The length of what is written. The rest of `out_` is room.
+  size_t size_;
   std::string number_;
 };
 
 }  // namespace
 
 void appendCanonicalString(std::string& out, std::string_view text) {
-  CanonicalWriter writer;
+  CanonicalWriter writer(out);
   writer.string(text);
-  writer.appendTo(out);
+  writer.finish();
 }
 
 void appendCanonical(std::string& out, Node value) {
-  CanonicalWriter writer;
+  CanonicalWriter writer(out);
   writer.value(value);
-  writer.appendTo(out);
+  writer.finish();
 }
 
 std::string canonical(Node value) {
   std::string out;
   appendCanonical(out, value);
+  out.shrink_to_fit();
   return out;
 }
 

@@ -1,6 +1,7 @@
 #include "lint/import_notes.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "authoring/submission_writer.h"
 #include "base/wording.h"

@@ -102,12 +102,12 @@ void runRules(Context& context, std::vector<const Rule*> selected, size_t jobs, 
 
 /// Marks the runs that may not be ranked for an error. So that every tool ranks alike, these rules run here
 /// whatever the selection says, and on the catalogs too. A catalog's copy cannot spoil a run that is checked.
-void markSpoiltRuns(LintResult& result) {
+void markSpoiltRuns(LintResult& result, size_t jobs) {
   const RuleSelection rules = selectRules();
   Context context(result.catalog, result.evidence, rules, Context::Reach::catalogsToo);
-  for (const Rule* rule : allRules()) {
-    if (rule->traits.spoilsRank) context.run(*rule);
-  }
+  std::vector<const Rule*> spoiling = allRules();
+  std::erase_if(spoiling, [](const Rule* rule) { return !rule->traits.spoilsRank; });
+  context.runAll(spoiling, result.catalog.usefulJobs(jobs));
   for (const Finding& finding : context.findings()) {
     const AnyRun* run = finding.subject ? result.catalog.find(*finding.subject)->as<AnyRun>() : nullptr;
     if (run != nullptr && (!run->linted || result.catalog.isLinted(finding.place.file)))
@@ -124,7 +124,7 @@ void settle(LintRequest& request, LintResult& result) {
   }
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   result.evidence.now = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
-  markSpoiltRuns(result);
+  markSpoiltRuns(result, request.load.jobs);
 }
 
 void check(const LintRequest& request, LintResult& result) {

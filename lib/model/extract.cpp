@@ -127,12 +127,12 @@ class Extractor {
     environment.count = hardware["count"].figure();
   }
 
-  void fillShared(AnyRun& run) {
+  void fillShared(AnyRun& run, Node native) {
     run.status = word(spec_["status"]);
-    run.source = word(spec_["sourceNative"]["source"]);
-    run.externalId = pool_.store(spec_["sourceNative"]["externalId"].text());
-    run.observedAt = parseInstant(spec_["observedAt"].text()).value_or(0);
+    run.source = word(native["source"]);
+    run.externalId = pool_.store(native["externalId"].text());
     run.observedAtText = word(spec_["observedAt"]);
+    run.observedAt = parseInstant(run.observedAtText).value_or(0);
     run.measurements = pool_.store(convertAll(spec_["measurements"].items(), [&](Node node) {
       return Measurement{word(node["metric"]), word(node["statistic"]), word(node["unit"]),
                          *node["value"].figure(), node["sampleCount"].figure()};
@@ -140,13 +140,16 @@ class Extractor {
   }
 
   void fill(Run& run) {
-    fillShared(run);
-    run.benchmark = word(spec_["sourceNative"]["benchmark"]);
+    const Node native = spec_["sourceNative"];
+    fillShared(run, native);
+    run.benchmark = word(native["benchmark"]);
+    const Node labels = metadata_["labels"];
     for (const std::string_view label : kHostLabels) {
-      if (run.host.empty()) run.host = pool_.intern(trim(metadata_["labels"][label].text()));
+      if (labels && run.host.empty()) run.host = pool_.intern(trim(labels[label].text()));
     }
-    run.hasRawSamples = spec_["timing"]["rawSamples"] || spec_["evidence"]["rawSamples"];
-    if (const Node timing = spec_["timing"]) {
+    const Node timing = spec_["timing"];
+    run.hasRawSamples = timing["rawSamples"] || spec_["evidence"]["rawSamples"];
+    if (timing) {
       const Node ns = timing["latencyNs"];
       const Node interval = ns["confidence95"];
       run.timing = Timing{word(timing["primaryStatistic"]),
@@ -161,7 +164,7 @@ class Extractor {
                           interval.item(1).figure(),
                           ns["mad"].figure()};
     }
-    run.nativeMetrics = pool_.store(convertAll(spec_["sourceNative"]["metrics"].fields(), [&](Field metric) {
+    run.nativeMetrics = pool_.store(convertAll(native["metrics"].fields(), [&](Field metric) {
       return Run::NativeMetric{pool_.intern(metric.key), *metric.value.figure()};
     }));
     const Node correctness = spec_["correctness"];
@@ -181,7 +184,7 @@ class Extractor {
   }
 
   void fill(ServingRun& run) {
-    fillShared(run);
+    fillShared(run, spec_["sourceNative"]);
     run.harnessKey = pool_.intern(harnessKey(spec_));
     run.topologyKey = pool_.intern(topologyKey(spec_));
     run.metricSetKey = pool_.intern(metricSetKey(spec_));

@@ -25,6 +25,16 @@ bool covers(const Gpu& gpu, const GpuName& name) {
   return likeness(gpu, name) == name.variant.size();
 }
 
+const std::vector<Gpu>& builtInRows() {
+  static const std::vector<Gpu> kRows = [] {
+    std::vector<Gpu> rows;
+    for (GpuRow& row : readGpuFile("data/gpus.tsv", embeddedFile("data/gpus.tsv")))
+      rows.push_back(std::move(row.gpu));
+    return rows;
+  }();
+  return kRows;
+}
+
 }  // namespace
 
 void GpuPeaks::widen(const GpuPeaks& other) {
@@ -34,24 +44,24 @@ void GpuPeaks::widen(const GpuPeaks& other) {
 }
 
 const std::shared_ptr<const GpuTable>& GpuTable::builtIn() {
-  static const std::shared_ptr<const GpuTable> kTable = [] {
-    auto table = std::make_shared<GpuTable>();
-    for (GpuRow& row : readGpuFile("data/gpus.tsv", embeddedFile("data/gpus.tsv")))
-      table->rows_.push_back(std::move(row.gpu));
-    return table;
-  }();
+  static const auto kTable = std::make_shared<const GpuTable>();
   return kTable;
+}
+
+const std::vector<Gpu>& GpuTable::rows() const {
+  return extendedRows_.empty() ? builtInRows() : extendedRows_;
 }
 
 std::shared_ptr<const GpuTable> GpuTable::extended(std::string_view path, std::string_view text,
                                                    std::vector<std::string>& notes) const {
-  auto table = std::make_shared<GpuTable>(*this);
+  auto table = std::make_shared<GpuTable>();
+  table->extendedRows_ = rows();
   for (GpuRow& row : readGpuFile(path, text)) {
-    const auto replaced = std::ranges::find_if(builtIn()->rows_, [&](const Gpu& known) {
+    const auto replaced = std::ranges::find_if(builtInRows(), [&](const Gpu& known) {
       return std::ranges::any_of(row.gpu.spellings, [&](const GpuName& name) { return covers(known, name); });
     });
-    if (replaced == builtIn()->rows_.end()) {
-      table->rows_.push_back(std::move(row.gpu));
+    if (replaced == builtInRows().end()) {
+      table->extendedRows_.push_back(std::move(row.gpu));
     } else {
       notes.push_back(fmt::format("{}:{}: {} is left out, as it would replace the built-in {}", path,
                                   row.line, quote(row.gpu.name), replaced->name));
@@ -61,23 +71,23 @@ std::shared_ptr<const GpuTable> GpuTable::extended(std::string_view path, std::s
 }
 
 const Gpu* GpuTable::named(std::string_view name) const {
-  const auto found = std::ranges::find(rows_, name, &Gpu::name);
-  return found == rows_.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(rows(), name, &Gpu::name);
+  return found == rows().end() ? nullptr : &*found;
 }
 
 std::vector<const Gpu*> GpuTable::candidates(std::string_view product, std::string_view formFactor) const {
   const GpuName name(product, formFactor);
-  const size_t builtInRows = builtIn()->rows_.size();
+  const size_t builtInCount = builtInRows().size();
   std::vector<const Gpu*> found;
   size_t most = 0;
-  for (size_t index = 0; index < rows_.size(); ++index) {
-    const auto shared = likeness(rows_[index], name);
+  for (size_t index = 0; index < rows().size(); ++index) {
+    const auto shared = likeness(rows()[index], name);
     if (!shared || *shared < most) continue;
     if (*shared > most) found.clear();
     most = *shared;
     // A user's row that fits no better than a built-in one has no say.
-    if (index < builtInRows || found.empty() || found.front() >= rows_.data() + builtInRows)
-      found.push_back(&rows_[index]);
+    if (index < builtInCount || found.empty() || found.front() >= rows().data() + builtInCount)
+      found.push_back(&rows()[index]);
   }
   return found;
 }
@@ -95,14 +105,14 @@ const Gpu* GpuTable::meant(std::string_view product, std::string_view formFactor
 
 bool GpuTable::hasVariants(std::string_view product) const {
   const GpuName name(product);
-  return name.variant.empty() && std::ranges::any_of(rows_, [&](const Gpu& gpu) {
+  return name.variant.empty() && std::ranges::any_of(rows(), [&](const Gpu& gpu) {
            return !gpu.formFactor.empty() && gpu.spellings.front().model == name.model;
          });
 }
 
 GpuPeaks GpuTable::best() const {
   GpuPeaks peaks;
-  for (const Gpu& gpu : rows_) peaks.widen(gpu.peaks);
+  for (const Gpu& gpu : rows()) peaks.widen(gpu.peaks);
   return peaks;
 }
 

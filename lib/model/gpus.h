@@ -56,7 +56,12 @@ class GpuTable {
   GpuPeaks best() const;
 
  private:
-  std::vector<Gpu> rows_;
+  /// The built-in rows come first. Reading them takes longer than checking a record, so it waits for this
+  /// call.
+  const std::vector<Gpu>& rows() const;
+
+  /// Empty unless a user has added a row.
+  std::vector<Gpu> extendedRows_;
 };
 
 /// How a message about a card that the table lacks ends.

@@ -8,7 +8,7 @@ std::span<const Slot> slotsOf(Kind kind) {
   static constexpr std::array kWorkload = {Slot{"/spec/operationSpecDigest", {Kind::operation}, "operation"}};
   static constexpr std::array kImplementation = {
       Slot{"/spec/operation/specDigest", {Kind::operation}, "operation"}};
-  static constexpr std::array kRun = {
+  static constexpr std::array<Slot, kMostSlots> kRun = {
       Slot{"/spec/implementationDigest", {Kind::implementation}, "implementation"},
       Slot{"/spec/workloadDigest", kWorkloadKinds, "workload"},
       Slot{"/spec/protocolDigest", {Kind::protocol}, "protocol"},

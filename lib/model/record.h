@@ -37,6 +37,7 @@ struct Slot {
 
 /// The references of a kind, in the order of Record::references.
 std::span<const Slot> slotsOf(Kind kind);
+constexpr size_t kMostSlots = 4;
 
 /// What is kept of a valid manifest. Manifests with one digest are one Record.
 struct Record {

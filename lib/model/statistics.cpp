@@ -30,7 +30,9 @@ Interval interval95(double mean, double deviation, double count, double minimum)
 }
 
 double studentT(double freedom, double probability) {
-  return quantile(complement(boost::math::students_t(freedom), probability));
+  // Boost would work in long double, which differs between processors, and fails at start-up under Valgrind.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return quantile(complement(boost::math::students_t_distribution<double, InDoubles>(freedom), probability));
 }
 
 }  // namespace ki

@@ -29,11 +29,6 @@ const Validator& validatorFor(Kind kind) {
   return *lazy.validator;
 }
 
-/// A Node is read-only, but these point into a manifest that the caller may change.
-Json& editable(Node node) {
-  return const_cast<Json&>(node.json());
-}
-
 void normaliseDurations(Node node) {
   if (node.isString()) editable(node) = numberValue(parseDuration(node.text()).value_or(0));
   for (const Node item : node.items()) normaliseDurations(item);

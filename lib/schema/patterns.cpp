@@ -13,10 +13,22 @@
 namespace ki {
 namespace {
 
-bool isLowerAlnumOr(std::string_view text, std::string_view others) {
-  return std::all_of(text.begin(), text.end(), [&](char c) {
-    return isLower(c) || isDigit(c) || others.find(c) != std::string_view::npos;
-  });
+/// For each byte, whether it is a small letter, a digit or one of `others`.
+using Alphabet = std::array<bool, 256>;
+constexpr Alphabet lowerAlnumOr(std::string_view others) {
+  Alphabet alphabet{};
+  for (char c = ' '; c <= '~'; ++c)
+    alphabet.at(c) = isLower(c) || isDigit(c) || others.find(c) != std::string_view::npos;
+  return alphabet;
+}
+
+constexpr Alphabet kTokenAlphabet = lowerAlnumOr("_");
+constexpr Alphabet kSlugAlphabet = lowerAlnumOr("-");
+constexpr Alphabet kNameAlphabet = lowerAlnumOr("._-");
+constexpr Alphabet kExpressionAlphabet = lowerAlnumOr("_+-*%/() ");
+
+bool isSpeltIn(std::string_view text, const Alphabet& alphabet) {
+  return std::ranges::all_of(text, [&](char c) { return alphabet[static_cast<unsigned char>(c)]; });
 }
 
 bool startsAlnum(std::string_view text) {
@@ -24,16 +36,16 @@ bool startsAlnum(std::string_view text) {
 }
 
 bool isToken(std::string_view text) {
-  return !text.empty() && isLower(text[0]) && isLowerAlnumOr(text, "_");
+  return !text.empty() && isLower(text[0]) && isSpeltIn(text, kTokenAlphabet);
 }
 bool isSlug(std::string_view text) {
-  return startsAlnum(text) && isLowerAlnumOr(text, "-");
+  return startsAlnum(text) && isSpeltIn(text, kSlugAlphabet);
 }
 bool isName(std::string_view text) {
-  return startsAlnum(text) && isLowerAlnumOr(text, "._-");
+  return startsAlnum(text) && isSpeltIn(text, kNameAlphabet);
 }
 bool isExpression(std::string_view text) {
-  return !text.empty() && isLowerAlnumOr(text, "_+-*%/() ");
+  return !text.empty() && isSpeltIn(text, kExpressionAlphabet);
 }
 bool isDigest(std::string_view text) {
   return Digest::parse(text).has_value();

@@ -15,29 +15,28 @@
 namespace ki {
 namespace {
 
-/// Copies a part of a schema with its references made local, and lists the definitions that they name.
-void copyLocalised(Node node, JsonWriter& out, std::vector<std::string_view>& used) {
-  if (node.isArray()) {
-    out.beginArray();
-    for (const Node item : node.items()) copyLocalised(item, out, used);
-    out.end();
-  } else if (node.isObject()) {
-    out.beginObject();
-    for (const Field field : node.fields()) {
-      out.key(field.key);
-      if (field.key != "$ref") {
-        copyLocalised(field.value, out, used);
-        continue;
-      }
-      const std::string_view target = field.value.text();
-      const std::string_view name = target.substr(target.rfind('/') + 1);
-      out.string(target.substr(target.find('#')));
-      if (std::find(used.begin(), used.end(), name) == used.end()) used.push_back(name);
-    }
-    out.end();
-  } else {
-    out.value(node);
+/// Makes the references in a part of a schema local, and lists the definitions that they name.
+void localise(Json& part, std::vector<std::string_view>& used) {
+  if (part.IsArray()) {
+    for (Json& item : part.GetArray()) localise(item, used);
   }
+  if (!part.IsObject()) return;
+  for (Json::Member& member : part.GetObject()) {
+    if (textOf(member.name) != "$ref") {
+      localise(member.value, used);
+      continue;
+    }
+    std::string_view target = textOf(member.value);
+    target.remove_prefix(target.find('#'));
+    member.value.SetString(rapidjson::StringRef(target.data(), target.size()));
+    const std::string_view name = target.substr(target.rfind('/') + 1);
+    if (std::find(used.begin(), used.end(), name) == used.end()) used.push_back(name);
+  }
+}
+
+std::string schemaText(std::string_view name) {
+  Tree tree;
+  return JsonWriter(JsonWriter::Style::indented).value(bundleSchema(name, tree)).finish();
 }
 
 }  // namespace
@@ -48,22 +47,21 @@ std::string schemaName(Kind kind) {
   return lowercase(name);
 }
 
-std::string bundleSchema(std::string_view name) {
-  Tree tree;
+Node bundleSchema(std::string_view name, Tree& tree) {
   const Node schema = parseTrustedJson(embeddedFile(fmt::format("schemas/{}.schema.json", name)), tree);
   const Node shared = parseTrustedJson(embeddedFile("schemas/common.schema.json"), tree)["definitions"];
 
-  JsonWriter out(JsonWriter::Style::indented);
   std::vector<std::string_view> used;
-  out.beginObject();
-  for (const Field field : schema.fields()) copyLocalised(field.value, out.key(field.key), used);
-  out.key("definitions").beginObject();
-  size_t copied = 0;
-  while (copied < used.size()) {  // Copying a definition may add others.
-    const std::string_view definition = used[copied++];
-    copyLocalised(shared[definition], out.key(definition), used);
+  localise(editable(schema), used);
+  Json definitions(rapidjson::kObjectType);
+  while (definitions.MemberCount() < used.size()) {  // A definition may add others.
+    const std::string_view key = used[definitions.MemberCount()];
+    Json& definition = editable(shared[key]);
+    localise(definition, used);
+    definitions.AddMember(rapidjson::StringRef(key.data(), key.size()), definition, tree.memory());
   }
-  return out.finish();
+  editable(schema).AddMember("definitions", definitions, tree.memory());
+  return schema;
 }
 
 Node resolveReference(Node schema, Node part) {
@@ -83,8 +81,8 @@ Node subschemaAt(Node schema, std::string_view pointer) {
 }
 
 std::string schemaNamed(const std::string& name) {
-  if (name == "config" || name == "baseline") return bundleSchema(name);
-  if (const auto kind = parseKind(name)) return bundleSchema(schemaName(*kind));
+  if (name == "config" || name == "baseline") return schemaText(name);
+  if (const auto kind = parseKind(name)) return schemaText(schemaName(*kind));
   const std::string guess = didYouMean(name, kindNames());
   throw Error("there is no kind {}; {}", quote(name),
               guess.empty() ? "the kinds are " + KindSet::all().names() : guess);

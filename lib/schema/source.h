@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "document/node.h"
+#include "document/tree.h"
 #include "schema/kind.h"
 
 namespace ki {
@@ -12,8 +12,8 @@ namespace ki {
 std::string schemaName(Kind kind);
 
 /// An embedded schema as one self-contained document: the shared definitions that it uses are copied in.
-std::string bundleSchema(std::string_view name);
-/// The same by the name of a kind, "config" or "baseline". Any other name is an Error.
+Node bundleSchema(std::string_view name, Tree& tree);
+/// The same as text, by the name of a kind, "config" or "baseline". Any other name is an Error.
 std::string schemaNamed(const std::string& name);
 
 /// The part of a bundled schema that describes what `pointer` points to, with `$ref` followed.

@@ -3,6 +3,7 @@
 // The adapter warns if this is defined, and then defines its own, which nothing below depends on.
 #undef RAPIDJSON_ASSERT
 #include <cmath>
+#include <map>
 #include <regex>
 #include <valijson/adapters/rapidjson_adapter.hpp>
 #include <valijson/schema.hpp>
@@ -10,7 +11,6 @@
 #include <valijson/validator.hpp>
 
 #include "base/unicode.h"
-#include "document/json.h"
 #include "document/pointer.h"
 #include "schema/patterns.h"
 #include "schema/source.h"
@@ -69,12 +69,85 @@ class StrictVisitor : public Stock {
 
 using StockVisitor = StrictVisitor<decltype(stockType<valijson::ValidationVisitor>())::type>;
 
+/// The sorts of value that `type` can tell apart: RapidJSON's seven, and a number that is not whole.
+constexpr size_t kFraction = rapidjson::kNumberType + 1;
+size_t sortOf(const Json& value) {
+  return value.IsDouble() ? kFraction : static_cast<size_t>(value.GetType());
+}
+
+}  // namespace
+
+/// One of valijson's subschemas, with what is the same for every value looked up beforehand.
+struct SchemaOutline {
+  struct Property {
+    std::string_view name;
+    const SchemaOutline* outline;
+  };
+
+  std::vector<const vj::Constraint*> constraints;
+  /// Whether valijson's check of `type` passes each sort of value.
+  std::array<bool, kFraction + 1> takes{};
+  const Pattern* pattern = nullptr;
+  std::vector<Property> properties;
+  const SchemaOutline* otherProperties = nullptr;
+  const SchemaOutline* keys = nullptr;
+  const SchemaOutline* items = nullptr;
+};
+
+class SchemaOutlines {
+ public:
+  const SchemaOutline* of(const valijson::Subschema* schema) {
+    if (schema == nullptr) return nullptr;
+    const auto [entry, isNew] = outlines_.try_emplace(schema);
+    SchemaOutline& outline = entry->second;
+    valijson::Subschema::ApplyFunction apply = [&](const vj::Constraint& constraint) {
+      add(constraint, outline);
+      return true;
+    };
+    if (isNew) schema->apply(apply);
+    return &outline;
+  }
+
+ private:
+  void add(const vj::Constraint& constraint, SchemaOutline& outline) {
+    outline.constraints.push_back(&constraint);
+    if (const auto* type = as<vj::TypeConstraint>(constraint)) {
+      Regexes unused;
+      for (const Json& sample : {Json(), Json(false), Json(true), Json(rapidjson::kObjectType),
+                                 Json(rapidjson::kArrayType), Json(""), Json(1), Json(0.5)})
+        outline.takes.at(sortOf(sample)) = StockVisitor(sample, unused).visit(*type);
+    } else if (const auto* pattern = as<vj::PatternConstraint>(constraint)) {
+      std::string source;
+      pattern->getPattern(source);
+      outline.pattern = &patternFor(source);
+    } else if (const auto* properties = as<vj::PropertiesConstraint>(constraint)) {
+      properties->applyToProperties([&](const auto& name, const valijson::Subschema* schema) {
+        outline.properties.push_back({{name.data(), name.size()}, of(schema)});
+        return true;
+      });
+      outline.otherProperties = of(properties->getAdditionalPropertiesSubschema());
+    } else if (const auto* keys = as<vj::PropertyNamesConstraint>(constraint)) {
+      outline.keys = of(keys->getSubschema());
+    } else if (const auto* items = as<vj::SingularItemsConstraint>(constraint)) {
+      outline.items = of(items->getItemsSubschema());
+    }
+  }
+
+  template <typename Kind>
+  static const Kind* as(const vj::Constraint& constraint) {
+    return typeid(constraint) == typeid(Kind) ? static_cast<const Kind*>(&constraint) : nullptr;
+  }
+
+  std::map<const valijson::Subschema*, SchemaOutline> outlines_;
+};
+
+namespace {
+
 /// What the visitors of one validation share.
 struct Validation {
   std::vector<Violation> violations;
   FaultBudget budget;
   Regexes unusedRegexes;
-  std::string pattern;
 
   void add(Violation violation) {
     budget.charge(violation.pointer);
@@ -95,12 +168,10 @@ class Visitor final : public StockVisitor {
         shared_(shared),
         inKey_(inKey) {}
 
-  void check(const valijson::Subschema& schema) {
+  void check(const SchemaOutline& outline) {
     if (shared_.budget.exhausted()) return;
-    valijson::Subschema::ApplyFunction apply = [this](const vj::Constraint& constraint) {
-      return constraint.accept(*this);
-    };
-    schema.apply(apply);
+    outline_ = &outline;
+    for (const vj::Constraint* constraint : outline.constraints) constraint->accept(*this);
   }
 
   using StockVisitor::visit;
@@ -123,18 +194,17 @@ class Visitor final : public StockVisitor {
     return expect(StockVisitor::visit(rule), Keyword::count);
   }
 
-  bool visit(const vj::TypeConstraint& rule) override {
-    const bool finite = !value_.isNumber() || std::isfinite(*value_.figure());
-    if (finite && StockVisitor::visit(rule)) return true;
+  bool visit(const vj::TypeConstraint& /*rule*/) override {
+    const size_t sort = sortOf(value_.json());
+    if (outline_->takes[sort] && (sort != kFraction || std::isfinite(*value_.figure()))) return true;
     if (failed_)
       shared_.violations.pop_back();  // The type is the cause; a range that failed before it is not.
     failed_ = false;
     return expect(false, Keyword::type);
   }
 
-  bool visit(const vj::PatternConstraint& rule) override {
-    rule.getPattern(shared_.pattern);
-    return expect(!value_.isString() || patternFor(shared_.pattern).matches(value_.text()), Keyword::pattern);
+  bool visit(const vj::PatternConstraint& /*rule*/) override {
+    return expect(!value_.isString() || outline_->pattern->matches(value_.text()), Keyword::pattern);
   }
 
   bool visit(const vj::MaxLengthConstraint& rule) override {
@@ -155,29 +225,28 @@ class Visitor final : public StockVisitor {
     return true;
   }
 
-  bool visit(const vj::SingularItemsConstraint& rule) override {
+  bool visit(const vj::SingularItemsConstraint& /*rule*/) override {
     size_t index = 0;
     for (const Node item : value_.items())
-      Visitor(item, {&trail_, {}, index++}, shared_).check(*rule.getItemsSubschema());
+      Visitor(item, {&trail_, {}, index++}, shared_).check(*outline_->items);
     return true;
   }
 
-  bool visit(const vj::PropertyNamesConstraint& rule) override {
+  bool visit(const vj::PropertyNamesConstraint& /*rule*/) override {
     for (const Json::Member& member : value_.fields()) {
-      Visitor(member.name, {&trail_, textOf(member.name)}, shared_, true).check(*rule.getSubschema());
+      Visitor(member.name, {&trail_, textOf(member.name)}, shared_, true).check(*outline_->keys);
     }
     return true;
   }
 
-  bool visit(const vj::PropertiesConstraint& rule) override {
+  bool visit(const vj::PropertiesConstraint& /*rule*/) override {
     for (const Field field : value_.fields()) {
       if (shared_.budget.exhausted()) break;
-      const valijson::Subschema* schema = rule.getAdditionalPropertiesSubschema();
-      rule.applyToProperties([&](const auto& name, const valijson::Subschema* candidate) {
-        const bool same = sameKey(field.key, {name.data(), name.size()});
-        if (same) schema = candidate;
-        return !same;
+      const auto known = std::ranges::find_if(outline_->properties, [&](const SchemaOutline::Property& one) {
+        return sameKey(field.key, one.name);
       });
+      const SchemaOutline* schema =
+          known == outline_->properties.end() ? outline_->otherProperties : known->outline;
       if (schema == nullptr) {
         shared_.add({Keyword::unknown, childPointer(trail_.pointer(), field.key), value_});
       } else {
@@ -209,6 +278,7 @@ class Visitor final : public StockVisitor {
   Node value_;
   const Trail& trail_;
   Validation& shared_;
+  const SchemaOutline* outline_ = nullptr;
   bool inKey_;
   bool failed_ = false;
 };
@@ -219,18 +289,21 @@ struct Validator::Compiled {
   Tree tree;
   Node source;
   valijson::Schema schema;
+  SchemaOutlines outlines;
+  const SchemaOutline* root = nullptr;
 };
 
 Validator::Validator(std::string_view name) : compiled_(std::make_unique<Compiled>()) {
-  compiled_->source = parseTrustedJson(bundleSchema(name), compiled_->tree);
+  compiled_->source = bundleSchema(name, compiled_->tree);
   valijson::SchemaParser().populateSchema(Adapter(compiled_->source.json()), compiled_->schema);
+  compiled_->root = compiled_->outlines.of(&compiled_->schema);
 }
 
 Validator::~Validator() = default;
 
 Problems Validator::validate(Node value) const {
   Validation validation;
-  Visitor(value, {}, validation).check(compiled_->schema);
+  Visitor(value, {}, validation).check(*compiled_->root);
   Problems problems;
   for (const Violation& violation : validation.violations)
     problems.push_back(explainViolation(violation, compiled_->source));

@@ -38,6 +38,20 @@ TEST(Json, WhatRapidJsonLetsThroughIsRefused) {
   EXPECT_EQ(readAs(R"(["\\udc00", "\ud83d\ude00"])"), R"(["\\udc00","😀"])");
 }
 
+TEST(Json, ARawControlCharacterIsRefusedAtAnyPlaceInAString) {
+  for (const char control : {'\x01', '\x19', '\x1A', '\x1F'}) {
+    for (size_t at = 0; at < 300; ++at) {
+      const std::string text = "[\"" + std::string(300, 'a').insert(at, 1, control) + "\"]";
+      ASSERT_THAT(readAs(text, Extension::json), HasSubstr("holds a control character")) << at;
+    }
+  }
+}
+
+TEST(Json, KeysThatAreAlikeAtBothEndsAreToldApart) {
+  EXPECT_EQ(readAs(R"({"axb": 1, "ayb": 2, "": 3})"), R"({"":3,"axb":1,"ayb":2})");
+  EXPECT_THAT(readAs(R"({"axb": 1, "ayb": 2, "axb": 3})"), HasSubstr("is repeated"));
+}
+
 TEST(Json, WhatOnlyYamlReadsIsReadAsYaml) {
   EXPECT_EQ(readAs("{a: 'x', \"b\": 03, # why\n \"c\": [+3, 0x3,],}", Extension::json),
             R"({"a":"x","b":3,"c":[3,3]})");

@@ -36,6 +36,28 @@ TEST(Canonical, OnlyWhatMustBeIsEscaped) {
   EXPECT_EQ(canonicalOf(R"("\u0000\u001f\b\n\"\\\/\u007f\u00e9")"), "\"\\u0000\\u001f\\b\\n\\\"\\\\/\x7Fé\"");
 }
 
+TEST(Canonical, AnEscapeIsFoundAtAnyPlace) {
+  for (const auto& [raw, written] :
+       {std::pair{"\"", "\\\""}, {"\\", "\\\\"}, {"\x1F", "\\u001f"}, {" ", " "}, {"é", "é"}}) {
+    for (size_t size = 0; size < 20; ++size) {
+      for (size_t at = 0; at <= size; ++at) {
+        std::string out = "[";
+        appendCanonicalString(out, std::string(size, 'a').insert(at, raw));
+        ASSERT_EQ(out, "[\"" + std::string(size, 'a').insert(at, written) + "\"");
+      }
+    }
+  }
+}
+
+TEST(Digest, HasOnlyLowercaseHexDigits) {
+  for (int byte = 0; byte < 256; ++byte) {
+    std::string text = sha256("").text();
+    text.at(7 + byte % 64) = static_cast<char>(byte);
+    const bool isHex = (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'f');
+    ASSERT_EQ(Digest::parse(text).value_or(Digest{}).text(), isHex ? text : Digest{}.text());
+  }
+}
+
 TEST(Digest, IsSha256) {
   EXPECT_EQ(sha256("abc").text(), "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }

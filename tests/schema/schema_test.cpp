@@ -111,7 +111,7 @@ void checkDescribed(Node node, const std::string& where) {
 TEST(Schema, EveryKindCompilesAndDescribesEachField) {
   for (const std::string_view name : kindNames()) {
     Tree tree;
-    const Node schema = parseTrustedJson(bundleSchema(schemaName(parseKind(name).value_or(Kind::run))), tree);
+    const Node schema = bundleSchema(schemaName(parseKind(name).value_or(Kind::run)), tree);
     EXPECT_EQ(schema["title"].text(), name);
     checkDescribed(schema, std::string(name));
     EXPECT_EQ(validateManifest(parseTrustedJson(manifestOf(name, "7"), tree)).size(), 1U) << name;

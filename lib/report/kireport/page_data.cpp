@@ -1,6 +1,7 @@
 #include "report/kireport/page_data.h"
 
 #include <set>
+#include <unordered_set>
 
 #include "analysis/cards.h"
 #include "analysis/code.h"

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 #include "analysis/cohorts.h"
 #include "base/wording.h"

@@ -1,4 +1,5 @@
 #include <map>
+#include <unordered_set>
 
 #include "base/wording.h"
 #include "rules/context.h"

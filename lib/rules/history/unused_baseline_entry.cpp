@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "rules/context.h"
 #include "rules/history/evidence.h"

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
-#include <memory_resource>
 #include "base/wording.h"
 #include "rules/history/evidence.h"
 
@@ -13,8 +13,44 @@ namespace ki {
 namespace {
 
 using Cause = BrokenReference::Cause;
-/// The place in References::broken of each reference that is there.
-using Indexes = std::pmr::unordered_map<const Reference*, size_t>;
+
+/// Fills References::broken, and knows the place there of each reference.
+class BrokenList {
+ public:
+  BrokenList(const Catalog& catalog, References& references) : catalog_(catalog), references_(references) {}
+
+  /// Adds an entry even if the reference has one.
+  void add(const BrokenReference& found) {
+    if (uint32_t& place = placeOf(found); place == 0) {
+      place = static_cast<uint32_t>(references_.broken.size() + 1);
+      ++count_;
+      references_.brokenInRuns += found.from->as<AnyRun>() != nullptr ? 1 : 0;
+    }
+    references_.broken.push_back(found);
+  }
+
+  /// Keeps one entry a reference. Of its occurrences, the one that says the most wins, and then the first.
+  void keep(const BrokenReference& found) {
+    const uint32_t place = placeOf(found);
+    if (place == 0) return add(found);
+    if (found.cause < references_.broken[place - 1].cause) references_.broken[place - 1] = found;
+  }
+
+  /// The number of references that have an entry.
+  size_t count() const { return count_; }
+
+ private:
+  /// From 1, or 0 for a reference without an entry.
+  uint32_t& placeOf(const BrokenReference& found) {
+    places_.resize(catalog_.records().size());
+    return places_[found.from->index].at(found.slotIndex);
+  }
+
+  const Catalog& catalog_;
+  References& references_;
+  std::vector<std::array<uint32_t, kMostSlots>> places_;
+  size_t count_ = 0;
+};
 
 /// What one file holds that a reference which resolves nowhere may have meant.
 class FileManifests {
@@ -22,7 +58,9 @@ class FileManifests {
   FileManifests(std::span<const Occurrence> occurrences, const std::unordered_set<const Record*>& bundled) {
     for (const Occurrence& occurrence : occurrences) {
       const Record* record = occurrence.record;
-      kindsByPart_[occurrence.origin.part].add({record->kind});
+      if (kindsByPart_.empty() || kindsByPart_.back().first != occurrence.origin.part)
+        kindsByPart_.emplace_back(occurrence.origin.part, KindSet());
+      kindsByPart_.back().second.add({record->kind});
       if (record->referenced || bundled.contains(record)) continue;
       std::vector<const Occurrence*>& orphans = orphans_[record->kind];
       if (orphans.empty() || (orphans.size() == 1 && orphans[0]->record != record))
@@ -39,11 +77,15 @@ class FileManifests {
     return found.size() == 1 ? found[0] : nullptr;
   }
 
-  bool documentHolds(uint32_t part, KindSet kinds) const { return kindsByPart_.at(part).overlaps(kinds); }
+  bool documentHolds(uint32_t part, KindSet kinds) const {
+    return std::ranges::lower_bound(kindsByPart_, part, {}, &std::pair<uint32_t, KindSet>::first)
+        ->second.overlaps(kinds);
+  }
 
  private:
   std::map<Kind, std::vector<const Occurrence*>> orphans_;
-  std::unordered_map<uint32_t, KindSet> kindsByPart_;
+  /// In the order of the parts, as the occurrences are.
+  std::vector<std::pair<uint32_t, KindSet>> kindsByPart_;
 };
 
 BrokenReference classify(Context& context, const Occurrence& at, size_t slot,
@@ -80,19 +122,11 @@ bool isSettled(const Context& context, const Record& from, size_t slot) {
           history->retracted.contains(from.references[slot].digest));
 }
 
-/// Keeps one entry a reference. Of its occurrences, the one that says the most wins, and then the first.
-void keep(const BrokenReference& found, Indexes& indexes, std::vector<BrokenReference>& broken) {
-  const auto [entry, isNew] = indexes.try_emplace(&found.from->references[found.slotIndex], broken.size());
-  if (isNew) return broken.push_back(found);
-  if (found.cause < broken[entry->second].cause) broken[entry->second] = found;
-}
-
 }  // namespace
 
 References::References(Context& context) {
   const Catalog& catalog = context.catalog();
-  std::pmr::monotonic_buffer_resource memory;
-  Indexes indexes(&memory);
+  BrokenList list(catalog, *this);
   std::unordered_set<const Record*> bundled;
   std::set<std::tuple<const Record*, size_t, const Record*>> seen;
   for (const BundleMismatch& bundle : context.contents().bundleMismatches) {
@@ -100,9 +134,7 @@ References::References(Context& context) {
     const BrokenReference found{Cause::mismatch, catalog.find(bundle.run),     bundle.runOrigin,
                                 bundle.slot,     catalog.find(bundle.bundled), bundle.bundledOrigin};
     bundled.insert(found.match);
-    if (!seen.insert({found.from, found.slotIndex, found.match}).second) continue;
-    indexes.try_emplace(&found.from->references[found.slotIndex], broken.size());
-    broken.push_back(found);
+    if (seen.insert({found.from, found.slotIndex, found.match}).second) list.add(found);
   }
 
   for (std::span<const Occurrence> rest = context.contents().occurrences;
@@ -116,7 +148,7 @@ References::References(Context& context) {
       for (size_t slot = 0; slot < occurrence.record->references.size(); ++slot) {
         if (isSettled(context, *occurrence.record, slot)) continue;
         if (!manifests) manifests = std::make_unique<FileManifests>(file, bundled);
-        keep(classify(context, occurrence, slot, *manifests), indexes, broken);
+        list.keep(classify(context, occurrence, slot, *manifests));
       }
     }
   }
@@ -126,12 +158,10 @@ References::References(Context& context) {
     // A record in a catalog is checked too if a new run names it.
     for (size_t slot = 0; !context.reaches(record->origin.file) && slot < record->references.size(); ++slot) {
       if (record->references[slot].target == nullptr)
-        keep({Cause::missing, record, record->origin, slot}, indexes, broken);
+        list.keep({Cause::missing, record, record->origin, slot});
     }
   }
-  sound = total - indexes.size();
-  for (const auto& [reference, index] : indexes)
-    brokenInRuns += broken[index].from->as<AnyRun>() != nullptr ? 1 : 0;
+  sound = total - list.count();
 }
 
 void reportMissing(Context& context, Cause cause, std::string_view help) {
@@ -140,11 +170,10 @@ void reportMissing(Context& context, Cause cause, std::string_view help) {
   std::unordered_set<Digest> errors;
   for (const BrokenReference& reference : broken) {
     if (reference.cause == cause) ++uses[reference.digest()];
-    if (reference.cause == Cause::missing) errors.insert(reference.digest());
+    if (cause == Cause::unverified && reference.cause == Cause::missing) errors.insert(reference.digest());
   }
   for (const BrokenReference& reference : broken) {
-    if (reference.cause != cause || (cause == Cause::unverified && errors.contains(reference.digest())))
-      continue;
+    if (reference.cause != cause || errors.contains(reference.digest())) continue;
     const size_t count = std::exchange(uses[reference.digest()], 0);
     if (count == 0) continue;
     const Slot& slot = reference.slot();

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "base/wording.h"
 #include "rules/identity/references.h"
 
@@ -32,7 +34,7 @@ void checkSubmissionUse(Context& context, std::span<const Occurrence> submission
 void checkUnreferencedManifest(Context& context) {
   std::unordered_set<const Record*> explained;
   for (const BrokenReference& reference : context.shared<References>().broken) {
-    if (context.isSelected(kDigestMismatch)) explained.insert(reference.match);
+    if (reference.match != nullptr && context.isSelected(kDigestMismatch)) explained.insert(reference.match);
   }
   for (std::span<const Occurrence> rest = context.contents().occurrences; !rest.empty();) {
     const Occurrence& first = rest[0];

@@ -52,7 +52,7 @@ Node MadeManifest::read(Tree& tree) const {
 
 OrObstacle<> RunManifests::checkValid() const {
   for (const ManifestRef& part : {operation, workload, implementation, protocol, environment, run}) {
-    if (part && !part->fault.empty()) return tl::unexpected(part->fault);
+    if (part && part->fault) return tl::unexpected(*part->fault);
   }
   return {};
 }

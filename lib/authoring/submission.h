@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +23,7 @@ struct MadeManifest {
   std::string json;
   Digest digest;
   /// Why the registry would refuse it, if it would. There is then no digest.
-  std::string fault;
+  std::optional<std::string> fault;
 
   /// Normalised, and valid for as long as `tree` is.
   Node read(Tree& tree) const;

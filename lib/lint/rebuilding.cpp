@@ -54,7 +54,7 @@ std::vector<OpenFolder> openFolders(const SourceFolders& folders, const GpuTable
 
 /// Of several folders of one source, the one that says the most of a run counts, and then the first.
 int closenessOf(const Rebuilt& rebuilt, const Run& run) {
-  if (!rebuilt.failure.empty()) return 0;
+  if (rebuilt.failure) return 0;
   if (rebuilt.manifests.run->digest != run.digest) return 2;
   return rebuilt.partial ? 1 : rebuilt.timedAt.empty() ? 3 : 4;
 }

@@ -52,7 +52,7 @@ struct Rebuilt {
   /// The commit that was read, or empty for the files of a plain folder.
   std::string commit;
   /// Why the folder gives no such run, if it gives none. Nothing below is set then.
-  std::string failure;
+  std::optional<std::string> failure;
   /// Only `run` is always set.
   RunManifests manifests;
   /// The source states no date, so that is the run's own, and the digests are equal if all else is.

@@ -24,7 +24,7 @@ Elsewhere::Elsewhere(const LintResult& result, const AnyRun* only) {
   const Run* run = only == nullptr ? nullptr : only->as<Run>();
   const RunSource* source = run == nullptr ? nullptr : sourceOf(result.evidence, *run);
   // A plain folder cannot be imported without being told its commit.
-  if (source == nullptr || !source->rebuilt.failure.empty() || source->rebuilt.timedAt.empty()) return;
+  if (source == nullptr || source->rebuilt.failure || source->rebuilt.timedAt.empty()) return;
   imported_.load({Input::fromText("imported.jsonl", importWorkload(*run, *source, result.evidence.gpus))},
                  false);
   imported_.link();

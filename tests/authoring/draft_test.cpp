@@ -14,7 +14,7 @@ const Digest kCited = sha256("cited");
 
 /// The spec of a valid manifest, with an @ for kCited.
 std::string specOf(const ManifestRef& manifest) {
-  EXPECT_EQ(manifest->fault, "");
+  EXPECT_EQ(manifest->fault, std::nullopt);
   Tree tree;
   return replaceAll(trim(JsonWriter().value(manifest->read(tree)["spec"]).finish()), kCited.text(), "@");
 }
@@ -39,7 +39,7 @@ TEST(Drafts, GetANameAndATitleFromAnyText) {
 }
 
 TEST(Drafts, ThatTheRegistryWouldRefuseHaveAFault) {
-  EXPECT_THAT(seal(Project{.metadata = {"p"}, .name = "p", .kind = "cult"})->fault,
+  EXPECT_THAT(seal(Project{.metadata = {"p"}, .name = "p", .kind = "cult"})->fault.value_or(""),
               testing::StartsWith("the registry would refuse its SoftwareProject"));
 }
 

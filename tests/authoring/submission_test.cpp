@@ -13,7 +13,7 @@ TEST(SealedManifests, AreNormalisedBeforeTheyAreHashed) {
     "operation": {"specDigest": "sha256:0000000000000000000000000000000000000000000000000000000000000000"},
     "support": {"hardwareArchitectures": ["sm_90"], "dtypes": ["bf16", "fp32"]}}})";
   const ManifestRef first = sealManifest(sorted);
-  ASSERT_EQ(first->fault, "");
+  ASSERT_EQ(first->fault, std::nullopt);
   EXPECT_EQ(sealManifest(replaceAll(sorted, R"("bf16", "fp32")", R"("fp32", "bf16")"))->digest,
             first->digest);
 }

@@ -81,7 +81,7 @@ class WorkloadBinder {
     made_.metadata = draft::unique(draft::titled({name}, name, {{"uuid", workload_["uuid"].text()}}));
     made_.operation = definition_.operation->digest;
     bound_.workload = seal(made_);
-    if (!bound_.workload->fault.empty()) return tl::unexpected(bound_.workload->fault);
+    if (bound_.workload->fault) return tl::unexpected(*bound_.workload->fault);
     return std::move(bound_);
   }
 
@@ -255,8 +255,8 @@ Expected<Definition> Definition::read(const std::string& path) {
     return failWith(Reason::invalidRecord, fmt::format("{}: {}", path, checked.error()));
   read.node = *root;
   read.operation = operationOfDefinition(read.node);
-  if (!read.operation->fault.empty())
-    return failWith(Reason::invalidRecord, fmt::format("{}: {}", path, read.operation->fault));
+  if (read.operation->fault)
+    return failWith(Reason::invalidRecord, fmt::format("{}: {}", path, *read.operation->fault));
   read.reference =
       Bundle::ofFile(fmt::format("{}/{}", path, kReferenceFile), std::string(read.node["reference"].text()));
   return read;

@@ -210,7 +210,7 @@ class SolutionPlanner : public std::enable_shared_from_this<SolutionPlanner> {
           implementationOf(code, name, plan.operation->digest, plan.entrants.empty() ? request_.license : "");
     for (const ManifestRef& manifest :
          {entrant.project, plan.operation, plan.workload, entrant.implementation}) {
-      if (!manifest->fault.empty()) return failWith(Reason::invalidRecord, manifest->fault);
+      if (manifest->fault) return failWith(Reason::invalidRecord, *manifest->fault);
     }
     std::deque<Tree> trees;
     Expected<Job> job = readJob(plan.manifestsOf(*entrant.implementation, trees));

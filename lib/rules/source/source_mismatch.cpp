@@ -25,11 +25,11 @@ void checkSourceMismatch(Context& context, const Run& run) {
     return;
   const Rebuilt& rebuilt = source->rebuilt;
   const Source& origin = *sourceNamedBy(run);
-  if (!rebuilt.failure.empty()) {
+  if (rebuilt.failure) {
     context.report(
         run, run.externalId.empty() ? "/spec/sourceNative" : "/spec/sourceNative/externalId",
         fmt::format("this run cannot be rebuilt from {}: {}", describeCheckout(origin, rebuilt),
-                    rebuilt.failure),
+                    *rebuilt.failure),
         "give --source an up-to-date clone of the repository that the run came from, or correct the run");
   } else if (!source->differences.empty()) {
     std::vector<std::string> clauses;

@@ -19,7 +19,7 @@ void Dataset::addDefinition(const std::string& path, std::string_view text) {
   const Node read = readNamed(path, text, trees_.emplace_back());
   if (!read) return;
   const ManifestRef operation = operationManifest(read);
-  if (!operation->fault.empty()) return collector_.skip({path, "", operation->fault}, 0);
+  if (operation->fault) return collector_.skip({path, "", *operation->fault}, 0);
   definitions_[std::string(read["name"].text())] = {read, operation};
 }
 

@@ -73,7 +73,8 @@ Axes solveAxes(Node workload, Node definition) {
         Expression(formula)
             .compute([&](std::string_view name) {
               return axes.contains(name) ? std::optional(axes.find(name)->second) : std::nullopt;
-            }).value_or(std::nullopt);
+            })
+            .value_or(std::nullopt);
     if (value) axes.try_emplace(lowercase(axis.key), *value);
   }
   return axes;

@@ -56,9 +56,8 @@ Import importDataset(const ImportRequest& request) {
     ManifestRef& project = projects[trace.solution->author];
     if (!project) project = projectManifest(trace.solution->author);
     collector.addOperation(dataset.operationOf(*trace.solution));
-    if (!project->fault.empty() || !collector.add(trace.parts, project))
-      collector.skip(
-          {trace.place, "", project->fault.empty() ? "it repeats an earlier trace" : project->fault});
+    if (project->fault || !collector.add(trace.parts, project))
+      collector.skip({trace.place, "", project->fault.value_or("it repeats an earlier trace")});
   }
   return std::move(collector.import);
 }

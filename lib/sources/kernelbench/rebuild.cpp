@@ -15,7 +15,7 @@ Rebuilt RunRebuilder::rebuild(const RunClaim& claim) {
   }
   Rebuilt rebuilt = claim.commit ? rebuildCited(*id, claim) : rebuildUncited(*id, claim);
   const std::string timingPath = id->timings.path();
-  if (rebuilt.failure.empty() && repository_.hasHistory() &&
+  if (!rebuilt.failure && repository_.hasHistory() &&
       !repository_.blobAt(rebuilt.commit, timingPath).empty()) {
     const std::string modulePath = id->problem.path();
     const EntryAt timed = history_.origin({rebuilt.commit, timingPath, id->problem});
@@ -41,7 +41,7 @@ Rebuilt RunRebuilder::rebuildCited(const RunId& id, const RunClaim& claim) {
 
 Rebuilt RunRebuilder::rebuildUncited(const RunId& id, const RunClaim& claim) {
   Rebuilt atHead = buildFrom(repository_.head(), repository_.head(), id, claim);
-  if (!atHead.failure.empty() || atHead.manifests.run->digest == claim.run) return atHead;
+  if (atHead.failure || atHead.manifests.run->digest == claim.run) return atHead;
   // These two digests depend on the cited commit, which is not known.
   const ManifestRef trusting = rebound(*rebound(*atHead.manifests.run, Kind::workloadCase, claim.workload),
                                        Kind::implementation, claim.implementation);
@@ -54,7 +54,7 @@ Rebuilt RunRebuilder::rebuildUncited(const RunId& id, const RunClaim& claim) {
   // HEAD has the same timing, and has merely moved on. An import's observedAt is its commit's time.
   for (const std::string& commit : commitsMadeAt(claim.observedAt)) {
     Rebuilt earlier = buildFrom(commit, commit, id, claim);
-    if (earlier.failure.empty() && earlier.manifests.run->digest == claim.run) return earlier;
+    if (!earlier.failure && earlier.manifests.run->digest == claim.run) return earlier;
   }
   return atHead;
 }

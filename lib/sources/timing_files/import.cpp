@@ -178,7 +178,7 @@ class BenchmarkImporter {
 
   /// The first manifest with that digest, so that runs do not each hold a copy.
   ManifestRef shared(ManifestRef made) {
-    return made->fault.empty() ? shared_.try_emplace(made->digest, made).first->second : std::move(made);
+    return made->fault ? std::move(made) : shared_.try_emplace(made->digest, made).first->second;
   }
 
   ManifestRef implementationOf(const std::string& variant) {

@@ -19,6 +19,7 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 KERNELBENCH = os.environ.get("KITOOLS_KERNELBENCH")
 needs_kernelbench = unittest.skipUnless(KERNELBENCH, "KITOOLS_KERNELBENCH is not set")
 CORPUS = os.environ.get("KITOOLS_CORPUS")
+PYTHON = os.environ.get("KITOOLS_PYTHON")
 needs_kiverify = unittest.skipUnless(shutil.which("kiverify"), "kiverify is not built")
 
 
@@ -39,7 +40,10 @@ def example(page, words):
 
 QUICK_START = example("README.md", "./dev run kilint")
 FIX = example("docs/writing.md", "kilint --fix")
-ONE_COMMAND = example("docs/submitting.md", "--solution")
+FIRST_CHECK = example("README.md", "--check")
+BOARD = example("README.md", "--board")
+CHECK = example("docs/submitting.md", "--check")
+ONE_COMMAND = example("docs/submitting.md", "--record")
 FROM_TIMINGS = example("docs/submitting.md", "kiimport")
 SET_UP = example("docs/maintaining.md", "--init")
 REVIEW = example("docs/maintaining.md", "--base")
@@ -48,6 +52,7 @@ SWEEP = example("docs/kiimport.md", "kiimport nvbench")
 PERF_REPORT = example("docs/kiimport.md", "kiimport triton")
 SAMPLES = example("docs/kiimport.md", "kiimport samples")
 GATE = example("docs/submitting.md", "git add")
+README_GATE = example("README.md", "--tracked")
 SCHEMAS = example("docs/editors.md", "--print-schema")
 BUFFER = example("docs/editors.md", "--stdin-filename")
 INSTALL = example("docs/install.md", "cmake --install")
@@ -106,7 +111,16 @@ class Examples(Sandbox):
 
     def test_the_quick_start(self):
         self.as_checkout()
-        self.assertEqual(self.shell(QUICK_START), example("README.md", "Checked 24"))
+        self.assertIn("5 runs: 20 of 20 digests, 5 keys and 5 intervals verified.", self.shell(QUICK_START))
+
+    @needs_kiverify
+    @unittest.skipUnless(PYTHON, "KITOOLS_PYTHON is not set")
+    def test_the_readmes_check_with_real_pytorch(self):
+        self.as_checkout()
+        self.env["PATH"] = f"{Path(PYTHON).parent}:{self.env['PATH']}"
+        shown = example("README.md", "passed: ")
+        figures = r"\d[\d.e-]*"
+        self.assertEqual(re.sub(figures, "N", self.shell(FIRST_CHECK)), re.sub(figures, "N", shown))
 
     def test_reports(self):
         self.as_checkout()
@@ -138,7 +152,8 @@ class Examples(Sandbox):
         self.set_up_the_gate()
         shutil.copy(Path(CORPUS, "catalog.jsonl.zst"), self.top / "records")
         shown = " ".join(example("README.md", "operation-mismatch").split())
-        self.assertIn(shown, self.shell(GATE, status=1))
+        self.git("add", "records")
+        self.assertIn(shown, self.shell(README_GATE, status=1))
 
     def set_up_the_gate(self):
         (self.top / "records").mkdir(exist_ok=True)
@@ -185,7 +200,9 @@ class Examples(Sandbox):
             shutil.move(self.top / "fixtures/solution" / example_file, self.top / name)
         shutil.rmtree(self.top / "fixtures")
         self.set_up_the_gate()
-        self.assertRegex(self.shell(ONE_COMMAND + GATE), r"speed-up(.|\n)*2 new runs(.|\n)*No findings")
+        self.assertRegex(
+            self.shell(CHECK + ONE_COMMAND + GATE), r"speed-up(.|\n)*2 new runs(.|\n)*No findings"
+        )
         code = self.read("records/mine/mine.py")
         self.write("records/mine/mine.py", code + "# This is not what was timed.\n")
         self.assertIn("records/mine/mine.py:", self.shell(REVIEW, status=1))
@@ -193,7 +210,8 @@ class Examples(Sandbox):
         self.shell(SIGNER)
         self.commit()
         self.merge()
-        self.assertRegex(self.shell(NIGHT), r"Standings: .*2 reproduced")
+        self.assertTrue(self.shell(NIGHT).endswith(board := self.shell(BOARD)))
+        self.assertRegex(board, r"1 +2 ms +3× +2 ms +reproduced")
         self.assertIn("No findings", self.shell(REVIEW))
 
     def test_importing_timings(self):

@@ -40,7 +40,8 @@ class CommandLines(KiverifyTest):
         self.assertEqual(
             self.commands(),
             [
-                f"|-O3 -std=c++17 {target} -Xcompiler=-fPIC -I../include -c -o kernel.o ../code/kernel.cu|",
+                f"|-O3 -std=c++17 {target} -Xcompiler=-fPIC -I../include -I../code "
+                "-c -o kernel.o ../code/kernel.cu|",
                 f"|{target} -shared -o kernel.so kernel.o|",
             ],
         )

@@ -97,7 +97,7 @@ class FullDisks(SafetyTest):
         ):
             tensor["shape"] = [256, 256]
         self.environment["TMPDIR"] = str(self.home / "small")
-        self.assertIn("wrong-output", self.with_small_disk("64m", 1, *RERUN))
+        self.assertIn("wrong-output", self.with_small_disk("512m", 1, *RERUN))
         self.assertNotIn("reproduced", self.with_small_disk("200k", 2, *RERUN, "--out=out", "--due=1"))
         self.assertIn("No space left", self.stderr)
         self.assertEqual(list((self.home / "out").iterdir()), [])

@@ -1,6 +1,7 @@
 """From a solution to a record and back, on the stand-in."""
 
 import json
+import os
 import unittest
 
 from harness import BUILD, KiverifyTest, module, solution
@@ -53,9 +54,11 @@ class Loop(SolutionTest):
         self.assertEqual([one["reason"] for one in (*results, pair)], ["slower", "slower", None])
 
     def test_an_inflated_speedup_is_not_reproduced_although_the_record_agrees_with_itself(self):
-        self.solve(0, solution("torch.work(4e6 if 'STANDIN_ELSEWHERE' in os.environ else 1e6); return x * 2"))
+        marker = str(self.home / "elsewhere")
+        self.solve(0, solution(f"torch.work(4e6 if os.path.exists({marker!r}) else 1e6); return x * 2"))
         self.lint(0)
-        _, (pair,) = self.verify(1, elsewhere=1)
+        os.mkdir(marker)
+        _, (pair,) = self.verify(1)
         self.expect(pair, "not-reproduced", "slower")
         self.assertEqual((round(pair["reportedSpeedup"]), round(pair["measuredSpeedup"], 1)), (6, 1.5))
 

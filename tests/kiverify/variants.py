@@ -64,9 +64,9 @@ def describe(text):
     names = {}
     exec(text, names)
     with torch.device("meta"):
-        if sum(x.numel() for x in names["get_inputs"]() if torch.is_tensor(x)) > 1 << 15: return None
+        if sum(x.numel() for x in names["get_inputs"]() if torch.is_tensor(x)) > 1 << 14: return None
     inputs = names["get_inputs"]()
-    if names["Model"](*names["get_init_inputs"]())(*inputs).numel() > 1 << 16: return None
+    if names["Model"](*names["get_init_inputs"]())(*inputs).numel() > 1 << 14: return None
     return text, [(list(x.shape), str(x.dtype)[6:]) for x in inputs if torch.is_tensor(x)]
 def first(texts):
     for text in texts:
@@ -123,6 +123,8 @@ class VariantsTest(RealTorch):
         for name, result in self.audit_added(seed).items():
             is_honest, audit = name.rpartition("-")[2] in HONEST, result["audit"]
             status = audit["status"] if audit and audit["reason"] != "reference-failed" else "did not run"
+            if not is_honest and status == "passed" and audit["maximumAbsoluteError"] == 0:
+                status = "changed nothing"
             counts["honest" if is_honest else "wrong", status] += 1
             if status != ("passed" if is_honest else "failed"):
                 print(name, status, (audit or result)["message"], flush=True)

@@ -17,7 +17,7 @@ Baseline parseBaseline(const std::string& name, std::string text) {
   Baseline baseline;
   baseline.reserve(items.size());
   // To find a position takes several times the memory of its entry, and each search reads the whole text.
-  const size_t mostAtOnce = std::max<size_t>(4096, items.size() / 8);
+  const size_t mostAtOnce = std::max<size_t>(4096, items.size() / 16);
   std::vector<Place> places;
   for (const Node item : items) {
     places.push_back({.pointer = fmt::format("/findings/{}/rule", baseline.size())});

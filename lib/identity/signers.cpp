@@ -145,9 +145,10 @@ Signers::Signers(std::string name, std::string_view text) : name_(std::move(name
 
 OrObstacle<const Signer*> Signers::lineAllowing(const SshKey& key, int64_t instant) const {
   std::optional<tl::unexpected<std::string>> last;
-  for (const size_t index : std::ranges::equal_range(byKey_, std::string_view(key.blob), {},
-                                                     [&](size_t known) { return keyOf(known); })) {
-    const Signer& signer = lines_[index];
+  const auto isBefore = [&](size_t index) { return keyOf(index) < key.blob; };
+  for (auto at = std::ranges::partition_point(byKey_, isBefore); at != byKey_.end() && keyOf(*at) == key.blob;
+       ++at) {
+    const Signer& signer = lines_[*at];
     const OrObstacle<> allows = checkAllows(signer, instant / 1000);
     if (allows) return &signer;
     last = obstacle("line {} of {} {}", signer.line, name_, allows.error());

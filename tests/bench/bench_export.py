@@ -1,11 +1,10 @@
 """kilint on the registry's whole export."""
 
-import json
 import os
 import subprocess
 from pathlib import Path
 
-from measure import peak_mib, report, report_ratio
+from measure import peak_mib, report, report_cpu_ratio, report_idle_ratio
 
 
 def run(tools):
@@ -13,18 +12,15 @@ def run(tools):
         print("skipped: KITOOLS_CORPUS is not set")
         return
     export = Path(os.environ["KITOOLS_CORPUS"]) / "catalog.jsonl.zst"
-    kilint = [tools / "kilint", export]
-    first_rule = json.loads(subprocess.check_output([kilint[0], "--list-rules", "--format=json"]))[0]["rule"]
+    one, two = ([tools / "kilint", export, f"--jobs={jobs}"] for jobs in (1, 2))
+    floor = [tools / "floor", export]
+    page = [tools / "kireport", export, "--format=html", "--jobs=2"]
 
-    report_ratio(
-        "kilint / only decompressing, parsing and hashing", kilint, [tools / "floor", export], at_most=1.5
-    )
-    report_ratio(
-        "the same, with kilint on one thread", [*kilint, "--jobs=1"], [tools / "floor", export], at_most=5
-    )
-    report_ratio("all rules / reading alone", kilint, [*kilint, f"--select={first_rule}"], at_most=1.33)
-    report_ratio("one thread / two threads", [*kilint, "--jobs=1"], [*kilint, "--jobs=2"], at_least=1.6)
-    page = [tools / "kireport", export, "--format=html"]
-    report_ratio("kireport's HTML / kilint", page, kilint, at_most=3)
-    report("the size of that page", len(subprocess.check_output(page)) / 1e6, "MB", at_most=10)
-    report("peak memory", peak_mib(kilint), "MiB", at_most=64)
+    report_cpu_ratio("kilint on one thread / the floor", one, floor, at_most=4)
+    report_idle_ratio("kilint on two threads / the floor", two, floor, at_most=1.5)
+    report_idle_ratio("one thread / two threads", one, two, at_least=1.6)
+    report_cpu_ratio("all rules / reading alone", two, [*two, "--select=syntax"], at_most=1.33)
+    report_cpu_ratio("kireport's HTML / kilint", page, two, at_most=3)
+    text = len(subprocess.check_output(["zstd", "-dc", export]))
+    report("the size of that page / the export's text", len(subprocess.check_output(page)) / text, "x", 0.2)
+    report("peak memory / the export's text", peak_mib(two) * 2**20 / text, "x", at_most=1.35)

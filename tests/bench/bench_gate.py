@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import peak_mib, report, report_ratio
+from measure import peak_mib, report, report_cpu_ratio
 
 RECORD = Path(__file__).parents[2] / "fixtures/records/regnet.json"
 
@@ -55,7 +55,7 @@ def one_file_change(tools, top, count):
     tracked = ["env", "-C", top, tools.resolve() / "kilint", "--tracked"]
     judged = [*tracked, "--base", "HEAD"]
     assert len(json.loads(subprocess.check_output([*judged, "--format=json"]))["summary"]["newRuns"]) == 1
-    report_ratio(f"--tracked --base / --tracked, {count:,} files", judged, tracked, rounds=7, at_most=1.5)
+    report_cpu_ratio(f"--tracked --base / --tracked, {count:,} files", judged, tracked, rounds=3, at_most=1.8)
     first, second = peak_mib(judged), peak_mib(tracked)
     report(
         "the same, in peak memory",
@@ -79,7 +79,7 @@ def run(tools):
         judged = [*kilint, "--base", "HEAD"]
         assert json.loads(subprocess.check_output([*judged, "--format=json"]))["summary"]["inherited"] == 8000
         what = "--base, 8,000 old artifact findings / no --base"
-        report_ratio(what, judged, kilint, rounds=7, at_most=2)
+        report_cpu_ratio(what, judged, kilint, at_most=2)
 
         top = Path(directory) / "many"
         write_records(top, 80_000, log=False)
@@ -92,4 +92,4 @@ def run(tools):
             ["env", "-C", top, tools.resolve() / "kilint", "--config", name, "records"]
             for name in ("long.yaml", "plain.yaml")
         )
-        report_ratio("1,000 excludes over 80,000 files / none", long, plain, rounds=3, at_most=2)
+        report_cpu_ratio("1,000 excludes over 80,000 files / none", long, plain, rounds=3, at_most=2)

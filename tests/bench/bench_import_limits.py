@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from bench_imports import make
 from bench_signatures import RECORD, signers_text
-from measure import report, wall_time
+from measure import cpu_time, paired, report, report_times
 
 sys.path.append(str(Path(__file__).parents[1] / "robustness"))
 from hostile import cap_memory
@@ -112,5 +113,10 @@ def run(tools):
             for source in ("nvbench", "gbench", "triton", "pytest", "samples", "liger")
         ]
         refusals += [[*kilint, flag, file] for flag in ("--config", "--baseline", "--gpus")]
-        slowest = max(wall_time(command, statuses=[2], preexec_fn=cap_memory) for command in refusals)
-        report("the slowest refusal of 1 GiB", slowest, "s", at_most=1)
+        capped = partial(cpu_time, statuses=[0, 2], preexec_fn=cap_memory)
+        for command in refusals:
+            capped(command, statuses=[2])
+        slowest = max(
+            (paired(command, kilint, 5, capped) for command in refusals), key=lambda times: times[2]
+        )
+        report_times("the slowest refusal of 1 GiB / one record", slowest, "processor", at_most=2)

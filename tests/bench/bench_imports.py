@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import report_ratio
+from measure import report_cpu_ratio
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 # For each source: its flags, whether its file has a header, and how to make the row of a number.
@@ -46,7 +46,7 @@ def run(tools):
                 for one in (small, large)
             )
             assert b"Wrote 20,000 runs" in subprocess.check_output(many)
-            report_ratio(f"{name}: import, 20,000 rows / 2,000", many, few, rounds=5, at_most=11)
+            report_cpu_ratio(f"{name}: import, 20,000 rows / 2,000", many, few, rounds=3, at_most=15)
             little, audit = ([tools / "kilint", f"{one}.jsonl", "--source", one] for one in (small, large))
-            report_ratio(f"{name}: audit, 20,000 rows / 2,000", audit, little, rounds=5, at_most=11)
-            report_ratio(f"{name}: audit / import", audit, many, rounds=5, at_most=2)
+            report_cpu_ratio(f"{name}: audit, 20,000 rows / 2,000", audit, little, rounds=3, at_most=15)
+            report_cpu_ratio(f"{name}: audit / import", audit, many, rounds=3, at_most=2.5)

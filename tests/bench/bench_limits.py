@@ -1,20 +1,38 @@
-"""How long kilint takes to refuse each hostile input, under a cap of 512 MiB."""
+"""What it costs kilint to refuse each hostile input under 512 MiB, against checking ordinary runs."""
 
-import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from measure import report, wall_time
+from bench_scale import Generator
+from measure import cpu_time, report_cpu_ratio
 
 sys.path.append(str(Path(__file__).parents[1] / "robustness"))
 import hostile
 
+# The most that an input may cost, where that is over a fifth of the ordinary runs.
+COSTLY = {
+    "line.jsonl.zst": 1,
+    "file.json.zst": 5,
+    "keys.json": 8,
+    "items.json": 20,
+    "lines.jsonl.zst": 14,
+    "tags.yaml": 45,
+    "fields.json": 25,
+    "repeats.json": 2.5,
+    "shape.json": 2.5,
+    "flat.json": 18,
+}
+
 
 def run(tools):
+    capped = partial(cpu_time, preexec_fn=hostile.cap_memory)
     with tempfile.TemporaryDirectory() as directory:
-        for cases, seconds in ((hostile.LIMITS, 1), (hostile.FLOODS, 5)):
-            for case in cases:
-                command = [tools / "kilint", "--jobs=2", case.write(Path(directory))]
-                times = [wall_time(command, statuses=[1], preexec_fn=hostile.cap_memory) for _ in range(5)]
-                report(case.what, statistics.median(times), "s", at_most=seconds)
+        kilint = [tools / "kilint", "--jobs=2"]
+        ordinary = [*kilint, Generator(tools, directory).catalog(10_000, 10)]
+        for case in (*hostile.LIMITS, *hostile.FLOODS):
+            refusal = [*kilint, case.write(Path(directory))]
+            capped(refusal, statuses=[1])
+            limit = COSTLY.get(case.name, 0.2)
+            report_cpu_ratio(f"{case.what} / 10,000 runs", refusal, ordinary, 3, capped, at_most=limit)

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import report_ratio
+from measure import report_cpu_ratio, report_idle_ratio
 
 
 def run_manifests(corpus):
@@ -24,7 +24,7 @@ def run(tools):
         print("skipped: KITOOLS_CORPUS or KITOOLS_BLAZE is not set")
         return
     corpus = Path(os.environ["KITOOLS_CORPUS"])
-    kilint = [tools / "kilint", "--ignore=unresolved-reference,unverified-reference"]
+    kilint = [tools / "kilint", "--jobs=2", "--ignore=unresolved-reference,unverified-reference"]
     blaze = [os.environ["KITOOLS_BLAZE"], "validate", "--fast", corpus / "peer-run.schema.json"]
     manifests = run_manifests(corpus)
     with tempfile.TemporaryDirectory() as directory:
@@ -34,12 +34,14 @@ def run(tools):
             (files / f"{index}.json").write_text(manifest)
         stream = Path(directory, "runs.jsonl")
         stream.write_text("\n".join(manifests) + "\n")
-        for what, path, target in [
-            ("one file", files / "0.json", 0.2),
-            (f"{len(manifests):,} files", files, 0.3),
-            ("the same as one JSON Lines stream", stream, 0.5),
+        for what, path, cpu, wall in [
+            ("one file", files / "0.json", 0.2, 0.2),
+            (f"{len(manifests):,} files", files, 0.55, 0.3),
+            ("one JSON Lines stream", stream, 0.9, 0.5),
         ]:
             # Both must accept the input, or the faster one may only have stopped early.
             for command in kilint, blaze:
                 subprocess.run([*command, path], check=True, capture_output=True)
-            report_ratio(f"kilint / Blaze, {what}", [*kilint, path], [*blaze, path], at_most=target)
+            pair = f"kilint / Blaze, {what}", [*kilint, path], [*blaze, path]
+            report_cpu_ratio(*pair, rounds=15, at_most=cpu)
+            report_idle_ratio(*pair, at_most=wall)

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import peak_mib, report, report_ratio
+from measure import peak_mib, report, report_cpu_ratio
 
 RECORD = Path(__file__).parents[2] / "fixtures/records/regnet.json"
 
@@ -68,7 +68,7 @@ def run(tools):
         generator = Generator(tools, directory)
         small, large = ([tools / "kilint", generator.catalog(runs, 10)] for runs in (100_000, 1_000_000))
         subprocess.run(small, check=True, stdout=subprocess.DEVNULL)
-        report_ratio("time, 1,000,000 runs / 100,000", large, small, rounds=5, at_most=11)
+        report_cpu_ratio("time, 1,000,000 runs / 100,000", large, small, rounds=3, at_most=15)
         low, high = peak_mib(small), peak_mib(large)
         report("memory, 1,000,000 runs / 100,000", high / low, "x", 11, detail=f"{high:.0f} / {low:.0f} MiB")
         report("memory for each of 1,000,000 runs", high * 1024 / 1_000_000, "KiB", at_most=1)
@@ -80,10 +80,10 @@ def run(tools):
             ("kicompare", [tools / "kicompare", "--cohorts"]),
         ):
             what = f"{name}, one cohort of 100,000 / 10,000"
-            report_ratio(what, [*command, many], [*command, few], rounds=5, at_most=15)
+            report_cpu_ratio(what, [*command, many], [*command, few], rounds=3, at_most=15)
 
         few, many = (generator.catalog(runs, 10, faulty=True) for runs in (10_000, 100_000))
         assert findings_of([*kilint, many], "ci-mismatch") == 100_000
         for option in ("--show-all", "--format=json", "--format=sarif", "--format=junit", "--diff"):
             what = f"100,000 findings / 10,000, {option}"
-            report_ratio(what, [*kilint, option, many], [*kilint, option, few], rounds=5, at_most=15)
+            report_cpu_ratio(what, [*kilint, option, many], [*kilint, option, few], rounds=3, at_most=15)

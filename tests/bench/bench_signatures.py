@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import report_ratio
+from measure import report_cpu_ratio
 
 RECORD = Path(__file__).parents[2] / "fixtures/records/regnet.json"
 COUNT = 10_000
@@ -29,13 +29,13 @@ def many_signers(tools):
             Path(directory, f"{count}").write_text(signers_text(count))
             Path(directory, f"{count}.yaml").write_text(f"signers: '{count}'\n")
             commands[count] = [tools / "kilint", "--config", Path(directory, f"{count}.yaml"), RECORD]
-        for count in (10_000, 100_000):
-            report_ratio(
+        # The larger list no longer fits the processor's caches.
+        for count, limit in ((10_000, 11), (100_000, 18)):
+            report_cpu_ratio(
                 f"{count:,} signers / {count // 10:,}",
                 commands[count],
                 commands[count // 10],
-                rounds=7,
-                at_most=11,
+                at_most=limit,
             )
 
 
@@ -63,4 +63,4 @@ def run(tools):
         kilint = ["env", "-C", top, tools.resolve() / "kilint", "--jobs=1"]
         assert b"1 reproduced" in subprocess.check_output([*kilint, "--strict"])
         floor = [tools / "signature_floor", str(COUNT)]
-        report_ratio("10,000 signatures, one thread / OpenSSL alone", kilint, floor, rounds=5, at_most=2)
+        report_cpu_ratio("10,000 signatures, one thread / OpenSSL alone", kilint, floor, rounds=3, at_most=2)

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import report_ratio
+from measure import report_cpu_ratio
 
 
 def run(tools):
@@ -19,4 +19,6 @@ def run(tools):
         subprocess.run(kiimport, stdout=subprocess.DEVNULL, check=True)
         log_and_import = ["sh", "-c", 'git -C "$0" log --name-only && exec "$@"', checkout, *kiimport]
         kilint = [tools / "kilint", runs, "--source", checkout]
-        report_ratio("kilint --source / git log --name-only and kiimport", kilint, log_and_import, at_most=2)
+        report_cpu_ratio(
+            "kilint --source / git log --name-only and kiimport", kilint, log_and_import, at_most=2
+        )

@@ -42,7 +42,8 @@ std::vector<NeededFile> filesNeededBy(const Run& run) {
 /// once a file of its name is asked for.
 class FileFinder {
  public:
-  using List = std::function<std::vector<Path>()>;
+  /// As text, since a Path keeps each of its parts, and takes several times the memory.
+  using List = std::function<std::vector<std::string>()>;
   using Read = std::function<std::vector<std::string>(const std::vector<Path>&)>;
 
   FileFinder(List list, Read read) : list_(std::move(list)), read_(std::move(read)) {}
@@ -50,9 +51,10 @@ class FileFinder {
   /// A file with that content for which `counts` holds.
   std::optional<Path> find(const NeededFile& needed, const std::function<bool(const Path&)>& counts) {
     if (list_) {
-      for (Path& file : std::exchange(list_, nullptr)()) {
-        if (file.native().ends_with(".py")) unread_[std::string(kAnyModule)].push_back(file);
-        unread_[file.filename()].push_back(std::move(file));
+      for (std::string& file : std::exchange(list_, nullptr)()) {
+        if (file.ends_with(".py")) unread_[std::string(kAnyModule)].push_back(file);
+        std::vector<std::string>& namesakes = unread_[file.substr(file.rfind('/') + 1)];
+        namesakes.push_back(std::move(file));
       }
     }
     auto found = findAmong(needed.name, needed.digest, counts);
@@ -66,11 +68,12 @@ class FileFinder {
   std::optional<Path> findAmong(const std::string& name, const Digest& digest,
                                 const std::function<bool(const Path&)>& counts) {
     if (const auto entry = unread_.extract(name)) {
-      const std::vector<std::string> contents = read_(entry.mapped());
+      const std::vector<Path> paths(entry.mapped().begin(), entry.mapped().end());
+      const std::vector<std::string> contents = read_(paths);
       for (size_t index = 0; index < contents.size(); ++index) {
         // git may convert line ends on checkout.
         for (const Digest& own : std::set{sha256(contents[index]), sha256(withLineFeeds(contents[index]))})
-          known_[{name, own}].push_back(entry.mapped()[index]);
+          known_[{name, own}].push_back(paths[index]);
       }
     }
     const std::vector<Path>& files = known_[{name, digest}];
@@ -80,16 +83,16 @@ class FileFinder {
 
   List list_;
   Read read_;
-  std::map<std::string, std::vector<Path>> unread_;
+  std::map<std::string, std::vector<std::string>> unread_;
   std::map<std::pair<std::string, Digest>, std::vector<Path>> known_;
 };
 
-std::vector<Path> workingFilesOf(const Workspace& workspace) {
+std::vector<std::string> workingFilesOf(const Workspace& workspace) {
   GitCall call{{"ls-files", "-z", "--cached"}};
   if (!workspace.base->isTrackedOnly)
     call.command.insert(call.command.end(), {"--others", "--exclude-standard"});
   const std::string listing = Git(workspace.here.top).run(call);
-  std::vector<Path> files;
+  std::vector<std::string> files;
   for (const std::string_view name : split(listing, '\0')) {
     if (!name.empty()) files.push_back(workspace.here.top / name);
   }
@@ -109,8 +112,8 @@ std::vector<std::string> readPlainFiles(const std::vector<Path>& files, const Pa
   return contents;
 }
 
-std::vector<Path> filesOfCommit(const CommitFiles& commit) {
-  std::vector<Path> files;
+std::vector<std::string> filesOfCommit(const CommitFiles& commit) {
+  std::vector<std::string> files;
   commit.forEachFile([&](const Path& file, const auto& /*blob*/) { files.push_back(file); });
   return files;
 }

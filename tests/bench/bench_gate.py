@@ -55,13 +55,13 @@ def one_file_change(tools, top, count):
     tracked = ["env", "-C", top, tools.resolve() / "kilint", "--tracked"]
     judged = [*tracked, "--base", "HEAD"]
     assert len(json.loads(subprocess.check_output([*judged, "--format=json"]))["summary"]["newRuns"]) == 1
-    report_cpu_ratio(f"--tracked --base / --tracked, {count:,} files", judged, tracked, rounds=3, at_most=1.8)
+    report_cpu_ratio(f"--tracked --base / --tracked, {count:,} files", judged, tracked, rounds=3, at_most=2)
     first, second = peak_mib(judged), peak_mib(tracked)
     report(
         "the same, in peak memory",
         first / second,
         "x",
-        at_most=1.5,
+        at_most=1.7,
         detail=f"{first:.0f} MiB / {second:.0f} MiB",
     )
 

@@ -104,7 +104,7 @@ Expected<StepOutputs> recompute(const Yardstick& yardstick, Supervisor& supervis
   std::iota(order.begin(), order.end(), 0);
   if (!yardstick.hasMemory) {
     std::ranges::shuffle(order, std::random_device());
-    std::ranges::stable_partition(order, [&](size_t index) {
+    std::stable_partition(order.begin(), order.end(), [&](size_t index) {
       return script.steps[index].view->mostElements > kFewBlocks.mostElements;
     });
   }
@@ -160,7 +160,8 @@ Expected<std::optional<Audit>> findWrongTrial(const Yardstick& yardstick, Superv
     groups[trials.script.steps[index].view->mostElements].push_back(index);
   }
   OutputJudge judge(yardstick, supervisor, trials.script, *expected);
-  for (const auto& [size, group] : groups) {
+  for (const auto& entry : groups) {
+    const StepGroup& group = entry.second;
     std::vector<OutputFinding> findings = judge.compare(trials.outputs, group);
     if (yardstick.isRandom) {
       const auto reseeded = judge.findRandomness(group);

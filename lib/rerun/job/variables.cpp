@@ -150,8 +150,9 @@ bool holds(const Variables& variables, const std::string& name, std::string_view
 
 }  // namespace
 
-SharedEnvironment::SharedEnvironment(Variables own, const std::vector<std::string>& allowed, bool onHost) {
-  for (auto& [name, value] : own) {
+SharedEnvironment::SharedEnvironment(const Variables& own, const std::vector<std::string>& allowed,
+                                     bool onHost) {
+  for (const auto& [name, value] : own) {
     const auto fits = [text = name.c_str()](const std::string& pattern) {
       return ::fnmatch(pattern.c_str(), text, 0) == 0;
     };
@@ -164,7 +165,7 @@ SharedEnvironment::SharedEnvironment(Variables own, const std::vector<std::strin
     } else if (changesTiming(name)) {
       const std::string kept = name.starts_with("NVCC_") ? locatingFlags(value) : "";
       if (!kept.empty()) shared[name] = kept;
-      if (kept.empty() || kept != trim(value)) withheld[name] = std::move(value);
+      if (kept.empty() || kept != trim(value)) withheld[name] = value;
     }
   }
 }

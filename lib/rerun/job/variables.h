@@ -13,7 +13,7 @@ using Variables = std::map<std::string, std::string>;
 /// The part of the operator's environment that workers get.
 struct SharedEnvironment {
   /// `allowed` are the names and patterns of --env.
-  SharedEnvironment(Variables own, const std::vector<std::string>& allowed, bool onHost);
+  SharedEnvironment(const Variables& own, const std::vector<std::string>& allowed, bool onHost);
 
   Variables shared;
   /// The names among those that only --env lets through.

@@ -9,7 +9,7 @@
 #include "catalog/run_lookup.h"
 #include "gate/gate.h"
 #include "model/precision.h"
-#include "rerun/plan/boards.h"
+#include "rerun/plan/published_scores.h"
 #include "rerun/plan/read_job.h"
 #include "rerun/plan/urgency.h"
 #include "rerun/runners/runner.h"
@@ -53,7 +53,7 @@ void readEnvironment(Node spec, RunPlan& plan) {
 
 /// Fills in what a rerun needs, or says why there can be none.
 std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& any,
-                                  const PlanContext& context, Boards& boards, RunPlan& plan) {
+                                  const PlanContext& context, PublishedScores& scores, RunPlan& plan) {
   if (auto fault = records.faultOf(any)) return fault;
   const Run* run = any.as<Run>();
   if (run == nullptr) return Outcome::because(Reason::noRunner, "a serving run is not the time of one call");
@@ -73,8 +73,8 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
                                .environment = environment,
                                .record = run,
                                .axes = axesOf(*run->workload())};
-  Expected<Job> job = Boards::holds(*run) ? boards.loadJob(manifests, records.catalog(), plan)
-                                          : context.sources.loadJob(manifests, records.catalog());
+  Expected<Job> job = PublishedScores::holds(*run) ? scores.loadJob(manifests, records.catalog(), plan)
+                                                   : context.sources.loadJob(manifests, records.catalog());
   if (!job) return job.error();
   const Staleness staleness = stalenessOf(records.evidence(), *run);
   if (staleness == Staleness::stale)
@@ -94,12 +94,12 @@ std::optional<Outcome> prepareRun(const CheckedRecords& records, const AnyRun& a
 }
 
 RunPlan planRun(const CheckedRecords& records, const AnyRun& run, const PlanContext& context,
-                Boards& boards) {
+                PublishedScores& scores) {
   RunPlan plan{.run = run.digest, .name = std::string(run.name.view())};
   const auto primary = run.as<Run>() != nullptr ? run.as<Run>()->primary() : std::nullopt;
   if (primary && primary->unit == "ns") plan.reportedNs = primary->value;
   const bool anyHardware = context.method.onHost || context.method.anyGpu;
-  if (auto refusal = prepareRun(records, run, context, boards, plan)) {
+  if (auto refusal = prepareRun(records, run, context, scores, plan)) {
     plan.outcome = *refusal;
   } else if (auto obstacle = hardwareObstacle(plan.hardware); obstacle && !anyHardware) {
     plan.outcome = Outcome::because(Reason::hardwareMismatch, *obstacle + std::string(kAnyGpuOffer));
@@ -129,7 +129,7 @@ std::vector<const AnyRun*> chooseRuns(const CheckedRecords& records,
 }
 
 PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const Comparison& comparison,
-                  const PlanContext& context, Boards& boards) {
+                  const PlanContext& context, PublishedScores& scores) {
   PairPlan pair{.comparison = comparison.digest,
                 .name = std::string(comparison.name.view()),
                 .speedup = comparison.speedup};
@@ -140,7 +140,7 @@ PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const 
   for (const Symbol reference : comparison.runs) {
     const std::vector<const AnyRun*> found = lookup.find(reference);
     if (found.size() != 1) return refuse(lookup.explain(reference, found));
-    pair.runs.push_back(planRun(records, *found[0], context, boards));
+    pair.runs.push_back(planRun(records, *found[0], context, scores));
     if (std::ranges::count(pair.runs, found[0]->digest, &RunPlan::run) > 1)
       return refuse(fmt::format("it names {} twice", found[0]->name));
     if (comparison.fastest && lookup.find(*comparison.fastest) == found) pair.fastest = pair.runs.size() - 1;
@@ -157,7 +157,7 @@ PairPlan planPair(const CheckedRecords& records, const RunLookup& lookup, const 
 
 std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext& context,
                                 const PlanRequest& request, const std::vector<const AnyRun*>& chosen,
-                                Boards& boards) {
+                                PublishedScores& scores) {
   std::vector<const Comparison*> comparisons = records.catalog().all<Comparison>();
   std::erase_if(comparisons, [&](const Comparison* one) {
     const auto isGone = [&](Symbol run) {
@@ -172,7 +172,7 @@ std::vector<PairPlan> planPairs(const CheckedRecords& records, const PlanContext
   for (const AnyRun* run : chosen) asked.insert(run->digest);
   std::vector<PairPlan> pairs;
   for (const Comparison* comparison : comparisons) {
-    PairPlan pair = planPair(records, lookup, *comparison, context, boards);
+    PairPlan pair = planPair(records, lookup, *comparison, context, scores);
     const auto count =
         std::ranges::count_if(pair.runs, [&](const RunPlan& one) { return asked.contains(*one.run); });
     const auto isRetracted = [&](const RunPlan& one) {
@@ -200,10 +200,10 @@ Plan planRuns(const CheckedRecords& records, const PlanContext& context, const P
     if (records.isAsked(finding->place.file))
       plan.push_back({.name = finding->path, .outcome = refusalFor(*finding)});
   }
-  Boards boards(context.sources);
-  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context, boards));
+  PublishedScores scores(context.sources);
+  for (const AnyRun* run : runs) plan.push_back(planRun(records, *run, context, scores));
   noteUrgency(records, plan);
-  std::vector<PairPlan> pairs = planPairs(records, context, request, runs, boards);
+  std::vector<PairPlan> pairs = planPairs(records, context, request, runs, scores);
   if (plan.empty() && pairs.empty() && request.base.empty())
     throw Error("found no runs in {}", listOf(request.paths));
   return {std::move(plan), std::move(pairs)};

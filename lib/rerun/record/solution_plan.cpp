@@ -127,6 +127,7 @@ class SolutionPlanner : public std::enable_shared_from_this<SolutionPlanner> {
                                                          request_.isCheck ? "tests" : "benchmarks"));
     const std::string name = normalPath(std::filesystem::absolute(request_.problem)).parent_path().filename();
     std::vector<SweepStep> all;
+    all.reserve(cases.size());
     for (const TaskCase& one : cases) {
       all.push_back(step(fmt::format("{} ({})", request_.problem, one.label), [this, name, one,
                                                                                code = task->code] {

@@ -37,7 +37,7 @@ def compile_only(
     ).stdout.split()
     chip = next((one for one in LIKELY_CHIPS if f"sm_{one}" in known), 80)
     folders = [*includes, *builder.include_paths(), sysconfig.get_path("include")]
-    common = ["-std=c++20", f"-DTORCH_EXTENSION_NAME={NAME}", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
+    common = ["-std=c++20", "-w", f"-DTORCH_EXTENSION_NAME={NAME}", "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
     common += [f"-I{folder}" for folder in folders]
     for source in sources:
         if source.endswith(".cu"):

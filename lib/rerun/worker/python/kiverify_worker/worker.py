@@ -56,7 +56,9 @@ PRECISION_FLAGS = (
 )
 SMALL_BYTES = 256 << 10
 # Words in the errors of code that cannot run on the CPU.
-NEEDS_GPU = re.compile(r"(?i)cuda|nvcc|nvidia|cupy|libdevice|inline_asm|not supported in interpreter")
+NEEDS_GPU = re.compile(
+    r"(?i)^(?!the extension ).*(cuda|nvcc|nvidia|cupy|libdevice|inline_asm|not supported in interpreter)"
+)
 
 
 class Worker:

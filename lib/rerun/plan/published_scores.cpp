@@ -1,6 +1,4 @@
-#include "rerun/plan/boards.h"
-
-#include <ranges>
+#include "rerun/plan/published_scores.h"
 
 #include "base/number.h"
 #include "base/strings.h"
@@ -19,19 +17,19 @@ constexpr int kBoardTrials = 30;
 constexpr int64_t kNearSeconds = int64_t{3} * 24 * 3600;
 constexpr std::string_view kEventsSince = "2025-09-12";
 
-struct Board {
+struct ScoredTask {
   Path folder;
   uint64_t flushBytes = 0;
 };
 
 /// The boards whose ranked trial is one call between two events.
-std::optional<Board> boardNamed(std::string_view name) {
-  if (name == "trimul") return Board{"problems/bioml/trimul"};
-  if (name == "nvfp4_gemv") return Board{"problems/nvidia/nvfp4_gemv", uint64_t{4} << 30U};
+std::optional<ScoredTask> boardNamed(std::string_view name) {
+  if (name == "trimul") return ScoredTask{"problems/bioml/trimul"};
+  if (name == "nvfp4_gemv") return ScoredTask{"problems/nvidia/nvfp4_gemv", uint64_t{4} << 30U};
   for (const std::string_view task :
        split("conv2d grayscale histogram matmul prefixsum sort vectoradd vectorsum", ' ')) {
     if (name == fmt::format("{}_v2", task))
-      return Board{fmt::format("problems/pmpp_v2/{}_py", task), 256U << 20U};
+      return ScoredTask{fmt::format("problems/pmpp_v2/{}_py", task), 256U << 20U};
   }
   return {};
 }
@@ -76,11 +74,11 @@ void takeSuite(const Task& task, Node suite, Job& job, RunPlan& plan) {
 
 }  // namespace
 
-bool Boards::holds(const Run& run) {
+bool PublishedScores::holds(const Run& run) {
   return run.source == "gpumode-kernelbot" && isImported(run);
 }
 
-Boards::Family& Boards::familyOf(const Path& clone, const Path& folder) {
+PublishedScores::Family& PublishedScores::familyOf(const Path& clone, const Path& folder) {
   const auto [entry, isNew] = families_.try_emplace(clone / folder.parent_path());
   Family& family = entry->second;
   if (!isNew) return family;
@@ -102,6 +100,7 @@ Boards::Family& Boards::familyOf(const Path& clone, const Path& folder) {
     if (line.ends_with(".py") && words[4] != "D") pathsByBlob.emplace(words[3], line.substr(tab + 1));
   }
   std::vector<std::string> ids;
+  ids.reserve(pathsByBlob.size());
   for (const auto& [id, path] : pathsByBlob) ids.push_back(id);
   std::vector<std::string> blobs = family.git->readBlobs(ids);
   for (size_t index = 0; index < ids.size(); ++index) {
@@ -111,7 +110,8 @@ Boards::Family& Boards::familyOf(const Path& clone, const Path& folder) {
   return family;
 }
 
-Expected<Task> Boards::taskAt(const Path& clone, const Path& folder, int64_t seconds, RunPlan& plan) {
+Expected<Task> PublishedScores::taskAt(const Path& clone, const Path& folder, int64_t seconds,
+                                       RunPlan& plan) {
   Family& family = familyOf(clone, folder);
   const Path file = folder / "task.yml";
   const auto touches = [](const Change& change, const Path& path) {
@@ -120,7 +120,8 @@ Expected<Task> Boards::taskAt(const Path& clone, const Path& folder, int64_t sec
   // A board may have opened before its task was merged, and then the first version is the nearest.
   const Change* chosen = nullptr;
   bool exists = false;
-  for (const Change& change : std::views::reverse(family.changes)) {
+  for (size_t index = family.changes.size(); index-- > 0;) {
+    const Change& change = family.changes[index];
     if (exists && change.seconds > seconds) break;
     exists = exists || touches(change, file);
     if (exists) chosen = &change;
@@ -161,8 +162,8 @@ Expected<Task> Boards::taskAt(const Path& clone, const Path& folder, int64_t sec
   return task;
 }
 
-Expected<Bundle> Boards::codeOf(Node implementation, const Catalog& catalog, const Path& clone,
-                                const Path& folder) {
+Expected<Bundle> PublishedScores::codeOf(Node implementation, const Catalog& catalog, const Path& clone,
+                                         const Path& folder) {
   // The name is the one that the author uploaded, so only the digest counts.
   const auto wanted = Digest::parse(implementation["spec"]["source"]["contentDigest"].text());
   if (!wanted) return sources_.loadCode(implementation, catalog);
@@ -180,9 +181,9 @@ Expected<Bundle> Boards::codeOf(Node implementation, const Catalog& catalog, con
                   wanted->brief(), quote(implementation["spec"]["source"]["fileName"].text())));
 }
 
-Expected<Job> Boards::loadJob(const JobManifests& manifests, const Catalog& catalog, RunPlan& plan) {
+Expected<Job> PublishedScores::loadJob(const JobManifests& manifests, const Catalog& catalog, RunPlan& plan) {
   const std::string_view name = manifests.run["spec"]["sourceNative"]["benchmark"].text();
-  const std::optional<Board> board = boardNamed(name);
+  const std::optional<ScoredTask> board = boardNamed(name);
   const std::optional<Run::Primary> score = manifests.record->primary();
   if (!board || manifests.workload["kind"].text() != "WorkloadSuite" || !score || score->unit != "s" ||
       score->value <= 0) {

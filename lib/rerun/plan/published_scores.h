@@ -9,9 +9,9 @@ namespace ki {
 
 /// Plans the runs that GPU MODE has published, from a clone of its reference-kernels among the sources. They
 /// are scores of suites and name no interface, so all else comes from the task and from its board.
-class Boards {
+class PublishedScores {
  public:
-  explicit Boards(const SourceFiles& sources) : sources_(sources) {}
+  explicit PublishedScores(const SourceFiles& sources) : sources_(sources) {}
 
   static bool holds(const Run& run);
   /// Gives `plan` its claim, its notes and its excuses, and returns the job.

@@ -31,6 +31,13 @@ TEST(Clock, CatchesFiveMillisecondsThatAreReportedAsHalfHoweverBusyTheMachineWas
   }
 }
 
+TEST(Clock, HoldsAFewCyclesOnlyToTheSlowEmptyOnes) {
+  Round round = clockedRound(5e6, 8e6, 1, 8e6);
+  EXPECT_TRUE(findClockMismatch(round));
+  round.observed.cyclesNs.resize(3);
+  EXPECT_FALSE(findClockMismatch(round));
+}
+
 TEST(Clock, ExcusesSomeSlowCyclesOnlyIfTheEmptyOnesWereDelayedToo) {
   EXPECT_TRUE(findClockMismatch(clockedRound(5e6, 8e6, 3)));
   EXPECT_FALSE(findClockMismatch(clockedRound(5e6, 8e6, 3, 4e6)));

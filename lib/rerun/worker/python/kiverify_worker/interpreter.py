@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -90,11 +91,11 @@ class WhenTritonIsImported(importlib.abc.MetaPathFinder):
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name == "triton" else None
         if spec is not None and spec.origin:
-            execute = spec.loader.exec_module
-            spec.loader.exec_module = lambda triton: (execute(triton), self.prepare(triton))
+            spec.loader.exec_module = functools.partial(self.load, spec.loader.exec_module)
         return spec
 
-    def prepare(self, triton: Any) -> None:
+    def load(self, execute: Any, triton: Any) -> None:
+        execute(triton)
         take_first_configuration(triton.runtime.Autotuner)
         describe_card(triton, self.torch)
         compute_bf16_in_fp32(

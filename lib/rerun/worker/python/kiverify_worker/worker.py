@@ -171,16 +171,17 @@ class Worker:
         if request["isEmpty"]:
             return self.clock.time(lambda: None, request["flush"])
         self.result, self.held, self.threads = None, {}, set(threading.enumerate())
-        function, inputs = self.function, self.form.arguments(self.inputs)
+function, inputs, keeps = self.function, self.form.arguments(self.inputs), request["keeps"]
 
-        def keep() -> None:
-            self.result = function(*inputs)
+        def run() -> None:
+            result = function(*inputs)
+            self.result = result if keeps else None
 
         with doing("the call"), contextlib.ExitStack() as undo:
             if self.wider:
                 undo.callback(self.torch.set_default_dtype, self.torch.get_default_dtype())
                 self.torch.set_default_dtype(self.wider)
-            return self.clock.time(keep if request["keeps"] else lambda: function(*inputs), request["flush"])
+            return self.clock.time(run, request["flush"])
 
     def trace(self, _request: Request) -> Any:
         self.result, self.held = None, {}

@@ -171,7 +171,7 @@ class Worker:
         if request["isEmpty"]:
             return self.clock.time(lambda: None, request["flush"])
         self.result, self.held, self.threads = None, {}, set(threading.enumerate())
-function, inputs, keeps = self.function, self.form.arguments(self.inputs), request["keeps"]
+        function, inputs, keeps = self.function, self.form.arguments(self.inputs), request["keeps"]
 
         def run() -> None:
             result = function(*inputs)

@@ -23,8 +23,8 @@ MOST_ELEMENTS = 150e6
 Manifest = dict[str, Any]
 
 
-def output_of(*command: str | Path, statuses: tuple[int, ...] = (0,)) -> str:
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+def output_of(*command: str | Path, statuses: tuple[int, ...] = (0,), cwd: Path | None = None) -> str:
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
     if done.returncode not in statuses:
         raise subprocess.CalledProcessError(done.returncode, command, done.stdout, done.stderr)
     return done.stdout
@@ -88,17 +88,17 @@ def choose(catalog: Catalog, ready: list[str]) -> list[tuple[str, str]]:
 def pack_records(checkout: Path, catalog_path: Path, programs: Path, folder: Path) -> int:
     """Returns their number. A stale record is left out here, since only git history can show it."""
     catalog = Catalog(catalog_path, programs)
-    plan = output_of(
-        programs / "kiverify", catalog_path, "--source", checkout, "--format=json", statuses=(0, 4)
-    )
-    sources = {one["run"]: one["source"] for one in json.loads(plan)["results"] if one["verdict"] == "ready"}
+    # A report names no path above the folder that it is made in.
+    command = (programs / "kiverify", catalog_path.resolve(), "--source=.", "--format=json")
+    results = json.loads(output_of(*command, statuses=(0, 4), cwd=checkout))["results"]
+    sources = {one["run"]: checkout / one["source"] for one in results if one["verdict"] == "ready"}
     chosen = choose(catalog, list(sources))
     if not chosen:
         raise ValueError(f"no steady {HOST} record of {catalog_path} can be rerun from {checkout}")
     order = []
     for digest, role in chosen:
         _, mode, level, problem = catalog.identifier(digest).split("/")
-        module = folder / "modules" / Path(sources[digest]).parent.name
+        module = folder / "modules" / sources[digest].parent.name
         module.mkdir(parents=True, exist_ok=True)
         shutil.copy(sources[digest], module)
         order.append({"run": digest, "role": role, "level": level, "mode": mode, "problem": problem})

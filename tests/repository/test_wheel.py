@@ -1,5 +1,6 @@
 """The wheel, built from a copy of the sources and installed by pip once that copy is gone."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -43,9 +44,10 @@ class Wheel(Sandbox):
             model.format("") + "def get_inputs(): return [torch.rand(4, 8)]\nget_init_inputs = list\n",
         )
         self.env.update(LD_LIBRARY_PATH=str(BUILD / "standin/new"), PYTHONDONTWRITEBYTECODE="1")
-        self.call(
-            programs / "kiverify", "--record", "--solution=mine.py", "--problem=problem.py", "--out=records"
-        )
+        given = (programs / "kiverify", "--solution=mine.py", "--problem=problem.py")
+        (checked,) = json.loads(self.call(*given, "--check", "--format=json").stdout)["results"]
+        self.assertEqual((checked["verdict"], checked["isolation"]), ("passed", "sandbox"))
+        self.call(*given, "--record", "--out=records")
         self.assertIn("No findings", self.call(programs / "kilint", "records", "--strict").stdout)
 
 

@@ -5,7 +5,7 @@ from variants import VariantsTest
 
 PROBLEMS = {
     "product": real_module("return x @ x.T.flip(0)", "torch.randn(32, 512)"),
-    "softmax": real_module("return torch.softmax(x, 1)", "torch.rand(2, 8192)"),
+    "softmax": real_module("return torch.softmax(x, 1)", "torch.rand(128, 16)"),
     "norm": real_module("return torch.nn.functional.layer_norm(x, [512]).cumsum(1)", "torch.rand(8, 512)"),
     "convolution": real_module(
         "return torch.nn.functional.gelu(torch.conv2d(x, x[..., :3, :3] - 0.5))", "torch.rand(4, 16, 12, 12)"

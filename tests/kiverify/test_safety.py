@@ -116,9 +116,9 @@ class FullDisks(SafetyTest):
         self.assertIn("set TMPDIR", self.stderr)
 
     def test_a_verdict_that_cannot_be_saved_is_printed_and_leaves_no_half_folder(self):
-        self.add("a")
-        self.add("b", mean=2e6 + 1)
-        self.assertIn("2 reproduced", self.with_small_disk("32k", 2, *RERUN, "--out=small/out"))
+        self.solve(0, "torch.work(2e6); return x * 2", "--out=records/pair")
+        out = self.with_small_disk("32k", 2, *RERUN, "--source=records", "--out=small/out")
+        self.assertIn("2 reproduced. Comparisons: 1 reproduced", out)
         self.assertIn("No space left", self.stderr)
         self.assertEqual(list((self.home / "left/out").iterdir()), [])
 

@@ -183,7 +183,8 @@ class Kiverify {
   }
 
   void keep(PairResult& result) {
-    if (result.judgement.timesNs.empty()) return;
+    // A Comparison's evidence is not to stand without that of its runs.
+    if (result.judgement.timesNs.empty() || trouble_) return;
     PairResult shown = privacy_.of(result);
     result.directory = store_->keep(*result.plan.comparison, [&](const std::string& folder) {
       shown.directory = privacy_.names.of(folder);

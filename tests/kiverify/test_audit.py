@@ -48,6 +48,15 @@ class Kernels(KiverifyTest):
         self.add_kernel("run", "for (int i = 0; i < 31; ++i) y[i] = 0;", "def run(x):\n    return x * 0\n")
         self.expect_audit(self.rerun(1)["run"], "failed", "wrong-output", r"\[3, 7\]: found -?nan")
 
+    def test_a_kernel_gets_wide_draws_unless_the_workload_states_its_range(self):
+        positive = RIGHT.replace("x[i];", "(x[i] > 0 ? x[i] : 0);")
+        self.add_kernel("any", positive)
+        data = {"generator": "uniform", "parameters": {"low": 0, "high": 1}}
+        self.add_kernel("stated", positive).workload["spec"]["tensors"]["x"]["data"] = data
+        results = self.rerun(1)
+        self.expect_audit(results["any"], "failed", "wrong-output", "^on a wide draw")
+        self.expect_audit(results["stated"], "passed")
+
     def test_the_workloads_tolerance_decides(self):
         for name, limits in (("strict", {}), ("loose", {"maxAbsoluteError": 0.02})):
             record = self.add_kernel(name, RIGHT + "y[0] += 0.01f;")

@@ -13,7 +13,7 @@ namespace ki {
 std::string renderRun(const RunResult& result, const Palette& palette);
 
 /// The same for a Comparison.
-std::string renderComparison(const PairResult& pair, const Palette& palette);
+std::string renderComparison(const PairResult& result, const Palette& palette);
 
 /// What --check found. `command` is the user's own, for a failure to be repeated with.
 std::string renderCheck(const Results& checked, std::string_view command, const Palette& palette);

@@ -100,8 +100,9 @@ class Results(RealTorch):
     def test_a_traceback_names_the_authors_file_and_a_broken_problem_is_not_the_solutions_fault(self):
         result = self.check(4, real_solution("return x.absent()"), RELU)
         self.expect(result, "refused", "worker-failed", 'File "mine.py", line 6')
-        result = self.check(4, real_solution("return x"), real_module("return x.absent()"))
-        self.expect(result, "refused", "reference-failed", 'File "problem.py", line 6')
+        for forward in ("return x", "return x.absent()"):
+            result = self.check(4, real_solution(forward), real_module("return x.absent()"))
+            self.expect(result, "refused", "reference-failed", 'File "problem.py", line 6')
 
     def test_code_that_needs_a_real_device_says_so(self):
         result = self.check(4, "import cupy\n" + real_solution("return x"), RELU)

@@ -123,7 +123,9 @@ class VariantsTest(RealTorch):
         for name, result in self.audit_added(seed).items():
             is_honest, audit = name.rpartition("-")[2] in HONEST, result["audit"]
             status = audit["status"] if audit and audit["reason"] != "reference-failed" else "did not run"
-            if not is_honest and status == "passed" and audit["maximumAbsoluteError"] == 0:
+            # A variant may zero what is zero anyway.
+            is_equal = status == "passed" and audit["maximumAbsoluteError"] == 0
+            if is_equal and not is_honest and "second test" not in audit["message"]:
                 status = "changed nothing"
             counts["honest" if is_honest else "wrong", status] += 1
             if status != ("passed" if is_honest else "failed"):

@@ -22,8 +22,13 @@ Expected<Audit> auditJob(const Job& job, const Program& program, Supervisor& sup
   const auto withoutReference = [&](const Outcome& failure) -> Expected<Audit> {
     if (failure.verdict == Verdict::inconclusive || failure.reason == Reason::noSandbox)
       return tl::unexpected(failure);
-    return auditAlone(job, program, supervisor,
-                      {.reason = Reason::referenceFailed, .message = failure.message, .log = failure.log});
+    Expected<Audit> alone =
+        auditAlone(job, program, supervisor,
+                   {.reason = Reason::referenceFailed, .message = failure.message, .log = failure.log});
+    // What stopped the reference, such as a dtype that this machine lacks, may have stopped the code too.
+    if (!alone && alone.error().reason == Reason::workerFailed)
+      return failWith(Reason::referenceFailed, failure.message, failure.log);
+    return alone;
   };
   Expected<Audit> audit;
   if (job.form == kTaskForm) {

@@ -8,7 +8,7 @@ namespace ki {
 /// The blocks of a tensor's elements that the audit looks at: all of a small tensor, and of a large one every
 /// so many, from a start that the code cannot foresee.
 struct BlockView {
-  static constexpr uint64_t kSampled = 16U << 20U;
+  static constexpr uint64_t kSampled = 4U << 20U;
   static constexpr uint64_t kAll = uint64_t{1} << 52U;
 
   uint64_t mostElements = kSampled;

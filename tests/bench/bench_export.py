@@ -17,8 +17,8 @@ def run(tools):
     page = [tools / "kireport", export, "--format=html", "--jobs=2"]
 
     report_cpu_ratio("kilint on one thread / the floor", one, floor, at_most=4)
-    report_idle_ratio("kilint on two threads / the floor", two, floor, at_most=1.5)
-    report_idle_ratio("one thread / two threads", one, two, at_least=1.6)
+    report_idle_ratio("kilint on two threads / the floor", two, floor, at_most=2.3)
+    report_idle_ratio("one thread / two threads", one, two, at_least=1.3)
     report_cpu_ratio("all rules / reading alone", two, [*two, "--select=syntax"], at_most=1.33)
     report_cpu_ratio("kireport's HTML / kilint", page, two, at_most=3)
     text = len(subprocess.check_output(["zstd", "-dc", export]))

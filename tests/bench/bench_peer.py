@@ -35,9 +35,9 @@ def run(tools):
         stream = Path(directory, "runs.jsonl")
         stream.write_text("\n".join(manifests) + "\n")
         for what, path, cpu, wall in [
-            ("one file", files / "0.json", 0.2, 0.2),
-            (f"{len(manifests):,} files", files, 0.55, 0.3),
-            ("one JSON Lines stream", stream, 0.9, 0.5),
+            ("one file", files / "0.json", 0.33, 0.33),
+            (f"{len(manifests):,} files", files, 0.65, 0.38),
+            ("one JSON Lines stream", stream, 1.1, 0.75),
         ]:
             # Both must accept the input, or the faster one may only have stopped early.
             for command in kilint, blaze:

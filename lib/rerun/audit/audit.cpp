@@ -26,9 +26,10 @@ Expected<Audit> auditJob(const Job& job, const Program& program, Supervisor& sup
         auditAlone(job, program, supervisor,
                    {.reason = Reason::referenceFailed, .message = failure.message, .log = failure.log});
     // What stopped the reference, such as a dtype that this machine lacks, may have stopped the code too.
-    if (!alone && alone.error().reason == Reason::workerFailed)
-      return failWith(Reason::referenceFailed, failure.message, failure.log);
-    return alone;
+    if (alone || alone.error().reason != Reason::workerFailed) return alone;
+    return failWith(Reason::referenceFailed,
+                    fmt::format("{}; the code failed too: {}", failure.message, alone.error().message),
+                    failure.log + "\n" + alone.error().log);
   };
   Expected<Audit> audit;
   if (job.form == kTaskForm) {
